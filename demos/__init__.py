@@ -1,0 +1,1 @@
+"""Small programs and lessons that ship with irdebug."""

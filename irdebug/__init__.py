@@ -1,0 +1,1 @@
+"""A visual debugger and teaching environment for LLVM IR."""

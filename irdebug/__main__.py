@@ -1,0 +1,5 @@
+import sys
+
+from irdebug.cli.main import main
+
+sys.exit(main())

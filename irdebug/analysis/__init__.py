@@ -1,0 +1,1 @@
+"""Questions about a module: a module and options in, frozen results out."""

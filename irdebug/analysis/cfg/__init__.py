@@ -1,0 +1,1 @@
+"""Control flow, divergence and exit unification."""

@@ -1,0 +1,1 @@
+"""Where each AMDGPU kernel's LDS goes, and why."""

@@ -1,0 +1,1 @@
+"""LLVM's machine scheduler: its DAGs, picks and fused pairs."""

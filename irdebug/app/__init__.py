@@ -1,0 +1,1 @@
+"""The Textual app: layout, screens and the key map."""

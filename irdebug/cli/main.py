@@ -1,0 +1,98 @@
+"""The entry point: picks the command, and turns errors into messages and exit statuses.
+
+Each command is a module here with a docstring for its help, `EXAMPLES`,
+`add_arguments(parser)` and `main(options) -> int`. Only the chosen one is imported.
+"""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+from irdebug.errors import InputError
+from irdebug.text import printable
+
+COMMANDS = {
+    "run": "run a function to its end, checking for undefined behaviour",
+    "explore": "run under many choices of undef and group the outcomes",
+    "lds": "show where each AMDGPU kernel's LDS goes",
+    "sched": "show the machine scheduler's DAGs and fused pairs",
+    "cfg": "show control flow, divergence and exit unification",
+    "compare": "test whether one function behaves as another may",
+    "bisect": "find the first pass that changes behaviour",
+    "script": "run debugger commands without a screen",
+    "learn": "take a guided lesson",
+    "serve": "offer the debugger in a browser",
+}
+BAD_INPUT = 2
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version  # slow to import, and rarely needed
+
+        print(f"irdebug {version('irdebug')} (llvmlite {version('llvmlite')})")
+        parser.exit()
+
+
+def build_parser(name: str | None) -> argparse.ArgumentParser:
+    """The parser of one command, or of the debugger itself for None."""
+    command = import_module(f"irdebug.cli.{name or 'tui'}")
+    epilog = f"examples:\n{command.EXAMPLES}"
+    if name is None:
+        listing = "".join(f"  {word:<9} {summary}\n" for word, summary in COMMANDS.items())
+        epilog = f"commands (irdebug COMMAND --help tells more):\n{listing}\n{epilog}"
+    parser = argparse.ArgumentParser(
+        prog=f"irdebug {name or ''}".strip(),
+        description=command.__doc__,
+        epilog=epilog,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # a later flag must not break a script that abbreviated
+    )
+    if name is None:
+        parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
+    command.add_arguments(parser)
+    parser.set_defaults(main=command.main)
+    return parser
+
+
+def _join_dashed_values(words: list[str]) -> list[str]:
+    """argparse takes the value in `--arg -inf` or `--features -avx` for a flag."""
+    joined: list[str] = []
+    for word in words:
+        if joined and joined[-1] in ("--arg", "--features"):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def _dispatch(words: list[str]) -> int:
+    name = words.pop(0) if words and words[0] in COMMANDS else None
+    end = words.index("--") if "--" in words else len(words)
+    options = build_parser(name).parse_intermixed_args(_join_dashed_values(words[:end]))
+    options.program_arguments = words[end + 1 :]
+    status: int = options.main(options)
+    sys.stdout.flush()
+    return status
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        return _dispatch(list(sys.argv[1:] if argv is None else argv))
+    except InputError as problem:
+        print(printable(str(problem)), file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        # Python flushes standard output again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141

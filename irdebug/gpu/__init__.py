@@ -1,0 +1,1 @@
+"""Kernel launches on the interpreter, and the checkers that observe them."""

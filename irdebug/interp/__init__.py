@@ -1,0 +1,1 @@
+"""A deterministic interpreter for LLVM IR that knows poison, undef and UB."""

@@ -1,0 +1,1 @@
+"""Generated Python for hot code whose values are all clean."""

@@ -1,0 +1,1 @@
+"""LLVM's intrinsics, one file per family."""

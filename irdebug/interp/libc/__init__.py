@@ -1,0 +1,1 @@
+"""A model of the C library. It never reaches the host."""

@@ -1,0 +1,1 @@
+"""What each instruction means, one file per family."""

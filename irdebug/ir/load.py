@@ -1,0 +1,69 @@
+"""From a file, or text, to a verified `Module`."""
+
+import io
+import sys
+from functools import lru_cache
+from pathlib import Path
+
+from irdebug.errors import InputError
+from irdebug.ir.diagnostics import explain_failure
+from irdebug.ir.module import Module
+from irdebug.toolchain import llvm
+
+MAX_BYTES = 256 << 20
+STDIN_NAME = "<stdin>"
+_BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")  # bare, and in Apple's wrapper
+
+
+def load_file(path: str) -> Module:
+    """Load `.ll` text or bitcode. The path `-` is standard input."""
+    return load_bytes(read_input(path), STDIN_NAME if path == "-" else path)
+
+
+def read_input(path: str) -> bytes:
+    """The bytes of a file that the user named."""
+    try:
+        if path == "-":
+            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+        else:
+            with Path(path).open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+    except OSError as problem:
+        raise InputError(f"Cannot read {path}: {problem.strerror}.") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MiB.")
+    return data
+
+
+def decode(data: bytes) -> str:
+    """UTF-8 text, without a byte-order mark and with plain newlines."""
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
+
+
+def load_bytes(data: bytes, name: str) -> Module:
+    if data.startswith(_BITCODE_MAGIC):
+        printed = llvm.parse(data).checked(f"read the bitcode in {name}").text
+        return Module(name, printed, printed)
+    return load_text(decode(data), name)
+
+
+def load_text(text: str, name: str = "<text>") -> Module:
+    if "\0" in text:
+        raise InputError(f"{name} is not LLVM IR: it is neither UTF-8 text nor bitcode.")
+    if not text.strip():
+        raise InputError(f"{name} is empty.")
+    answer = llvm.parse(text)
+    if answer.failed:
+        raise explain_failure(name, text, answer)
+    return Module(name, text, answer.text)
+
+
+@lru_cache(maxsize=4)
+def retarget(module: Module, triple: str) -> Module:
+    """The same text as `llc -mtriple` would read it, with that target's layout."""
+    if triple == module.triple:
+        return module
+    printed = (
+        llvm.parse(module.text, triple=triple).checked(f"read {module.name} for {triple}").text
+    )
+    return Module(module.name, module.text, printed)

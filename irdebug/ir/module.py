@@ -1,0 +1,252 @@
+"""A module and its functions. Each part is read from LLVM's text when it is first asked for,
+so that a huge module opens as quickly as LLVM can print it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from irdebug.errors import InputError
+from irdebug.ir import body, source_map
+from irdebug.ir.headers import Header, read_global, read_header
+from irdebug.ir.layout import DataLayout
+from irdebug.ir.model import Attributes, Block, Global, Instruction, Parameter, Signature
+from irdebug.ir.names import NAME, unquote
+from irdebug.ir.reader import MAX_NESTING, Reader, UnreadableIR
+from irdebug.ir.types import OpaqueType, StructType, Type
+from irdebug.text import suggestion
+
+_FUNCTION_NAME = re.compile(rf'(?:[^@"]++|"[^"]*")*+@({NAME})')
+_ASSIGNMENT = re.compile(rf"(attributes #\d+|[%@!](?:{NAME}|[-\w.$\\]+)|target \w+) = ")
+_KERNEL_CONVENTIONS = ("amdgpu_kernel", "spir_kernel")
+
+
+class Function:
+    def __init__(self, module: "Module", name: str, printed_line: int) -> None:
+        self.module = module
+        self.name = name
+        self.printed_line = printed_line  # of its `define` or `declare`
+        self.is_defined = module.printed_lines[printed_line].startswith("define")
+
+    def __repr__(self) -> str:
+        return f"<function @{self.name}>"
+
+    @property
+    def line(self) -> int:
+        """0 for an intrinsic that the user calls without declaring it."""
+        return self.module.line_of(self.name)
+
+    @property
+    def end_line(self) -> int:
+        return self._written.end_line if self.is_defined else self.line
+
+    @cached_property
+    def header(self) -> Header:
+        return read_header(Reader(self.module.printed_lines[self.printed_line], self.module))
+
+    @property
+    def signature(self) -> Signature:
+        return self.header.signature
+
+    @property
+    def is_kernel(self) -> bool:
+        return self.signature.calling_convention in _KERNEL_CONVENTIONS
+
+    @cached_property
+    def parameters(self) -> tuple[Parameter, ...]:
+        names = (self.renumbered.get(name, name) for name in self.header.parameter_names)
+        signature = self.signature
+        return tuple(map(Parameter, names, signature.type.parameters, signature.parameters))
+
+    @cached_property
+    def blocks(self) -> tuple[Block, ...]:
+        if not self.is_defined:
+            return ()
+        printed = self.printed_instructions
+        written = body.match_up(printed, self._written.instructions)
+        return body.read_blocks(self.name, printed, written, self.renumbered, self.module)
+
+    @cached_property
+    def block_named(self) -> Mapping[str, Block]:
+        return {block.name: block for block in self.blocks}
+
+    @cached_property
+    def instructions(self) -> tuple[Instruction, ...]:
+        return tuple(instruction for block in self.blocks for instruction in block.instructions)
+
+    @cached_property
+    def definitions(self) -> Mapping[str, Instruction]:
+        """The instruction that defines each local name."""
+        return {found.name: found for found in self.instructions if found.name}
+
+    @cached_property
+    def on_line(self) -> Mapping[int, tuple[Instruction, ...]]:
+        """The instructions that each line of the user's text holds a part of."""
+        lines: dict[int, tuple[Instruction, ...]] = {}
+        for instruction in self.instructions:
+            for line in range(instruction.line, instruction.end_line + 1):
+                lines[line] = (*lines.get(line, ()), instruction)
+        return lines
+
+    @cached_property
+    def printed_end(self) -> int:
+        """The printed line of the closing brace, or of the declaration."""
+        lines = self.module.printed_lines
+        return lines.index("}", self.printed_line) if self.is_defined else self.printed_line
+
+    @cached_property
+    def printed_instructions(self) -> list[body.PrintedInstruction]:
+        """The body split into instructions but not yet read, which is far cheaper."""
+        first = self.printed_line + 1
+        entry = sum(name[1:].isdigit() for name in self.header.parameter_names)
+        lines = self.module.printed_lines[first : self.printed_end]
+        return body.split_instructions(lines, first, str(entry))
+
+    @cached_property
+    def renumbered(self) -> Mapping[str, str]:
+        """LLVM's names for locals and blocks, with %, where the user's differ."""
+        if not self.is_defined:
+            return {}
+        names = self.header.parameter_names
+        return body.users_numbers(names, self.printed_instructions, self._written)
+
+    @cached_property
+    def _written(self) -> source_map.WrittenFunction:
+        return source_map.scan_function(self.module.text, self.module.places[self.name])
+
+    def offset_of(self, index: int) -> int:
+        """Where in the user's text the instruction with this index starts."""
+        return body.match_up(self.printed_instructions, self._written.instructions)[index].offset
+
+
+class Module:
+    def __init__(self, name: str, text: str, printed: str) -> None:
+        self.name = name  # the path as the user gave it
+        self.text = text  # the user's own; for bitcode, the same as `printed`
+        self.printed = printed  # by LLVM, after upgrading and verifying
+        self.printed_lines = printed.split("\n")
+        self._assigned: dict[str, int] = {}  # the printed line of each `x = …`
+        self._types: dict[str, Type] = {}
+        self._type_depth = 0
+        self._groups: dict[str, Attributes] = {}
+        self.functions: Mapping[str, Function] = self._index()
+
+    def _index(self) -> dict[str, Function]:
+        functions = {}
+        for number, line in enumerate(self.printed_lines):
+            if line[:1] in " ;}":
+                continue
+            if line.startswith(("define ", "declare ")) and (found := _FUNCTION_NAME.match(line)):
+                name = unquote(found[1])
+                functions[name] = Function(self, name, number)
+            elif found := _ASSIGNMENT.match(line):
+                self._assigned[found[1]] = number
+        return functions
+
+    def _right_side(self, left: str) -> str:
+        if left not in self._assigned:
+            return ""
+        return self.printed_lines[self._assigned[left]][len(left) + len(" = ") :]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The user's text; line 1 is at index 0."""
+        return self.text.removesuffix("\n").split("\n")
+
+    @property
+    def triple(self) -> str:
+        return unquote(self._right_side("target triple"))
+
+    @cached_property
+    def layout(self) -> DataLayout:
+        return DataLayout(unquote(self._right_side("target datalayout")))
+
+    @cached_property
+    def globals(self) -> Mapping[str, Global]:
+        found = {}
+        for left, number in self._assigned.items():
+            if left[0] == "@":
+                name = unquote(left[1:])
+                reader = Reader(self._right_side(left), self)
+                found[name] = read_global(reader, name, self.line_of(name), number)
+        return found
+
+    @cached_property
+    def defined_functions(self) -> tuple[Function, ...]:
+        """Those with a body, in the order of the user's text."""
+        defined = (function for function in self.functions.values() if function.is_defined)
+        return tuple(sorted(defined, key=lambda function: self.places[function.name]))
+
+    def function(self, name: str) -> Function:
+        """The function with a body that a user asked for, by its name with or without @."""
+        found = self.functions.get(name) or self.functions.get(unquote(name.removeprefix("@")))
+        if not found:
+            hint = suggestion(name, (function.name for function in self.defined_functions))
+            raise InputError(f"{self.name} has no function @{name.removeprefix('@')}.{hint}")
+        if not found.is_defined:
+            raise InputError(f"@{found.name} is only declared in {self.name}; it has no body.")
+        return found
+
+    def metadata(self, reference: str) -> str:
+        """The text of a node such as `!3` or `!llvm.dbg.cu`; "" if there is none."""
+        return self._right_side(reference)
+
+    def reader(self, text: str) -> Reader:
+        """For reading printed types and constants in the scope of this module."""
+        return Reader(text, self)
+
+    def named_type(self, token: str) -> Type:
+        if token not in self._types:
+            self._type_depth += 1
+            try:
+                self._types[token] = self._read_named_type(token)
+            finally:
+                self._type_depth -= 1
+        return self._types[token]
+
+    def _read_named_type(self, token: str) -> Type:
+        if self._type_depth > MAX_NESTING:
+            raise UnreadableIR(f"The type {token} nests deeper than the limit of {MAX_NESTING}.")
+        text = self._right_side(token).removeprefix("type ")
+        type_ = None if text in ("opaque", "") else Reader(text, self).type()
+        return replace(type_, name=token) if isinstance(type_, StructType) else OpaqueType(token)
+
+    def attribute_group(self, token: str) -> Attributes:
+        if token not in self._groups:
+            reader = Reader(self._right_side(f"attributes {token}")[1:], self)
+            self._groups[token] = reader.attributes(stop=lambda _: False)
+        return self._groups[token]
+
+    # The user's lines
+
+    @cached_property
+    def places(self) -> Mapping[str, source_map.Place]:
+        return source_map.find_definitions(self.text)
+
+    def line_of(self, name: str) -> int:
+        """Where a function or global is defined or declared; 0 if LLVM added it."""
+        return self.places[name].line if name in self.places else 0
+
+    def functions_at(self, line: int) -> list[Function]:
+        """The definitions that the line is part of. There is rarely more than one."""
+        functions = self.defined_functions
+        end = bisect_right(functions, line, key=lambda function: function.line)
+        start = end
+        while start and functions[start - 1].end_line >= line:
+            start -= 1
+        return list(functions[start:end])
+
+    def function_at(self, line: int) -> Function | None:
+        return next(iter(self.functions_at(line)), None)
+
+    def instructions_at(self, line: int) -> list[Instruction]:
+        return [i for function in self.functions_at(line) for i in function.on_line.get(line, ())]
+
+    def block_at(self, line: int) -> tuple[Function, Block] | None:
+        """The block that a line is in. A function's header counts as its first block."""
+        function = self.function_at(line)
+        if not function:
+            return None
+        after = bisect_right(function.blocks, line, key=lambda block: block.line)
+        return function, function.blocks[max(after - 1, 0)]

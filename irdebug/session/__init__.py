@@ -1,0 +1,1 @@
+"""The one model behind every view: state, and the commands that change it."""

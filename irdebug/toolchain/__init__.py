@@ -1,0 +1,1 @@
+"""The only code that starts LLVM or clang. Both always run in a child process."""

@@ -1,0 +1,113 @@
+"""Questions for llvmlite's LLVM. Each is one child process, since LLVM aborts on bad input
+and its options are process-wide."""
+
+import json
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from irdebug.errors import InputError
+from irdebug.toolchain.process import run_tool
+
+_CHILD = str(Path(__file__).with_name("child.py"))
+_REFUSED = 3  # the child's exit status when LLVM reported an error and lived
+_COMPLAINT = re.compile(r"(?:LLVM ERROR|error): (.*)|(Assertion .*|UNREACHABLE executed.*)")
+
+
+class LlvmError(InputError):
+    """LLVM refused the input, or died on it."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str  # the printed module or assembly; empty on failure
+    log: str  # LLVM's standard error, which holds whatever the options asked for
+    status: int
+
+    @property
+    def failed(self) -> bool:
+        return self.status != 0
+
+    @property
+    def refused(self) -> bool:
+        """LLVM said no in an orderly way, and the log is its message."""
+        return self.status == _REFUSED
+
+    @property
+    def complaint(self) -> str:
+        """Why LLVM failed, in one line of its own words."""
+        if found := _COMPLAINT.search(self.log):
+            return found[1] or found[2]
+        if self.status < 0:
+            return f"it was ended by signal {-self.status}"
+        lines = self.log.strip().splitlines()
+        return lines[-1] if lines else f"it exited with status {self.status}"
+
+    def checked(self, doing: str) -> "Answer":
+        """Raise unless LLVM succeeded. `doing` completes "LLVM could not …"."""
+        if self.failed:
+            raise LlvmError(f"LLVM could not {doing}: {self.complaint}")
+        return self
+
+
+def _ask(job: str, source: bytes, options: Sequence[str] = (), **details: object) -> Answer:
+    request = json.dumps({"job": job, "options": list(options), **details})
+    done = run_tool([sys.executable, "-P", _CHILD], request.encode() + b"\n" + source)
+    text, log = (
+        stream.decode(errors="replace").replace("\r\n", "\n")
+        for stream in (done.stdout, done.stderr)
+    )
+    return Answer(text, log, done.returncode)
+
+
+def parse(source: str | bytes, *, triple: str = "", verify: bool = True) -> Answer:
+    """Parse, upgrade and print IR text or bitcode. `triple` replaces the module's target."""
+    # Upgrading debug information runs the verifier too, and aborts where that fails.
+    options = [] if verify else ["-disable-auto-upgrade-debug-info"]
+    data = source if isinstance(source, bytes) else source.encode()
+    bitcode = isinstance(source, bytes)
+    return _ask("parse", data, options, bitcode=bitcode, triple=triple, verify=verify)
+
+
+def codegen(
+    ir: str,
+    triple: str,
+    cpu: str = "",
+    features: str = "",
+    options: Sequence[str] = (),
+    *,
+    code_model: str = "default",
+    relocation: str = "default",
+    level: int = 2,
+) -> Answer:
+    """Run the back end, as llc does. The log survives a failure."""
+    target = {"triple": triple, "cpu": cpu, "features": features, "codegen_level": level}
+    return _ask(
+        "codegen", ir.encode(), options, code_model=code_model, relocation=relocation, **target
+    )
+
+
+def optimize(ir: str, triple: str, level: int, options: Sequence[str] = ()) -> Answer:
+    """Run the default -O1, -O2 or -O3 pipeline, as opt does."""
+    return _ask("optimize", ir.encode(), options, triple=triple, level=level)
+
+
+@cache
+def _description() -> dict[str, str]:
+    return dict(json.loads(_ask("describe", b"").checked("start").text))
+
+
+def host_triple() -> str:
+    return _description()["triple"]
+
+
+def require_traces() -> None:
+    """Raise unless this LLVM has `-debug-only`, which needs assertions."""
+    if _description()["assertions"] != "on":
+        raise LlvmError(
+            "This llvmlite was built without assertions, so its LLVM cannot print its traces. "
+            "Install llvmlite 0.50 from PyPI."
+        )

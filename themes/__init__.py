@@ -1,0 +1,1 @@
+"""Colours, named by meaning."""

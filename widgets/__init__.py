@@ -1,0 +1,1 @@
+"""The panes. Each draws the session and issues its commands."""
