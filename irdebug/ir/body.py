@@ -29,7 +29,8 @@ class PrintedInstruction:
 def split_instructions(lines: Sequence[str], first: int, entry: str) -> list[PrintedInstruction]:
     """Group the lines of a body. `entry` is the number that a nameless first block has."""
     found: list[PrintedInstruction] = []
-    block, records = entry, []
+    records: list[str] = []
+    block = entry
     for number, line in enumerate(lines, first):
         if head := _HEAD.match(line):
             name = local_name(head[1] or "")

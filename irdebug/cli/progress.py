@@ -1,0 +1,56 @@
+"""Passing on a running program's output, and showing that a long run is alive."""
+
+import codecs
+import sys
+import time
+from typing import TextIO
+
+from irdebug.interp.machine import Machine
+from irdebug.text import printable
+
+_QUIET_SECONDS = 2.0
+
+
+class _Echo:
+    """A pipe gets the program's exact bytes. A terminal gets them as text that it cannot obey."""
+
+    def __init__(self, produced: bytearray, stream: TextIO) -> None:
+        self._produced, self._stream, self._sent = produced, stream, 0
+        self._decoder = codecs.getincrementaldecoder("utf-8")("backslashreplace")
+
+    def flush(self, final: bool) -> None:
+        fresh = bytes(self._produced[self._sent :])
+        self._sent = len(self._produced)
+        if self._stream.isatty():
+            fresh = printable(self._decoder.decode(fresh, final)).encode()
+        self._stream.flush()
+        self._stream.buffer.write(fresh)
+        self._stream.buffer.flush()
+
+
+class Streams:
+    def __init__(self, machine: Machine, *, echo: bool) -> None:
+        self._machine = machine
+        pairs = [(machine.output, sys.stdout), (machine.error_output, sys.stderr)]
+        self._echoes = [_Echo(*pair) for pair in pairs] if echo else []
+        self._started = time.monotonic()
+        self._shown = ""
+
+    def update(self) -> None:
+        if self._shown:
+            print(f"\r{' ' * len(self._shown)}\r", end="", file=sys.stderr, flush=True)
+            self._shown = ""
+        for echo in self._echoes:
+            echo.flush(final=bool(self._machine.outcome))
+        if self._wants_progress():
+            self._shown = f"running: {self._machine.steps:,} steps (Ctrl-C stops)"
+            print(self._shown, end="", file=sys.stderr, flush=True)
+
+    def _wants_progress(self) -> bool:
+        machine = self._machine
+        # Erasing the progress line must not erase half a line of the program's own.
+        mid_line = (
+            self._echoes and bytes(machine.output[-1:]) not in (b"", b"\n") and sys.stdout.isatty()
+        )
+        waited = time.monotonic() - self._started > _QUIET_SECONDS
+        return waited and sys.stderr.isatty() and not (machine.outcome or mid_line)

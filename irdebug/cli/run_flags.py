@@ -1,0 +1,95 @@
+"""The flags that decide a run."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from irdebug.interp.options import UNDEF_BEHAVIORS, UNDEF_STOPS, RunOptions
+
+_DEFAULT = RunOptions()
+_MAX_VSCALE = 1024
+
+
+def natural(text: str) -> int:
+    """An argparse type: a whole number, 0 or more."""
+    if not (text.isascii() and text.isdigit()):
+        raise ArgumentTypeError(f"'{text}' is not a whole number")
+    return int(text)
+
+
+def _vscale(text: str) -> int:
+    if natural(text).bit_count() != 1 or int(text) > _MAX_VSCALE:
+        raise ArgumentTypeError(f"{text} is not a power of two up to {_MAX_VSCALE}")
+    return int(text)
+
+
+def _extent(text: str) -> tuple[int, ...]:
+    sizes = tuple(natural(part.strip()) for part in text.split(","))
+    if len(sizes) > 3 or 0 in sizes:
+        raise ArgumentTypeError(f"'{text}' is not one to three sizes above 0, such as 16,16")
+    return sizes
+
+
+def add_run_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("what to run").add_argument
+    add("--entry-function", "--entry", dest="entry", metavar="NAME", help="default: main")
+    add(
+        "--arg",
+        action="append",
+        default=[],
+        metavar="VALUE",
+        help="once per parameter: 7, 0xff, 1.5, true, null, undef, poison, '\"text\"', an IR "
+        "constant, or a buffer such as i32:1,2,3, float:0..15 or 'i32*64'",
+    )
+    add("--grid", type=_extent, default=(), metavar="X[,Y[,Z]]", help="work-groups of a kernel")
+    add("--block", type=_extent, default=(), metavar="X[,Y[,Z]]", help="work-items in each")
+    add("--dynamic-lds", type=natural, default=0, metavar="BYTES", help="for each work-group")
+    add("--vscale", type=_vscale, default=_DEFAULT.vscale, metavar="N", help="default: 4")
+    _add_undef_flags(parser)
+    _add_limit_flags(parser)
+
+
+def _add_undef_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("undef").add_argument
+    add("--seed", type=int, default=0, metavar="N", help="below 0, draws are boundary values")
+    add(
+        "--undef-behavior",
+        choices=UNDEF_BEHAVIORS,
+        default=_DEFAULT.undef_behavior,
+        help="draw at random (default), draw zeros, or also draw again at each use of a copy",
+    )
+    add("--deterministic", action="store_true", help="the same as --undef-behavior zero")
+    add("--poison-uninit", action="store_true", help="unwritten memory reads as poison")
+    add(
+        "--stop-on-undef",
+        choices=UNDEF_STOPS,
+        default="",
+        help="stop at the first draw, or when drawn bits first matter",
+    )
+
+
+def _add_limit_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("limits (0 is none)").add_argument
+    for flag, default, unit in (
+        ("--max-steps", _DEFAULT.max_steps, "N"),
+        ("--max-mem", _DEFAULT.max_mem, "BYTES"),
+        ("--max-stack-depth", _DEFAULT.max_stack_depth, "N"),
+    ):
+        add(flag, type=natural, default=default, metavar=unit, help=f"default: {default}")
+
+
+def run_options(options: Namespace) -> RunOptions:
+    return RunOptions(
+        entry=options.entry or _DEFAULT.entry,
+        arguments=tuple(options.arg),
+        program_arguments=tuple(options.program_arguments),
+        seed=options.seed,
+        undef_behavior="zero" if options.deterministic else options.undef_behavior,
+        poison_uninit=options.poison_uninit,
+        stop_on_undef=options.stop_on_undef,
+        max_steps=options.max_steps,
+        max_mem=options.max_mem,
+        max_stack_depth=options.max_stack_depth,
+        vscale=options.vscale,
+        grid=options.grid,
+        block=options.block,
+        dynamic_lds=options.dynamic_lds,
+    )

@@ -1,0 +1,112 @@
+"""Whether a pointer may be used to touch memory, and the UB when it may not."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from irdebug.interp.objects import DORMANT, FREED, LIVE, WILDCARD, MemoryObject, Moment
+from irdebug.interp.stops import UndefinedBehavior
+from irdebug.interp.taint import defined
+from irdebug.interp.values import Pointer, Tainted, Value
+from irdebug.interp.wording import cell_name
+from irdebug.text import counted
+
+if TYPE_CHECKING:
+    from irdebug.interp.machine import Machine
+
+
+class Access(NamedTuple):
+    object: MemoryObject
+    offset: int
+    size: int
+    write: bool
+
+
+def resolve(machine: "Machine", pointer: Pointer, bits: int = 0) -> Pointer:
+    """Give a pointer that was made from an integer the exposed object at its address, if any."""
+    if pointer.object is WILDCARD:
+        bits = bits or machine.program.narrowest_pointer_bits
+        if found := machine.memory.exposed_at(pointer.offset, bits):
+            return Pointer(found, (pointer.offset - found.base) % (1 << bits))
+    return pointer
+
+
+def checked(
+    machine: "Machine", address: Value, size: int, alignment: int = 1, *, write: bool
+) -> Pointer:
+    """The pointer, clean and in bounds of a usable object. Observers learn of the access.
+
+    A read of an alloca outside its lifetime is let through: it gives poison.
+    """
+    fine = type(address) is Pointer and _plainly_fine(address, size, alignment, write)
+    pointer: Pointer = address if fine else _examined(machine, address, size, alignment, write)
+    if write:
+        machine.memory.touch(pointer.object)
+    if write or machine.observers:
+        machine.accessed(Access(pointer.object, pointer.offset, size, write))
+    return pointer
+
+
+def _plainly_fine(pointer: Pointer, size: int, alignment: int, write: bool) -> bool:
+    target, offset = pointer.object, pointer.offset
+    return (
+        0 <= offset <= target.size - size
+        and target.state == LIVE
+        and not (target.base + offset) % alignment
+        and not (write and target.constant)
+    )
+
+
+def _examined(machine: "Machine", value: Value, size: int, alignment: int, write: bool) -> Pointer:
+    action = f"{'write' if write else 'read'} of {counted(size, 'byte')}"
+    pointer = resolve(
+        machine, defined(machine, value, f"the address of a {action}", "poison-pointer")
+    )
+    if problem := access_problem(machine, pointer, size, alignment, write=write):
+        kind, predicate = problem
+        if kind != "outside-lifetime" or write:
+            origin = value.origin if isinstance(value, Tainted) else None
+            raise UndefinedBehavior(kind, f"{action} {predicate}", origin, history(pointer.object))
+    return pointer
+
+
+def access_problem(
+    machine: "Machine", pointer: Pointer, size: int, alignment: int = 1, *, write: bool = False
+) -> tuple[str, str] | None:
+    """The kind of UB that an access would be, and words that complete "read of 4 bytes …"."""
+    target, offset = pointer.object, pointer.offset
+    if target.id < 0:
+        return _problem_without_object(pointer)
+    if target.state == FREED and target.kind == "stack":
+        return "use-after-return", f"at {target.name}, whose stack space was released"
+    if target.state == FREED:
+        return "use-after-free", f"at {target.name}, which was freed"
+    if not 0 <= offset <= target.size - size:
+        cell, extent = cell_name(machine.layout, target, offset), counted(target.size, "byte")
+        return "out-of-bounds", f"at {cell} is outside {target.name}: offset {offset} of {extent}"
+    if (address := target.base + offset) % alignment:
+        cell = cell_name(machine.layout, target, offset)
+        return "misaligned", f"claims align {alignment}, but {cell} has align {address & -address}"
+    if write and target.constant:
+        return "write-to-constant", f"at {target.name}, which is constant"
+    if target.state == DORMANT:
+        return "outside-lifetime", f"at {target.name}, outside its lifetime"
+    return None
+
+
+def _problem_without_object(pointer: Pointer) -> tuple[str, str]:
+    if pointer.is_null:
+        return "null-pointer", "through a null pointer"
+    if pointer.object is WILDCARD:
+        why = "no live object that ptrtoint exposed is there"
+        return "invalid-pointer", f"at {pointer.address():#x}, made from an integer: {why}"
+    return "null-pointer", f"at offset {pointer.offset} from a null pointer"
+
+
+def history(target: MemoryObject) -> tuple[tuple[str, Moment], ...]:
+    """The notes that tell where an object began and ended."""
+    notes = []
+    if target.allocated.instruction:
+        notes.append((f"{target.name} was allocated here", target.allocated))
+    if target.ended and target.state != LIVE:
+        what = "its lifetime ended here" if target.kind == "stack" else "it was freed here"
+        notes.append((what, target.ended))
+    return tuple(notes)

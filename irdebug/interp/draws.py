@@ -1,0 +1,45 @@
+"""The generator behind undef. A draw is a function of the seed and of its own number alone,
+so going back needs only the count, and pinning one draw leaves the bits of the others alone."""
+
+from dataclasses import dataclass
+from hashlib import shake_128
+
+from irdebug.interp.options import RunOptions
+from irdebug.interp.values import Value, ones
+from irdebug.ir.model import Instruction
+from irdebug.ir.types import Type
+
+MAX_LISTED = 10_000
+BOUNDARY_KINDS = 5  # seeds -1 to -5 each give one kind throughout; lower seeds mix the kinds
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    number: int  # from 1
+    step: int
+    instruction: Instruction | None
+    type: Type
+    value: Value
+    source: str  # such as "undef" or "unwritten %buffer[2]"
+
+
+def random_bits(seed: int, number: int, width: int) -> int:
+    digest = shake_128(f"{seed}:{number}".encode()).digest((width + 7) // 8)
+    return int.from_bytes(digest) & ones(width)
+
+
+def _boundary_bits(kind: int, width: int) -> int:
+    """0, 1, -1, the least signed value or the greatest."""
+    return (0, 1, ones(width), 1 << width - 1, ones(width - 1))[kind]
+
+
+def choose_bits(options: RunOptions, number: int, width: int) -> int:
+    if number in options.pins:
+        return options.pins[number] & ones(width)
+    if options.undef_behavior == "zero":
+        return 0
+    if options.seed >= 0:
+        return random_bits(options.seed, number, width)
+    if options.seed >= -BOUNDARY_KINDS:
+        return _boundary_bits(-options.seed - 1, width)
+    return _boundary_bits(random_bits(options.seed, number, 32) % BOUNDARY_KINDS, width)

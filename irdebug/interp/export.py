@@ -1,0 +1,48 @@
+"""Values as plain data, in the form that JSON reports and the Python API share."""
+
+import math
+from typing import Any
+
+from irdebug.interp.machine import Machine
+from irdebug.interp.peek import peek
+from irdebug.interp.shapes import member_types
+from irdebug.interp.values import Drawn, Pointer, Poison, Value, signed
+from irdebug.ir.layout import DataLayout
+from irdebug.ir.types import FloatType, IntType, Type
+
+
+def export_value(layout: DataLayout, type_: Type, value: Value) -> Any:
+    if value is None:
+        return None
+    if (members := member_types(layout, type_)) is not None:
+        return [export_value(layout, *pair) for pair in zip(members, value, strict=True)]
+    if isinstance(value, Poison):
+        return "poison"
+    value = value.value if isinstance(value, Drawn) else value
+    if isinstance(value, Pointer):
+        known = value.object.id >= 0
+        return {
+            "address": value.address(layout.bits(type_)),
+            "object": value.object.name.removeprefix("@") if known else None,
+            "offset": value.offset if known else None,
+        }
+    if isinstance(type_, FloatType):
+        return value if math.isfinite(value) else str(value)
+    if isinstance(type_, IntType):
+        return bool(value) if type_.bits == 1 else signed(value, type_.bits)
+    return None
+
+
+def export_buffers(machine: Machine) -> dict[str, Any]:
+    return {
+        str(index): export_value(machine.layout, buffer.type, peek(machine, buffer, 0, buffer.type))
+        for index, buffer in machine.buffers.items()
+        if buffer.type
+    }
+
+
+def export_result(machine: Machine) -> Any:
+    """What the entry function returned, or None."""
+    if not (machine.outcome and machine.entry):
+        return None
+    return export_value(machine.layout, machine.entry.signature.type.result, machine.outcome.value)

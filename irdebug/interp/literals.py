@@ -1,0 +1,39 @@
+"""Numbers as a user types them."""
+
+import math
+import struct
+
+from irdebug.errors import InputError
+from irdebug.interp import floats
+from irdebug.interp.values import ones
+from irdebug.ir.types import FloatType, IntType
+
+
+def parse_number(text: str) -> int:
+    """Decimal, 0x, 0b or 0o; also true and false."""
+    if text in ("true", "false"):
+        return int(text == "true")
+    try:
+        return int(text, 10 if text.lstrip("+-").isdigit() else 0)
+    except ValueError:
+        raise InputError(f"'{text}' is not an integer.") from None
+
+
+def number_bits(type_: IntType | FloatType, text: str) -> int:
+    """The bits of a number of the type. An integer may be signed or unsigned."""
+    if isinstance(type_, FloatType):
+        return _float_bits(type_, text)
+    number = parse_number(text)
+    if not -(1 << type_.bits - 1) <= number <= ones(type_.bits):
+        raise InputError(f"{text} does not fit {type_}.")
+    return number & ones(type_.bits)
+
+
+def _float_bits(type_: FloatType, text: str) -> int:
+    try:
+        number = float(text)
+    except ValueError:
+        raise InputError(f"'{text}' is not a floating-point number.") from None
+    if type_.name == "float" and math.isfinite(number):
+        number = struct.unpack("f", struct.pack("f", number))[0]
+    return floats.to_bits(type_, number)

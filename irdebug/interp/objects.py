@@ -1,0 +1,106 @@
+"""One allocation: its bytes, and the state of each."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from irdebug.interp.origins import Origin
+from irdebug.ir.model import Instruction
+from irdebug.ir.types import Type
+
+if TYPE_CHECKING:
+    from irdebug.interp.values import Pointer
+
+# The mark of a byte.
+PLAIN = 0
+UNWRITTEN = 1  # drawn afresh at each load
+TAINTED = 2  # has drawn or poison bits, which `MemoryObject.taints` tells
+UNDRAWN = 3  # an undef initializer: drawn at the first load, and kept
+POINTER_HEAD = 4  # the first byte of `MemoryObject.pointers[offset]`
+POINTER_TAIL = 5
+
+# The state of an object.
+LIVE = 0
+DORMANT = 1  # an alloca outside its lifetime markers
+FREED = 2
+
+
+class Moment(NamedTuple):
+    step: int
+    instruction: Instruction | None
+
+
+class ByteTaint(NamedTuple):
+    drawn: int
+    poison: int
+    origin: Origin | None
+    loose: bool
+
+
+class MemoryObject:
+    """Change one only after `Memory.touch`, which lets history undo the change."""
+
+    __slots__ = (
+        "allocated",
+        "base",
+        "constant",
+        "data",
+        "ended",
+        "epoch",
+        "exposed",
+        "id",
+        "kind",
+        "marks",
+        "name",
+        "pointers",
+        "size",
+        "state",
+        "taints",
+        "type",
+        "unwritten_by",
+    )
+
+    def __init__(self, id_: int, kind: str, name: str, base: int, size: int) -> None:
+        self.id = id_  # the same in every replay
+        self.kind = kind  # "stack", "global", "argument", "function", "block", or an allocator
+        self.name = name
+        self.base = base
+        self.size = size
+        self.type: Type | None = None  # that it was declared with
+        self.constant = False
+        self.allocated = Moment(0, None)
+        self.epoch = 0
+
+        self.data = bytearray(size)
+        self.marks: bytearray | None = None  # None while every byte is PLAIN
+        # Entries of these two count only while the marks agree, so none is ever removed.
+        self.pointers: dict[int, Pointer] = {}
+        self.taints: dict[int, ByteTaint] = {}
+        self.unwritten_by: tuple[tuple[range, Origin], ...] = ()  # recent copies of such bytes
+        self.state = LIVE
+        self.ended: Moment | None = None
+        self.exposed = False  # its address became an integer, so an integer may point at it
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.name}, {self.size} bytes>"
+
+    def ensure_marks(self) -> bytearray:
+        if self.marks is None:
+            self.marks = bytearray(self.size)
+        return self.marks
+
+    def forget_contents(self) -> None:
+        self.marks = bytearray([UNWRITTEN]) * self.size
+        self.pointers, self.taints, self.unwritten_by = {}, {}, ()
+
+    def save(self) -> tuple[Any, ...]:
+        marks = None if self.marks is None else self.marks.copy()
+        contents = (self.data.copy(), marks, self.pointers.copy(), self.taints.copy())
+        return (*contents, self.unwritten_by, self.state, self.ended, self.exposed)
+
+    def restore(self, saved: tuple[Any, ...]) -> None:
+        """Take over what `save` returned, which must not be used again."""
+        self.data, self.marks, self.pointers, self.taints = saved[:4]
+        self.unwritten_by, self.state, self.ended, self.exposed = saved[4:]
+
+
+NOWHERE = MemoryObject(-1, "none", "null", 0, 0)  # what null and its offsets are based on
+WILDCARD = MemoryObject(-2, "none", "an integer", 0, 0)  # stands for any exposed object

@@ -1,0 +1,182 @@
+"""`call`, `invoke` and `ret`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
+from irdebug.interp import stack
+from irdebug.interp.access import checked
+from irdebug.interp.contents import copy_bytes
+from irdebug.interp.frames import SWITCHED, CallBack, Frame, VariadicArgument
+from irdebug.interp.machine import Machine
+from irdebug.interp.ops.control import edges
+from irdebug.interp.promises import Check, attribute_check, in_turn, metadata_check
+from irdebug.interp.registry import Handler, Site, find_external, instruction
+from irdebug.interp.stops import UndefinedBehavior, Unsupported
+from irdebug.interp.taint import passed_on
+from irdebug.interp.values import Pointer, Value, worst_taint
+from irdebug.ir.model import NO_ATTRIBUTES, Attributes, Parameter, Signature
+from irdebug.ir.module import Function
+from irdebug.ir.operands import GlobalRef
+
+# Takes the arguments, then the operands of any bundles.
+Target = Callable[[Machine, list[Value]], None]
+
+
+class CallSite:
+    """The handler of one call. A return comes back to it through `finish`."""
+
+    def __init__(self, site: Site) -> None:
+        here = site.instruction
+        assert here.signature
+        self.site = site
+        self.signature: Signature = here.signature
+        self._normal_edge = edges(site)[0] if here.labels else None
+        self._target = cache(self._build_target)
+        named = isinstance(here.callee, GlobalRef) and here.callee.name
+        self._intrinsic = (
+            site.program.module.functions[named] if named and named.startswith("llvm.") else None
+        )
+        self._check_result = in_turn(
+            metadata_check(site, "the result"),
+            attribute_check(site.layout, site.type, self.signature.result, "the result"),
+        )
+
+    def __call__(self, machine: Machine, *operands: Value) -> None:
+        function = self._intrinsic or stack.function_at(machine, operands[-1])
+        self._target(function)(machine, list(operands[:-1]))
+
+    def finish(self, machine: Machine, result: Value) -> None:
+        if type(result) is CallBack:
+            return stack.call_back(machine, result)
+        if "noreturn" in self.signature.attributes:
+            raise UndefinedBehavior("noreturn", "a call that is marked noreturn returned")
+        frame = machine.frames[-1]
+        machine.define(frame, self._check_result(machine, result) if self._check_result else result)
+        if self._normal_edge:
+            return frame.follow(self._normal_edge)
+        frame.pc += 1
+        return None
+
+    def _build_target(self, function: Function) -> Target:
+        checks = self._argument_checks(function)
+        call = self._enter_body(function) if function.is_defined else self._call_model(function)
+
+        def target(machine: Machine, arguments: list[Value]) -> None:
+            for index, check in checks:
+                arguments[index] = check(machine, arguments[index])
+            call(machine, arguments)
+
+        return target if checks else call
+
+    def _argument_checks(self, function: Function) -> list[tuple[int, Check]]:
+        checks = []
+        same_type = function.signature.type == self.signature.type
+        declared = function.signature.parameters if same_type else ()
+        for index, operand in enumerate(self.site.instruction.operands):
+            what = f"argument {index + 1} of @{function.name}"
+            here = self.signature.parameters[index]
+            there = declared[index] if index < len(declared) else NO_ATTRIBUTES
+            stated = [here] if here == there else [here, there]
+            # Poison that either side makes is UB if either side says noundef.
+            if len(stated) > 1 and "noundef" in here:
+                stated.reverse()
+            found = (attribute_check(self.site.layout, operand.type, side, what) for side in stated)
+            if check := in_turn(*found):
+                checks.append((index, check))
+        return checks
+
+    def _call_model(self, function: Function) -> Target:
+        build = find_external(function.name)
+        if not build:
+            kind = "the intrinsic" if self._intrinsic else "the external function"
+            raise Unsupported(f"{kind} @{function.name}")
+        handler = build(replace(self.site, callee=function.name))
+        return lambda machine, arguments: self.finish(machine, handler(machine, *arguments))
+
+    def _enter_body(self, function: Function) -> Target:
+        _check_match(self.signature, function)
+        fixed, operands = len(function.parameters), self.site.instruction.operands
+        by_value = [(i, p) for i, p in enumerate(function.parameters) if p.attributes.byval]
+        extra = list(enumerate(zip(operands, self.signature.parameters, strict=True)))[fixed:]
+
+        def enter(machine: Machine, arguments: list[Value]) -> None:
+            frame = stack.new_frame(machine, function)
+            for index, parameter in by_value:
+                arguments[index] = _copy_by_value(machine, frame, parameter, arguments[index])
+            if extra:
+                frame.variadic = tuple(
+                    VariadicArgument(operand.type, arguments[index], attributes)
+                    for index, (operand, attributes) in extra
+                )
+            stack.enter(machine, frame, arguments)
+
+        return enter
+
+
+def _check_match(call: Signature, function: Function) -> None:
+    declared, problem = function.signature, ""
+    # Being variadic may differ: that is how C calls a function that has no prototype.
+    if (call.type.result, call.type.parameters) != (declared.type.result, declared.type.parameters):
+        problem = f"has type {declared.type}, but is called as {call.type}"
+    elif call.calling_convention != declared.calling_convention:
+        problem = f"is {declared.calling_convention}, but is called as {call.calling_convention}"
+    elif any(
+        _by_value_differs(a, b) for a, b in zip(call.parameters, declared.parameters, strict=False)
+    ):
+        problem = "and this call disagree on a byval parameter"
+    if problem:
+        raise UndefinedBehavior("mismatched-call", f"@{function.name} {problem}")
+
+
+def _by_value_differs(here: Attributes, there: Attributes) -> bool:
+    return here.byval != there.byval or bool(
+        here.byval and here.text("align") != there.text("align")
+    )
+
+
+def _copy_by_value(machine: Machine, frame: Frame, parameter: Parameter, address: Value) -> Pointer:
+    type_ = parameter.attributes.byval
+    assert type_
+    size = machine.layout.size(type_)
+    alignment = parameter.attributes.number("align") or machine.layout.alignment(type_)
+    copy = Pointer(stack.allocate(machine, frame, parameter.name, size, alignment, type_))
+    if size:
+        copy_bytes(machine, copy, checked(machine, address, size, write=False), size)
+    return copy
+
+
+@instruction("call", "invoke", "callbr")
+def call(site: Site) -> Handler:
+    return CallSite(site)
+
+
+@instruction("ret")
+def ret(site: Site) -> Handler:
+    function = site.program.module.functions[site.instruction.function]
+    signature, what = function.signature, f"the result of @{function.name}"
+    check = attribute_check(site.layout, signature.type.result, signature.result, what)
+
+    def run(machine: Machine, value: Value = None) -> None:
+        if "noreturn" in signature.attributes:
+            raise UndefinedBehavior("noreturn", f"@{function.name} is noreturn, but returns")
+        value = check(machine, value) if check else value
+        return_to_caller(machine, stack.leave(machine), value)
+
+    return run
+
+
+def return_to_caller(machine: Machine, left: Frame, value: Value) -> None:
+    if left.then:
+        value = left.then(machine, value)
+        if type(value) is CallBack:
+            return stack.call_back(machine, value)
+        if value is SWITCHED:
+            return None
+    elif taint := worst_taint(value):
+        returned = taint.origin.name if taint.origin else "poison"
+        value = passed_on(machine, value, f"@{left.code.function.name} returned {returned}")
+    caller = machine.frames[-1]
+    call_site = (caller.code.ops[caller.pc] or caller.code.build(caller.pc)).run
+    assert isinstance(call_site, CallSite)
+    return call_site.finish(machine, value)

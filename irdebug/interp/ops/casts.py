@@ -1,0 +1,98 @@
+"""Casts between integers and pointers, and `bitcast`."""
+
+from irdebug.interp.bits import from_raw, scalar_from_bits, to_raw
+from irdebug.interp.lanes import lanewise
+from irdebug.interp.machine import Machine
+from irdebug.interp.registry import Handler, Site, instruction
+from irdebug.interp.stops import MakesPoison
+from irdebug.interp.taint import passed_on
+from irdebug.interp.values import Pointer, Value, ones, plain, scalars, signed
+from irdebug.ir.types import PointerType
+
+
+def _widths(site: Site) -> tuple[int, int]:
+    return site.lane_bits(), site.layout.bits(site.type.scalar)
+
+
+@instruction("trunc")
+def trunc(site: Site) -> Handler:
+    wide, narrow = _widths(site)
+    nuw, nsw = "nuw" in site.flags, "nsw" in site.flags
+
+    def kernel(a: int) -> int:
+        result = a & ones(narrow)
+        if nuw and result != a:
+            raise MakesPoison(f"{a} does not fit unsigned i{narrow}: nuw gives poison")
+        if nsw and signed(result, narrow) != signed(a, wide):
+            raise MakesPoison(f"{signed(a, wide)} does not fit signed i{narrow}: nsw gives poison")
+        return result
+
+    return lanewise(site, kernel, lambda _, drawn: drawn[0])
+
+
+@instruction("zext")
+def zext(site: Site) -> Handler:
+    bits, nneg = site.lane_bits(), "nneg" in site.flags
+
+    def kernel(a: int) -> int:
+        if nneg and a >> bits - 1:
+            raise MakesPoison(f"{signed(a, bits)} is negative: nneg gives poison")
+        return a
+
+    return lanewise(site, kernel, lambda _, drawn: drawn[0])
+
+
+@instruction("sext")
+def sext(site: Site) -> Handler:
+    narrow, wide = _widths(site)
+    mask = ones(wide)
+    return lanewise(
+        site, lambda a: signed(a, narrow) & mask, lambda _, drawn: signed(drawn[0], narrow)
+    )
+
+
+@instruction("ptrtoaddr")
+def ptrtoaddr(site: Site) -> Handler:
+    bits = min(_widths(site))
+    return lanewise(site, lambda pointer: pointer.address(bits), lambda _, drawn: drawn[0])
+
+
+@instruction("ptrtoint")
+def ptrtoint(site: Site) -> Handler:
+    address_of = ptrtoaddr(site)
+
+    def run(machine: Machine, value: Value) -> Value:
+        for lane in map(plain, scalars(value)):
+            if type(lane) is Pointer:
+                machine.memory.expose(lane.object)
+        return address_of(machine, value)
+
+    return run
+
+
+@instruction("inttoptr")
+def inttoptr(site: Site) -> Handler:
+    pointer_type, mask = site.type.scalar, ones(_widths(site)[1])
+    return lanewise(
+        site, lambda a: scalar_from_bits(pointer_type, a & mask), lambda _, drawn: drawn[0]
+    )
+
+
+@instruction("addrspacecast")
+def addrspacecast(site: Site) -> Handler:
+    # A narrower address space shows the low bits of the same address.
+    return lanewise(site, lambda pointer: pointer, lambda _, drawn: drawn[0])
+
+
+@instruction("bitcast")
+def bitcast(site: Site) -> Handler:
+    layout, source, result = site.layout, site.operand_type(), site.type
+
+    def same_pointers(machine: Machine, value: Value) -> Value:
+        lanes = tuple(scalars(value))
+        return passed_on(machine, lanes[0] if isinstance(result, PointerType) else lanes)
+
+    def reinterpret(machine: Machine, value: Value) -> Value:
+        return passed_on(machine, from_raw(layout, result, to_raw(layout, source, value)))
+
+    return same_pointers if isinstance(result.scalar, PointerType) else reinterpret

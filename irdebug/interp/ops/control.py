@@ -1,0 +1,70 @@
+"""Branches, and instructions that end a block without one."""
+
+from irdebug.interp.access import resolve
+from irdebug.interp.code import Edge
+from irdebug.interp.machine import Machine
+from irdebug.interp.registry import Handler, Site, instruction
+from irdebug.interp.stops import UndefinedBehavior
+from irdebug.interp.taint import defined
+from irdebug.interp.values import Drawn, Value
+from irdebug.interp.wording import show_pointer
+from irdebug.ir.operands import Bits
+
+
+def edges(site: Site) -> list[Edge]:
+    here = site.instruction
+    code = site.program.code(site.program.module.functions[here.function])
+    return [code.edge(here.block, label) for label in here.labels]
+
+
+@instruction("br")
+def br(site: Site) -> Handler:
+    targets = edges(site)
+
+    def run(machine: Machine, condition: Value = 1) -> None:
+        if type(condition) is not int:
+            condition = defined(machine, condition, "the branch condition", "branch-on-poison")
+        machine.frames[-1].follow(targets[0] if condition else targets[1])
+
+    return run
+
+
+@instruction("switch")
+def switch(site: Site) -> Handler:
+    default, *targets = edges(site)
+    values = [case.value for case in site.instruction.operands[1:] if isinstance(case, Bits)]
+    cases = dict(zip(values, targets, strict=True))
+
+    def run(machine: Machine, value: Value, *_cases: Value) -> None:
+        if type(value) is Drawn and all((value.value ^ case) & ~value.mask for case in cases):
+            value = value.value  # no draw could match a case
+        value = defined(machine, value, "the switch value", "branch-on-poison")
+        machine.frames[-1].follow(cases.get(value, default))
+
+    return run
+
+
+@instruction("indirectbr")
+def indirectbr(site: Site) -> Handler:
+    here = site.instruction
+    targets = {
+        (here.function, label): edge for label, edge in zip(here.labels, edges(site), strict=True)
+    }
+
+    def run(machine: Machine, value: Value) -> None:
+        pointer = resolve(machine, defined(machine, value, "the jump address", "branch-on-poison"))
+        block = site.program.blocks.get(pointer.object)
+        if block not in targets or pointer.offset:
+            message = f"{show_pointer(pointer)} is not one of the blocks that indirectbr lists"
+            raise UndefinedBehavior("invalid-branch", message)
+        machine.frames[-1].follow(targets[block])
+
+    return run
+
+
+@instruction("unreachable")
+def unreachable(site: Site) -> Handler:
+    def run(machine: Machine) -> None:
+        raise UndefinedBehavior("unreachable", "execution reached unreachable")
+
+    return run

@@ -1,0 +1,76 @@
+"""`alloca`, `load` and `store`."""
+
+from functools import lru_cache
+
+from irdebug.interp import stack
+from irdebug.interp.access import checked
+from irdebug.interp.machine import Machine
+from irdebug.interp.objects import DORMANT
+from irdebug.interp.promises import metadata_check
+from irdebug.interp.registry import Handler, Site, instruction
+from irdebug.interp.stops import UndefinedBehavior
+from irdebug.interp.taint import defined
+from irdebug.interp.values import Pointer, Value
+from irdebug.ir.module import Function
+from irdebug.ir.operands import GlobalRef, Local
+from irdebug.ir.types import ArrayType
+
+
+@lru_cache(maxsize=256)
+def with_lifetime_markers(function: Function) -> frozenset[str]:
+    """The allocas that are dead until `llvm.lifetime.start`."""
+    return frozenset(
+        call.operands[-1].name
+        for call in function.instructions
+        if isinstance(call.callee, GlobalRef)
+        and call.callee.name.startswith("llvm.lifetime.start")
+        and isinstance(call.operands[-1], Local)
+    )
+
+
+@instruction("alloca")
+def alloca(site: Site) -> Handler:
+    here, layout = site.instruction, site.layout
+    element = here.element_type
+    assert element
+    stride, index_bits = layout.size(element), layout.index_bits(layout.alloca_address_space)
+    dormant = here.name in with_lifetime_markers(site.program.module.functions[here.function])
+
+    def run(machine: Machine, count: Value) -> Pointer:
+        count = defined(machine, count, "the size of an alloca", "invalid-allocation")
+        if count * stride >> index_bits:
+            message = f"{count} elements of {stride} bytes overflow a {index_bits}-bit size"
+            raise UndefinedBehavior("invalid-allocation", message)
+        type_ = element if count == 1 else ArrayType(count, element)
+        frame = machine.frames[-1]
+        created = stack.allocate(machine, frame, here.name, count * stride, here.align, type_)
+        if dormant:
+            created.state = DORMANT
+        return Pointer(created)
+
+    return run
+
+
+@instruction("load")
+def load(site: Site) -> Handler:
+    size, read, _ = site.program.codec(site.type)
+    alignment, check = site.instruction.align, metadata_check(site, "the loaded value")
+
+    def run(machine: Machine, address: Value) -> Value:
+        pointer = checked(machine, address, size, alignment, write=False)
+        value = read(machine, pointer.object, pointer.offset)
+        return check(machine, value) if check else value
+
+    return run
+
+
+@instruction("store")
+def store(site: Site) -> Handler:
+    size, _, write = site.program.codec(site.operand_type())
+    alignment = site.instruction.align
+
+    def run(machine: Machine, value: Value, address: Value) -> None:
+        pointer = checked(machine, address, size, alignment, write=True)
+        write(machine, pointer.object, pointer.offset, value)
+
+    return run

@@ -1,0 +1,57 @@
+"""The trail that poison and drawn bits leave, from where they are now back to their cause."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from irdebug.ir.model import Instruction
+
+# A loop can pass a bad value on for ever. Past this length, the middle of a trail is dropped.
+_MAX_LINKS = 96
+_KEPT_AT_EACH_END = 24
+
+
+@dataclass(slots=True, eq=False)
+class Origin:
+    """One link of a trail. Never changed once made."""
+
+    step: int
+    instruction: Instruction | None  # None before the first step
+    name: str  # what holds the value from here on, such as "%sum" or "@table[3]"
+    note: str  # empty where the value was merely computed from `parent`
+    parent: "Origin | None"
+    poison: bool
+    thread: str = ""  # names the work-item in a kernel launch
+    depth: int = 0
+    skips: bool = False  # links between this and `parent` were dropped
+
+    def chain(self) -> Iterator["Origin"]:
+        link: Origin | None = self
+        while link:
+            yield link
+            link = link.parent
+
+    @property
+    def root(self) -> "Origin":
+        return list(self.chain())[-1]
+
+    @property
+    def explanation(self) -> str:
+        if self.note or not self.parent:
+            return self.note
+        state = "is poison" if self.poison else "depends on undef"
+        if self.skips:
+            return f"{self.name} {state} after many more steps like these"
+        if self.parent.poison != self.poison:
+            return f"{self.name} {state} by way of {self.parent.name}"
+        return f"{self.name} {state} because {self.parent.name} {'is' if self.poison else 'does'}"
+
+
+def bounded(origin: Origin) -> Origin:
+    """The same trail, with its middle dropped if it has grown too long."""
+    if origin.depth < _MAX_LINKS:
+        return origin
+    links = list(origin.chain())
+    shortened = links[-_KEPT_AT_EACH_END]
+    for position, link in enumerate(reversed(links[:_KEPT_AT_EACH_END])):
+        shortened = replace(link, parent=shortened, depth=shortened.depth + 1, skips=position == 0)
+    return shortened

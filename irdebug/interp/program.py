@@ -1,0 +1,118 @@
+"""A module made ready to run: an object for each global, and code for each function."""
+
+from typing import TYPE_CHECKING
+
+from irdebug.interp.code import Code
+from irdebug.interp.codec import Codec, build_codec
+from irdebug.interp.constants import evaluate, initialize
+from irdebug.interp.objects import MemoryObject
+from irdebug.interp.stops import Unsupported
+from irdebug.interp.values import NULL, Pointer, Value
+from irdebug.ir import operands as op
+from irdebug.ir.layout import DataLayout, UnsizedType
+from irdebug.ir.model import Global
+from irdebug.ir.module import Function
+from irdebug.ir.types import Type
+
+if TYPE_CHECKING:
+    from irdebug.interp.machine import Machine
+
+_FUNCTION_ALIGNMENT = 16
+LDS_ADDRESS_SPACE = 3
+
+
+class Program:
+    """Belongs to one machine. Once `load` is done, nothing here depends on the step."""
+
+    def __init__(self, machine: "Machine") -> None:
+        self.machine = machine
+        self.module = machine.module
+        self.options = machine.options
+        self.layout = DataLayout(self.module.layout.text, self.options.vscale)
+        spaces = (0, self.layout.alloca_address_space)
+        self.narrowest_pointer_bits = min(map(self.layout.pointer_bits, spaces))
+        self.objects: dict[str, MemoryObject] = {}  # of globals and functions, by name
+        self.functions: dict[MemoryObject, Function] = {}
+        self.blocks: dict[MemoryObject, tuple[str, str]] = {}  # those whose address is taken
+        self._block_objects: dict[tuple[str, str], MemoryObject] = {}
+        self._codes: dict[Function, Code] = {}
+        self._codecs: dict[Type, Codec] = {}
+
+    def load(self) -> None:
+        memory = self.machine.memory
+        for name, function in self.module.functions.items():
+            if not name.startswith("llvm."):
+                self.objects[name] = memory.allocate("function", f"@{name}", 0, _FUNCTION_ALIGNMENT)
+                self.functions[self.objects[name]] = function
+        self._allocate_blocks()
+        variables = [
+            variable
+            for variable in self.module.globals.values()
+            if variable.kind in ("global", "constant") and not variable.name.startswith("llvm.")
+        ]
+        for variable in variables:
+            self.objects[variable.name] = self.machine.allocate_global(variable)
+        for variable in variables:
+            self._initialize(variable, self.objects[variable.name])
+
+    def _allocate_blocks(self) -> None:
+        if "blockaddress(" not in self.module.printed:
+            return
+        for function in self.module.functions.values():
+            for found in function.instructions:
+                for label in found.labels if found.opcode == "indirectbr" else ():
+                    self._allocate_block(function.name, label)
+        self._allocate_block("", "")
+
+    def _allocate_block(self, function: str, block: str) -> None:
+        if (function, block) not in self._block_objects:
+            created = self.machine.memory.allocate("block", f"%{block}", 0, 1)
+            self._block_objects[function, block] = created
+            self.blocks[created] = (function, block)
+
+    def _initialize(self, variable: Global, target: MemoryObject) -> None:
+        unwritten = isinstance(variable.initializer, op.Undef | op.PoisonConstant)
+        if variable.address_space == LDS_ADDRESS_SPACE and unwritten:
+            target.forget_contents()  # hardware never initialises LDS
+        elif variable.initializer:
+            initialize(self.machine, target, 0, variable.initializer)
+        else:
+            self.machine.initialize_external(variable, target)
+        target.constant = variable.kind == "constant"
+
+    def size_and_alignment(self, variable: Global) -> tuple[int, int]:
+        try:
+            size, least = self.layout.size(variable.type), self.layout.alignment(variable.type)
+        except UnsizedType:
+            return 0, variable.align or 1
+        # Where none is stated, LLVM may count on the preferred alignment.
+        return size, variable.align or max(least, min(1 << max(size - 1, 0).bit_length(), 16))
+
+    def address_of(self, name: str) -> Value:
+        variable, function = self.module.globals.get(name), self.module.functions.get(name)
+        if variable and variable.kind == "alias" and variable.initializer:
+            return evaluate(self.machine, variable.initializer)
+        if name not in self.objects:
+            raise Unsupported(
+                f"the address of {variable.kind if variable else 'intrinsic'} @{name}"
+            )
+        if function and not function.is_defined and "extern_weak" in function.signature.result:
+            return NULL
+        if variable and "extern_weak" in variable.attributes:
+            return NULL
+        return Pointer(self.objects[name])
+
+    def block_address(self, function: str, block: str) -> Pointer:
+        name = self.module.functions[function].renumbered.get(f"%{block}", f"%{block}")[1:]
+        # No indirectbr lists the other blocks, so one address will do for them all.
+        return Pointer(self._block_objects.get((function, name)) or self._block_objects["", ""])
+
+    def code(self, function: Function) -> Code:
+        if function not in self._codes:
+            self._codes[function] = Code(self, function)
+        return self._codes[function]
+
+    def codec(self, type_: Type) -> Codec:
+        if type_ not in self._codecs:
+            self._codecs[type_] = build_codec(self, type_)
+        return self._codecs[type_]

@@ -1,0 +1,122 @@
+"""What attributes and metadata promise of a value, and what follows when it breaks them."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from irdebug.interp.access import access_problem, history, resolve
+from irdebug.interp.registry import Site
+from irdebug.interp.stops import UndefinedBehavior
+from irdebug.interp.taint import defined, new_poison
+from irdebug.interp.values import Drawn, Poison, Value, map_scalars, ones, plain
+from irdebug.interp.wording import show_scalar
+from irdebug.ir.layout import DataLayout
+from irdebug.ir.model import Attributes
+from irdebug.ir.operands import Bits
+from irdebug.ir.types import PointerType, Type
+
+if TYPE_CHECKING:
+    from irdebug.interp.machine import Machine
+
+Check = Callable[["Machine", Value], Value]
+Ranges = list[tuple[int, int]]
+_PROMISES = {"noundef", "nonnull", "align", "range", "dereferenceable", "dereferenceable_or_null"}
+
+
+def attribute_check(layout: DataLayout, type_: Type, stated: Attributes, what: str) -> Check | None:
+    """None where nothing is promised. `what` is such as "argument 2 of @f"."""
+    return _check(layout, type_, stated, [stated.range] if stated.range else [], what)
+
+
+def metadata_check(site: Site, what: str) -> Check | None:
+    """The promises that a load or call makes in its metadata."""
+    words, ranges = {}, []
+    for kind in _PROMISES & site.instruction.metadata.keys():
+        reader = site.program.module.reader(
+            site.program.module.metadata(site.instruction.metadata[kind])
+        )
+        while reader.take() != "{":
+            pass
+        numbers = [n.value for n in reader.list_until("}", reader.operand) if isinstance(n, Bits)]
+        words[kind] = str(numbers[0]) if numbers else ""
+        if kind == "range":
+            ranges = list(zip(numbers[::2], numbers[1::2], strict=True))
+    return _check(site.layout, site.type, Attributes(words), ranges, what)
+
+
+def in_turn(*checks: Check | None) -> Check | None:
+    present = [check for check in checks if check]
+    if len(present) < 2:
+        return present[0] if present else None
+
+    def check_all(machine: "Machine", value: Value) -> Value:
+        for check in present:
+            value = check(machine, value)
+        return value
+
+    return check_all
+
+
+def _check(
+    layout: DataLayout, type_: Type, stated: Attributes, ranges: Ranges, what: str
+) -> Check | None:
+    """First all that make poison, then all that make poison UB."""
+    lane = type_.scalar
+    checks = []
+    if ranges:
+        mask = ones(layout.bits(lane))
+        shown = " and ".join(f"[{low}, {high})" for low, high in ranges)
+
+        def inside(value: int) -> bool:
+            return any((value - low) & mask < (high - low) & mask for low, high in ranges)
+
+        checks.append(_poison_unless(inside, lane, what, f"the range {shown}"))
+    if "nonnull" in stated:
+        checks.append(_poison_unless(lambda pointer: not pointer.is_null, lane, what, "nonnull"))
+    if (align := stated.number("align")) > 1 and isinstance(lane, PointerType):
+        checks.append(
+            _poison_unless(lambda p: not p.address() % align, lane, what, f"align {align}")
+        )
+    if "noundef" in stated:
+        checks.append(_noundef(what))
+    for word in ("dereferenceable", "dereferenceable_or_null"):
+        if word in stated:
+            checks.append(dereferenceable(word, stated.number(word), what))
+    return in_turn(*checks)
+
+
+def _poison_unless(holds: Callable[[Value], bool], lane: Type, what: str, promise: str) -> Check:
+    def check(machine: "Machine", value: Value) -> Value:
+        def check_lane(scalar: Value) -> Value:
+            if type(scalar) is Poison or holds(plain(scalar)):
+                return scalar
+            reason = f"{what} is {show_scalar(lane, plain(scalar))}, which breaks {promise}"
+            return new_poison(machine, reason, scalar.origin if type(scalar) is Drawn else None)
+
+        return map_scalars(check_lane, value)
+
+    return check
+
+
+def _noundef(what: str) -> Check:
+    subject = f"{what}, which is noundef,"
+
+    def check(machine: "Machine", value: Value) -> Value:
+        defined(machine, value, subject, "noundef")
+        return value
+
+    return check
+
+
+def dereferenceable(word: str, size: int, what: str) -> Check:
+    subject = f"{what}, which is {word}({size}),"
+
+    def check(machine: "Machine", value: Value) -> Value:
+        pointer = resolve(machine, defined(machine, value, subject, "not-dereferenceable"))
+        if not size or (pointer.is_null and word != "dereferenceable"):
+            return value
+        if problem := access_problem(machine, pointer, size):
+            message = f"{subject} promises a read {problem[1]}"
+            raise UndefinedBehavior("not-dereferenceable", message, notes=history(pointer.object))
+        return value
+
+    return check

@@ -1,0 +1,113 @@
+"""Making poison and draws, passing them on with their origins, and meeting them where a
+defined value is needed."""
+
+from typing import TYPE_CHECKING
+
+from irdebug.interp import draws
+from irdebug.interp.bits import scalar_bits, scalar_from_bits
+from irdebug.interp.origins import Origin, bounded
+from irdebug.interp.stops import UndefinedBehavior, UndefStop
+from irdebug.interp.values import (
+    Drawn,
+    Pointer,
+    Poison,
+    Tainted,
+    Value,
+    map_scalars,
+    ones,
+    worst_taint,
+)
+from irdebug.interp.wording import show_scalar
+from irdebug.ir.types import Type
+
+if TYPE_CHECKING:
+    from irdebug.interp.machine import Machine
+
+
+def link(
+    machine: "Machine", parent: Origin | None, note: str = "", *, poison: bool, name: str = ""
+) -> Origin:
+    """A new link at the current instruction. `name` defaults to that of its result."""
+    instruction = machine.instruction
+    name = name or (instruction and instruction.name) or "the value"
+    if not (parent or note):
+        note = f"{name} comes from the constant poison"
+    depth = parent.depth + 1 if parent else 0
+    thread = machine.thread.label
+    return bounded(Origin(machine.steps, instruction, name, note, parent, poison, thread, depth))
+
+
+def new_poison(machine: "Machine", reason: str, parent: Origin | None = None) -> Poison:
+    """Poison that the current instruction makes. `parent` is a draw that led to it."""
+    origin = link(machine, parent, reason, poison=True)
+    if machine.first_poison is None:
+        machine.first_poison = origin
+        machine.signal("poison")
+    return Poison(origin)
+
+
+def passed_on(machine: "Machine", value: Value, note: str = "", name: str = "") -> Value:
+    """A copy of the value whose tainted parts remember this step."""
+    if isinstance(value, Tainted):
+        origin = link(machine, value.origin, note, poison=type(value) is Poison, name=name)
+        if isinstance(value, Drawn):
+            return Drawn(value.value, value.mask, origin, value.loose)
+        return Poison(origin)
+    if type(value) is tuple and worst_taint(value):
+        return map_scalars(lambda scalar: passed_on(machine, scalar, note, name), value)
+    return value
+
+
+def draw_bits(machine: "Machine", type_: Type, source: str) -> int:
+    """Draw the bits of one scalar, and list the draw."""
+    machine.draw_count += 1
+    bits = draws.choose_bits(machine.options, machine.draw_count, machine.layout.bits(type_))
+    value = scalar_from_bits(type_.scalar, bits)
+    number, step, instruction = machine.draw_count, machine.steps, machine.instruction
+    machine.last_draw = draws.Draw(number, step, instruction, type_, value, source)
+    if number <= draws.MAX_LISTED:
+        machine.draws.append(machine.last_draw)
+    machine.signal("draw")
+    if machine.options.stop_on_undef == "drawn":
+        raise UndefStop("undef-drawn", f"a value is drawn for {source}")
+    return bits
+
+
+def draw(machine: "Machine", type_: Type, source: str = "undef") -> Drawn:
+    value = scalar_from_bits(type_, draw_bits(machine, type_, source))
+    note = f"{source} was drawn as {show_scalar(type_, value)}"
+    origin = link(machine, None, note, poison=False, name="undef")
+    return Drawn(value, ones(machine.layout.bits(type_)), origin, loose=True)
+
+
+def draw_again(machine: "Machine", type_: Type, value: Value) -> Value:
+    """Under `--undef-behavior per-use`: a use of undef that so far was only copied."""
+    if not (type(value) is Drawn and value.loose):
+        return value
+    name = value.origin.name if value.origin else "undef"
+    kept = scalar_bits(machine.layout, type_, value.value) & ~value.mask
+    again = scalar_from_bits(type_, kept | draw_bits(machine, type_, name) & value.mask)
+    note = f"{name} is still undef, and this use drew {show_scalar(type_, again)}"
+    return Drawn(again, value.mask, link(machine, value.origin, note, poison=False, name=name))
+
+
+def observe(machine: "Machine", origin: Origin | None, what: str) -> None:
+    """Drawn bits have reached something that shows. `what` is such as "the divisor"."""
+    message = f"{what} depends on undef"
+    machine.signal("observed")
+    if machine.options.stop_on_undef == "observed":
+        raise UndefStop("undef-observed", message, origin)
+    machine.add_finding("undef-observed", message, origin)
+
+
+def defined(machine: "Machine", value: Value, what: str, kind: str) -> Value:
+    """The clean value. Poison in it is UB of the given kind, and drawn bits are a finding."""
+    if type(value) is int or type(value) is Pointer:
+        return value
+    taint = worst_taint(value)
+    if taint is None:
+        return value
+    if type(taint) is Poison:
+        raise UndefinedBehavior(kind, f"{what} is poison", taint.origin)
+    observe(machine, taint.origin, what)
+    return map_scalars(lambda scalar: scalar.value if type(scalar) is Drawn else scalar, value)
