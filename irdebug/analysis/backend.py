@@ -96,12 +96,17 @@ class Backend:
     def text(self, *, drop_optnone: bool = False) -> str:
         return "\n".join(self.lines(drop_optnone=drop_optnone))
 
-    def codegen(self, ir: str, options: Sequence[str] = ()) -> llvm.Answer:
-        """Run the back end on `text()`, or on a rewriting of it."""
+    @property
+    def code_model(self) -> str:
         # llvmlite's "default" is the small model, where llc's is the medium one.
-        medium = re.match(r"(powerpc|ppc)64(?!.*aix)", self.triple)
-        model = "medium" if medium else "default"
-        return llvm.codegen(ir, self.triple, self.cpu, self.features, options, code_model=model)
+        return "medium" if re.match(r"(powerpc|ppc)64(?!.*aix)", self.triple) else "default"
+
+    def codegen(
+        self, ir: str, options: Sequence[str] = (), *, comments: bool = False
+    ) -> llvm.Answer:
+        """Run the back end on `text()`, or on a rewriting of it."""
+        target = (self.triple, self.cpu, self.features)
+        return llvm.codegen(ir, *target, options, code_model=self.code_model, comments=comments)
 
     def _override(self, line: str, drop_optnone: bool) -> str:
         group = _GROUP.fullmatch(line)

@@ -59,7 +59,16 @@ def parse(source: bytes, request: Request) -> str:
 
 def codegen(source: bytes, request: Request) -> str:
     machine = target_machine(request["triple"], request)
-    return str(machine.emit_assembly(llvm.parse_assembly(source.decode())))
+    machine.set_asm_verbosity(request.get("comments", False))
+    return str(machine.emit_assembly(llvm.parse_assembly(source.decode(), llvm.create_context())))
+
+
+def codegen_each(source: bytes, request: Request) -> str:
+    """Compile several modules for their logs, each of which ends with a separator."""
+    for ir, cpu, features in json.loads(source):
+        codegen(ir.encode(), {**request, "cpu": cpu, "features": features})
+        os.write(2, request["separator"].encode())
+    return ""
 
 
 def optimize(source: bytes, request: Request) -> str:
@@ -76,7 +85,7 @@ def describe(source: bytes, request: Request) -> str:
     return json.dumps({"triple": llvm.get_default_triple(), "assertions": llvm_assertions_state})
 
 
-JOBS = {"parse": parse, "codegen": codegen, "optimize": optimize, "describe": describe}
+JOBS = {job.__name__: job for job in (parse, codegen, codegen_each, optimize, describe)}
 
 
 def main() -> None:

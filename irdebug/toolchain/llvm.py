@@ -14,6 +14,7 @@ from irdebug.toolchain.process import run_tool
 
 _CHILD = str(Path(__file__).with_name("child.py"))
 _REFUSED = 3  # the child's exit status when LLVM reported an error and lived
+_SEPARATOR = "\0irdebug: next module\0"
 _COMPLAINT = re.compile(r"(?:LLVM ERROR|error): (.*)|(Assertion .*|UNREACHABLE executed.*)")
 
 
@@ -82,12 +83,27 @@ def codegen(
     code_model: str = "default",
     relocation: str = "default",
     level: int = 2,
+    comments: bool = False,
 ) -> Answer:
     """Run the back end, as llc does. The log survives a failure."""
     target = {"triple": triple, "cpu": cpu, "features": features, "codegen_level": level}
-    return _ask(
-        "codegen", ir.encode(), options, code_model=code_model, relocation=relocation, **target
-    )
+    output = {"code_model": code_model, "relocation": relocation, "comments": comments}
+    return _ask("codegen", ir.encode(), options, **target, **output)
+
+
+def codegen_each(
+    jobs: Sequence[tuple[str, str, str]], triple: str, options: Sequence[str], code_model: str
+) -> list[Answer]:
+    """The log of compiling each (IR, CPU, features). They share a process while LLVM lives."""
+    answers: list[Answer] = []
+    while rest := jobs[len(answers) :]:
+        details = {"triple": triple, "code_model": code_model, "separator": _SEPARATOR}
+        answer = _ask("codegen_each", json.dumps(rest).encode(), options, **details)
+        *finished, last = answer.log.split(_SEPARATOR)
+        answers += [Answer("", log, 0) for log in finished]
+        if len(finished) < len(rest):
+            answers.append(Answer("", last, answer.status or 1))
+    return answers
 
 
 def optimize(ir: str, triple: str, level: int, options: Sequence[str] = ()) -> Answer:
