@@ -6,6 +6,7 @@ with the lowered structs replaced by their addresses, opt folds each store's add
 
 import random
 import re
+from itertools import product
 
 import pytest
 
@@ -59,13 +60,29 @@ def random_module(seed, kernels):
     return "\n".join([*parts, "declare void @outside()", "declare void @quiet() nocallback\n"])
 
 
+def table_reader(lowered):
+    """A function that passes each entry of the lookup table to @cell."""
+    table = re.search(r"(@llvm.amdgcn.lds.offset.table) = .*? (\[(\d+) x \[(\d+) x i32]])", lowered)
+    lines = []
+    for row, column in product(range(int(table[3])), range(int(table[4]))) if table else ():
+        place = f"{table[2]}, ptr addrspace(4) {table[1]}, i32 0, i32 {row}, i32 {column}"
+        lines += [
+            f"%v{row}.{column} = load i32, ptr addrspace(4) getelementptr ({place})",
+            f"call void @cell(i32 {row}, i32 {column}, i32 %v{row}.{column})",
+        ]
+    return "\n".join(
+        ["declare void @cell(i32, i32, i32) define void @read() {", *lines, "ret void\n}"]
+    )
+
+
 def folded(debian, lowered):
+    lowered += table_reader(lowered)
     for name, node in re.findall(r"(?m)^(@\S+) = .*!absolute_symbol (!\d+)", lowered):
         address = re.search(rf"(?m)^{node} = !{{i32 (\d+)", lowered)[1]
         constant = f"ptr addrspace(3) inttoptr (i32 {address} to ptr addrspace(3))"
         lowered = re.sub(rf"ptr addrspace\(3\) {re.escape(name)}(?![\w.])", constant, lowered)
     lowered = re.sub(r"(?m)^@llvm.compiler.used.*", "", lowered)
-    done = debian.run("opt-22", lowered, "-S", "-passes=globalopt,instcombine<no-verify-fixpoint>")
+    done = debian.run("opt-22", lowered, "-S", "-passes=instcombine<no-verify-fixpoint>")
     assert done.returncode == 0, done.stderr
     return done.stdout
 
@@ -81,11 +98,8 @@ def stores(text):
     return found
 
 
-def table_rows(text):
-    table = re.search(r"(?m)^@llvm.amdgcn.lds.offset.table = .*? constant \[.*?\]\] (.*)", text)
-    rows = re.findall(r"\[(\d+) x i32\] (\[.*?\]|poison|zeroinitializer)", table[1])
-    whole = {"poison": "poison", "zeroinitializer": "0"}
-    return [re.findall(r"i32 (\w+)", row) or [whole[row]] * int(count) for count, row in rows]
+def table_cell(text, row, column):
+    return int(re.search(rf"@cell\(i32 {row}, i32 {column}, i32 (\d+)", text)[1])
 
 
 def check_offsets(report, text):
@@ -94,14 +108,13 @@ def check_offsets(report, text):
     for kernel, frame in report.frames.items():
         reach = report.uses.roots[kernel]
         for slot in (slot for slot in frame.variables if slot.size):
-            assert slot.offset % slot.align == 0
             if slot.name in reach.direct:
                 assert addresses[kernel][slot.name] == slot.offset
             if slot.name in reach.indirect:
                 seen = addresses[reach.path(slot.name).functions[-1]][slot.name]
                 assert (seen is None) == (slot.strategy == "table")
                 if seen is None:
-                    seen = int(table_rows(text)[frame.kernel_id][in_table.index(slot.name)])
+                    seen = table_cell(text, frame.kernel_id, in_table.index(slot.name))
                     assert report.table.rows[kernel][in_table.index(slot.name)] == seen
                 assert seen == slot.offset
 

@@ -39,7 +39,9 @@ class Explainer:
                     name, trail.in_functions.get(name), name in in_struct
                 )
             declared = variable.align or self._module.layout.alignment(variable.type)
-            align = variables.alignment(trail.module, trail.module.globals.get(name, variable))
+            # The sanitizer takes its variables away before alignments are raised.
+            raised = variable if name in moved else trail.module.globals.get(name, variable)
+            align = variables.alignment(trail.module, raised)
             line = self._written.module.line_of(name)
             yield Decision(name, line, self._size(name), declared, align, strategy, reason)
 

@@ -102,7 +102,7 @@ class FrameBuilder:
                     yield self._slot(kernel.name, member, base + offset, region)
 
     def _added(self, variable: Global, offset: int, region: str, note: str) -> Slot:
-        size, align = self._final.layout.size(variable.type), variable.align
+        size, align = self._final.layout.size(variable.type), variable.align or 1
         return Slot(variable.name, offset, size, align, region, "direct", region, note=note)
 
     def _dynamic(self, kernel: str, total: int) -> Iterator[Slot]:

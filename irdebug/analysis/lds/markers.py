@@ -46,6 +46,7 @@ class Trail:
         self.module = module  # lowered, but still with every variable's definition
         self.in_kernel: dict[str, dict[str, Field]] = defaultdict(dict)
         self.in_functions: dict[str, Field | Column] = {}
+        self._cells: dict[Column, list[Field | None]] = {}
         for function in module.functions.values():
             for number, place in self._markers(function):
                 if not function.is_kernel:
@@ -58,6 +59,11 @@ class Trail:
 
     def cells(self, column: Column) -> list[Field | None]:
         """A column's entry for each kernel id; None where the kernel has no such variable."""
+        if column not in self._cells:
+            self._cells[column] = self._read_cells(column)
+        return self._cells[column]
+
+    def _read_cells(self, column: Column) -> list[Field | None]:
         table = self.module.globals[column.table].initializer
         rows = table.members if isinstance(table, Aggregate) else ()
         cells = (row.members[column.index] if isinstance(row, Aggregate) else row for row in rows)

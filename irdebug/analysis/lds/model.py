@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from irdebug.analysis.backend import Backend
 from irdebug.analysis.lds.uses import UseMap
+from irdebug.ir.layout import align_up
 from irdebug.ir.module import Module
 
 
@@ -77,7 +78,7 @@ class Frame:
         for slot in self.variables:
             if slot.offset > end:
                 note = f"to align the next to {slot.align}"
-                aligns = slot.offset - end < slot.align
+                aligns = slot.offset == align_up(end, slot.align)
                 yield _gap(end, slot.offset, note if aligns else _slack(slot))
             end = max(end, slot.end)
             yield slot
@@ -92,7 +93,9 @@ def _gap(start: int, end: int, note: str) -> Slot:
 def _slack(beside: Slot | None) -> str:
     if beside is None or beside.region == "fixed":
         return 'reserved by "amdgpu-lds-size"'
-    return "to align dynamic LDS" if beside.region == "dynamic" else "to round up a struct"
+    return (
+        "to align dynamic LDS" if beside.region == "dynamic" else "that the struct's type requires"
+    )
 
 
 @dataclass(frozen=True)

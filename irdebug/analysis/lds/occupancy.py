@@ -135,7 +135,8 @@ def _waves_with(gpu: Gpu, work_group: int, sizes: Iterable[int]) -> dict[int, in
 @lru_cache(maxsize=4)
 def _registers(report: Report) -> dict[str, Registers]:
     assert report.after
-    counts, found = _register_counts(report), {}
+    counts = _register_counts(report)
+    found: dict[str, Registers] = {}
     for gpu in {frame.gpu for frame in report.frames.values()}:
         names = [name for name in counts if report.frames[name].gpu == gpu]
         found |= _register_limits(

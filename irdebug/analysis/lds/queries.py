@@ -55,7 +55,7 @@ def lower(backend: Backend, strategy: str) -> Lowering:
 def complaint(answer: llvm.Answer) -> str:
     """LLVM's message, which must not be taken from a string in the IR that it dumped."""
     said = "\n".join(_NOT_IR.findall(answer.log)) or answer.log
-    return llvm.Answer("", said, answer.status).complaint.removeprefix("<unknown>:0:0: ")
+    return re.sub(r"^<unknown>[:0]+ ", "", llvm.Answer("", said, answer.status).complaint)
 
 
 def _dumped(text: str) -> Module:

@@ -96,6 +96,10 @@ def _notes(report: Report) -> Iterator[str]:
     if dropped := [name for name in report.uses.roots if name not in report.frames]:
         yield f"LLVM dropped {listed(dropped)}, which needs what {report.backend.cpu} lacks."
     for frame in report.frames.values():
+        if outside := [slot.name for slot in frame.variables if slot.end > frame.bytes]:
+            yield f"{shown(frame.kernel)} reserves too little LDS to hold {listed(outside)}."
+        if askew := [slot.name for slot in frame.variables if slot.offset % slot.align]:
+            yield f"In {shown(frame.kernel)}, LLVM's offsets break the alignment of {listed(askew)}."
         for a, b in combinations(frame.barriers, 2):
             if a.name != b.name and b.id < a.id + a.count:
                 both = listed([a.name, b.name])

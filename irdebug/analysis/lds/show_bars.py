@@ -1,7 +1,7 @@
 """Byte maps. Each kind of byte has its own glyph, so that they read without colour."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice, repeat
 
 from irdebug.analysis.lds.model import Frame, Slot
 from irdebug.analysis.lds.rows import Span
@@ -31,7 +31,7 @@ def gauge(frame: Frame, width: int) -> list[Span]:
     """The frame in proportion to the GPU's limit, which is marked if the frame runs past it."""
     room = width - bool(frame.excess)
     scale = room / max(frame.bytes, frame.limit)
-    cells = list(_cells(frame.spans, scale))
+    cells = list(islice(_cells(frame.spans, scale), room))
     if frame.bytes and not cells:
         cells = [Span("▏", "hue0")]
     if frame.excess:
@@ -44,7 +44,7 @@ def magnified(frame: Frame, width: int) -> list[Span]:
     slots = frame.spans
     sized = sum(slot.size > 0 for slot in slots)
     least = int(sized <= width // 2)
-    return _joined(list(_cells(slots, (width - sized * least) / frame.bytes, least)))
+    return _joined(list(_cells(slots, (width - sized * least) / max(s.end for s in slots), least)))
 
 
 def _cells(slots: Sequence[Slot], scale: float, least: int = 0) -> Iterator[Span]:
@@ -52,7 +52,7 @@ def _cells(slots: Sequence[Slot], scale: float, least: int = 0) -> Iterator[Span
     for slot, swatch in zip(slots, swatches(slots), strict=True):
         if slot.size:
             end = max(round(slot.end * scale), drawn)
-            yield from [swatch] * (end - drawn + least)
+            yield from repeat(swatch, end - drawn + least)
             drawn = end
 
 

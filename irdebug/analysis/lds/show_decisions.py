@@ -30,8 +30,8 @@ def decision_rows(report: Report, page: Page) -> Iterator[Row]:
 def _wanted(report: Report, decision: Decision, page: Page) -> bool:
     frame = report.frames.get(page.kernel)
     if frame:
-        held = (*frame.variables, *frame.barriers, *frame.in_global_memory)
-        if all(part.name != decision.name for part in held):
+        held = [slot.name for slot in (*frame.variables, *frame.in_global_memory)]
+        if decision.name not in held + [barrier.name for barrier in frame.barriers]:
             return False
     return page.matches(decision.name)
 

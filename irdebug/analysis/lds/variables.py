@@ -3,20 +3,28 @@
 import re
 
 from irdebug.analysis.lds.uses import LDS
+from irdebug.ir.headers import read_global
+from irdebug.ir.names import NAME, unquote
 from irdebug.ir.model import Global
 from irdebug.ir.module import Module
 from irdebug.ir.operands import PoisonConstant, Undef
 from irdebug.ir.types import ArrayType, StructType, Type
 
+_IN_LDS = re.compile(
+    rf"@({NAME}) = ((?:[\w()]+ )*?addrspace\({LDS}\) (?:\w+ )?(?:global|constant) )"
+)
 _NOT_EXTERNAL = {"internal", "private", "weak", "weak_odr", "linkonce", "linkonce_odr", "common"}
 
 
 def lds_globals(module: Module) -> dict[str, Global]:
-    return {
-        name: variable
-        for name, variable in module.globals.items()
-        if variable.address_space == LDS and variable.kind in ("global", "constant")
-    }
+    """Unlike `module.globals`, this spares reading the lookup tables, which can be huge."""
+    found = {}
+    for number, line in enumerate(module.printed_lines):
+        if definition := _IN_LDS.match(line):
+            name = unquote(definition[1])
+            reader = module.reader(line[definition.start(2) :])
+            found[name] = read_global(reader, name, module.line_of(name), number)
+    return found
 
 
 def first_number(module: Module, reference: str) -> int:
