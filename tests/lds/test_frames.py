@@ -266,4 +266,4 @@ def test_an_alignment_that_llvm_breaks_is_pointed_out(debian):
     report = report_of(ir)
     last = report.frames["k"].variables[-1]
     assert last.offset % 64 and f"offset:{last.offset}" in debian.assembly(ir)
-    assert report.notes == ("In @k, LLVM's offsets break the alignment of @last.",)
+    assert report.notes == ("In @k, LLVM breaks the alignment of @last.",)

@@ -43,7 +43,8 @@ def _analyse(module: Module, target: TargetOptions) -> Report:
     if not (before and after):
         return replace(report, refusal=lowering.refusal, notes=tuple(_mixed_addresses(uses)))
     trail = trace_variables(backend, before, target.strategy)
-    seen = _kernel_uses(before) if _REWRITTEN.search(backend.module.printed) else uses
+    dropped = backend.module.functions.keys() - before.functions.keys()
+    seen = _kernel_uses(before) if dropped or _REWRITTEN.search(backend.module.printed) else uses
     decisions = {d.name: d for d in Explainer(seen, uses, target.strategy).decisions(trail)}
     if lowering.refusal:
         return replace(report, decisions=decisions, refusal=lowering.refusal)
@@ -99,7 +100,7 @@ def _notes(report: Report) -> Iterator[str]:
         if outside := [slot.name for slot in frame.variables if slot.end > frame.bytes]:
             yield f"{shown(frame.kernel)} reserves too little LDS to hold {listed(outside)}."
         if askew := [slot.name for slot in frame.variables if slot.offset % slot.align]:
-            yield f"In {shown(frame.kernel)}, LLVM's offsets break the alignment of {listed(askew)}."
+            yield f"In {shown(frame.kernel)}, LLVM breaks the alignment of {listed(askew)}."
         for a, b in combinations(frame.barriers, 2):
             if a.name != b.name and b.id < a.id + a.count:
                 both = listed([a.name, b.name])

@@ -4,9 +4,9 @@ import re
 
 from irdebug.analysis.lds.uses import LDS
 from irdebug.ir.headers import read_global
-from irdebug.ir.names import NAME, unquote
 from irdebug.ir.model import Global
 from irdebug.ir.module import Module
+from irdebug.ir.names import NAME, unquote
 from irdebug.ir.operands import PoisonConstant, Undef
 from irdebug.ir.types import ArrayType, StructType, Type
 
