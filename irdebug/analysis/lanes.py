@@ -75,9 +75,12 @@ class _Run:
 
 
 class Gutter:
-    """The lanes for some links. Those that do not fit in `max_lanes` are `undrawn`."""
+    """The lanes for some links. Those that do not fit in `max_lanes` are `undrawn`.
 
-    def __init__(self, links: Iterable[Link], max_lanes: int = 12) -> None:
+    A gap goes after each lane, which reads far better, if the width stays within `roomy_width`.
+    """
+
+    def __init__(self, links: Iterable[Link], max_lanes: int = 12, roomy_width: int = 0) -> None:
         bundles: dict[tuple[int, str, str], list[Link]] = {}
         for link in links:
             bundles.setdefault((link.source, link.style, link.tag), []).append(link)
@@ -88,6 +91,8 @@ class Gutter:
         for link in self.undrawn:
             for row in (link.source, link.target):
                 self._hidden.setdefault(row, []).append(link)
+        self._columns = len(self._lanes) + bool(self.undrawn)
+        self._roomy = 2 * self._columns < roomy_width
         self._spare: tuple[int, _Run] | None = None
 
     def _place(self, run: _Run, max_lanes: int) -> list[Link]:
@@ -104,7 +109,7 @@ class Gutter:
     @property
     def width(self) -> int:
         """Cells in each row: the lanes, a spare one if any link is undrawn, and the arrowhead."""
-        return len(self._lanes) + bool(self.undrawn) + bool(self._lanes or self.undrawn)
+        return self._columns * (1 + self._roomy) + bool(self._columns)
 
     def cells(self, row: int, focus: int | None = None) -> list[Cell]:
         """One row, from left to right. The focused row's undrawn links take the spare lane,
@@ -117,7 +122,7 @@ class Gutter:
         arrow = Cell()
         for run in runs:
             if run is None:
-                cells.append(line)
+                cells += [line] * (1 + self._roomy)
                 continue
             link, focused = run.link_at(row, focus)
             cells.append(Cell(_glyph(run, row, link, bool(line.link)), link, focused))
@@ -126,6 +131,7 @@ class Gutter:
                 line = max(line, Cell(stroke.horizontal, link, focused), key=_prominence)
                 if any(other.target == row for other in run.links):
                     arrow = max(arrow, Cell(stroke.arrow, link, focused), key=_prominence)
+            cells += [line] * self._roomy
         if row in self._hidden and cells[0].link is None:
             cells[0] = Cell(UNDRAWN)
         return [*cells, arrow if arrow.link else line] if cells else []
