@@ -71,7 +71,7 @@ def raw_regions(log):
     parts = re.split(r"^\*\*\* Final schedule.*\n((?:.+\n)*)", log, flags=re.MULTILINE)
     for before, final in zip(parts[::2], parts[1::2], strict=False):
         order = [node for node in map(node_number, final.split("\n")) if node is not None]
-        if len(order) > 1 or "Macro fuse:" in before:
+        if len(order) > 1 or "Macro fuse:" in before or "List Scheduling" not in before:
             yield summary(*raw_dag(before), order)
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from irdebug.analysis.backend import Backend, family, resolve
@@ -18,7 +18,11 @@ from irdebug.ir.module import Function, Module
 from irdebug.toolchain import llvm
 
 NO_FUSION = "-misched-fusion=false"
-_BATCH = 8  # compilations that share one process
+# How many compilations share a process. PowerPC's must not: its table of fusions is a static
+# variable, filled in from the first CPU that it sees.
+_BATCH = dict.fromkeys(("x86", "aarch64", "arm", "riscv32", "riscv64", "amdgcn"), 8)
+# These come after all scheduling. llvmlite can read inline assembly only for the host.
+_PRINTER_ERROR = re.compile("[Ii]nline asm|exceeds limit")
 _IGNORED = re.compile(r"^'.*' is not a recognized (?:processor|feature) for this target", re.M)
 
 
@@ -38,16 +42,17 @@ class Query:
         self, backends: Sequence[Backend], options: Sequence[str] = ()
     ) -> Iterator[Trace | str]:
         """For each target in turn, its trace or else LLVM's complaint."""
+        size = _BATCH.get(family(self.backend.triple), 1)
 
         def batch(start: int) -> list[Trace | str]:
-            jobs = [(self.source.text(b), b.cpu, b.features) for b in backends[start:][:_BATCH]]
+            jobs = [(self.source.text(b), b.cpu, b.features) for b in backends[start:][:size]]
             target = self.backend
             all_options = [*self.options, *options]
             answers = llvm.codegen_each(jobs, target.triple, all_options, target.code_model)
             return [a.complaint if a.failed else self.read(a.log) for a in answers]
 
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-            starts = range(0, len(backends), _BATCH)
+            starts = range(0, len(backends), size)
             # Each thread gets the caller's context, so that cancelling reaches its child process.
             futures = [pool.submit(copy_context().run, batch, start) for start in starts]
             try:
@@ -118,6 +123,11 @@ def _compile(query: Query, target: TargetOptions, notes: list[str]) -> Schedule:
     backend = query.backend
     options = [*query.options, trace.FINAL_CODE, *([] if target.fusion else [NO_FUSION])]
     answer = backend.codegen(query.source.text(backend), options, comments=True)
+    printed = trace.NO_ASSEMBLY not in query.options
+    if answer.failed and printed and _PRINTER_ERROR.search(answer.complaint):
+        stopped = replace(query, options=(*query.options, trace.NO_ASSEMBLY))
+        complaint = re.sub(r"^\S+:\d+:\d+: ", "", answer.complaint)
+        return _compile(stopped, target, [*notes, f"No assembly. LLVM says: {complaint}."])
     if answer.failed or "MISched" not in answer.log:
         llvm.require_traces()
     what = f"@{query.functions[0].name}" if target.function else backend.module.name
@@ -126,7 +136,7 @@ def _compile(query: Query, target: TargetOptions, notes: list[str]) -> Schedule:
     found = query.read(answer.log, with_picks=True)
     if found.regions and "Before MISched:" not in answer.log:
         notes = [*notes, "This CPU does not use the machine scheduler before register allocation."]
-    return Schedule(query, target, found, answer.text, (*notes, *ignored))
+    return Schedule(query, target, found, answer.text if printed else "", (*notes, *ignored))
 
 
 def _notes(

@@ -83,18 +83,27 @@ def _mentioned(text: str) -> set[str]:
 
 
 def _without_others(module: Module, kept: Sequence[Function]) -> Iterable[tuple[int, str]]:
-    whole = {f.name for f in kept} | set(map(unquote, _BLOCK_ADDRESS.findall(module.printed)))
     # How a function is called depends on its linkage, and an alias needs a definition.
     aliases = (line for line in module.printed_lines if " alias " in line or " ifunc " in line)
-    defined = _mentioned("\n".join([*(_body(module.functions[name]) for name in whole), *aliases]))
+    defined = _mentioned("\n".join([*map(_body, kept), *aliases]))
+    defined |= set(map(unquote, _BLOCK_ADDRESS.findall(module.printed)))
     for function in module.functions.values():
-        if function.is_defined and function.name not in whole:
-            first, last = function.printed_line, function.printed_end
-            yield from ((index, "") for index in range(first + 1, last + 1))
-            if function.name in defined or function.name.isdigit():
-                yield last, "  unreachable\n}"
-            else:
-                yield first, f"declare void @{quote(function.name)}()"
+        if not function.is_defined or function in kept:
+            continue
+        first, last = function.printed_line, function.printed_end
+        yield from ((index, "") for index in range(first + 1, last + 1))
+        if function.name in defined or function.name.isdigit():
+            yield last, _hollow(module.printed_lines[first + 1 : last])
+        else:
+            yield first, f"declare void @{quote(function.name)}()"
+
+
+def _hollow(body: list[str]) -> str:
+    """A body with only the labels left, since `blockaddress` may name them."""
+    labels = [line for line in body if line and line[0] not in " ;"]
+    if body[0] not in labels:
+        labels.insert(0, "")
+    return "".join(f"{label}\n  unreachable\n" for label in labels) + "}"
 
 
 def depends_on_others(backend: Backend, function: Function) -> bool:

@@ -11,7 +11,9 @@ from irdebug.toolchain.process import check_cancelled
 
 # The list scheduler names neither its function nor its blocks, so a dump goes before it.
 OPTIONS = ("-debug-only=machine-scheduler,post-RA-sched", "-print-before=post-RA-sched")
-FINAL_CODE = "-print-after=stack-frame-layout"  # an analysis just before the assembly printer
+_LAST_PASS = "stack-frame-layout"  # an analysis just before the assembly printer
+FINAL_CODE = f"-print-after={_LAST_PASS}"
+NO_ASSEMBLY = f"-stop-after={_LAST_PASS}"
 
 _SECTION = re.compile(
     r"^(?=Before MISched:$|Before post-MI-sched:$|# \*\*\* IR Dump |\*{10} MI Scheduling"

@@ -109,9 +109,10 @@ def _attributed(
             yield replace(verdict, features=needed, built_in=not without)
             continue
         # No one feature is needed, so see which is enough with all the others off.
-        alone = alone or _with(query, "-", {f: [g for g in without if g != f] for f in without})
+        others = {kept: [name for name in without if name != kept] for kept in ["", *without]}
+        alone = alone or _with(query, "-", others)
         enough = tuple(feature for feature, pairs in alone.items() if verdict.pair in pairs)
-        if len(enough) == len(alone):
+        if "" in enough:  # with none kept
             yield replace(verdict, features=(), built_in=True)
         else:
             yield replace(verdict, features=enough, either=True)

@@ -76,7 +76,8 @@ def comparison_rows(
     for title, (left, right) in tables.items():
         if left or right:
             aligned = whatif.align(left, right)
-            rows.append([Span(title, "heading"), Span(f"  {_difference(aligned)}", "dim")])
+            summary = _difference(aligned) if left and right else "on one side only"
+            rows.append([Span(title, "heading"), Span(f"  {summary}", "dim")])
             rows += [side_by_side(_item(a), _item(b), width) for a, b in aligned]
     return rows
 
