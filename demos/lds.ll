@@ -86,3 +86,5 @@ define amdgpu_kernel void @histogram(i32 %bin) #0 {
 declare i32 @llvm.amdgcn.workitem.id.x()
 
 attributes #0 = { "amdgpu-flat-work-group-size"="1,256" }
+
+; irdebug: --pane lds

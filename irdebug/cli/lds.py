@@ -99,7 +99,7 @@ def _map_globals(module: Module, options: Namespace, page: Page) -> int:
         raise InputError(
             "--max-bytes judges the kernels' LDS; it cannot go with --globals or --root."
         )
-    space = parse_space(options.globals or ("lds" if module.triple.startswith("amdgcn") else "all"))
+    space = parse_space(options.globals or "", module)
     uses = map_uses(module, space, options.root or [page.kernel] * bool(page.kernel))
     if options.json:
         print_json({"uses": lds_json.use_map(uses, page)})

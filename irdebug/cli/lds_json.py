@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from irdebug.analysis.lds.model import Frame, Report, Slot
-from irdebug.analysis.lds.naming import demangled
 from irdebug.analysis.lds.occupancy import Occupancy
 from irdebug.analysis.lds.rows import Page
 from irdebug.analysis.lds.show_decisions import ir_rows
 from irdebug.analysis.lds.show_frames import chosen_frames
 from irdebug.analysis.lds.uses import Reach, Step, UseMap
+from irdebug.demangle import demangle
 
 Json = dict[str, object]
 
@@ -46,7 +46,7 @@ def _kernel(report: Report, frame: Frame, figures: Mapping[str, Occupancy] | Non
     gaps = (slot for slot in frame.spans if slot.region == "padding")
     found: Json = {
         "name": frame.kernel,
-        "demangled": demangled(frame.kernel),
+        "demangled": demangle(frame.kernel),
         "line": frame.line,
         "bytes": frame.bytes,
         "id": frame.kernel_id,
@@ -80,7 +80,7 @@ def _use(reach: Reach, variable: str) -> Json:
     path = reach.path(variable)
     return {
         "name": variable,
-        "demangled": demangled(variable),
+        "demangled": demangle(variable),
         "access": reach.access(variable),
         "path": path.functions if path else [],
         "calls": [_call(step) for step in path.steps] if path else [],

@@ -124,4 +124,4 @@ def test_the_matrix_follows_the_filter():
 
 def test_a_bad_filter_is_named():
     with pytest.raises(InputError, match="not 'shared'"):
-        parse_space("shared")
+        parse_space("shared", module(CALLS))

@@ -1,26 +1,13 @@
 """Names as a person wants to read them."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
+from irdebug.demangle import demangle
 from irdebug.text import one_line
 
 
-@lru_cache(maxsize=8192)
-def demangled(name: str) -> str:
-    """The C++ name behind a symbol, or else the symbol."""
-    if not name.startswith("_Z"):
-        return name
-    import pycxxfilt
-
-    try:
-        return pycxxfilt.demangle(name) or name
-    except ValueError:
-        return name
-
-
 def shown(name: str) -> str:
-    plain = demangled(name)
+    plain = demangle(name)
     return one_line(f"@{name}" if plain == name else plain)
 
 

@@ -1,11 +1,13 @@
-"""Rows of text with meanings instead of colours, which the report prints and the pane paints."""
+"""What the LDS views are laid out with. The report prints their rows and the pane paints them."""
 
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from irdebug.analysis.lds.naming import demangled, shown
+from irdebug import rows
+from irdebug.analysis.lds.naming import shown
+from irdebug.demangle import demangle
 from irdebug.text import one_line
 
 T = TypeVar("T")
@@ -15,7 +17,6 @@ SORTS = ("size", "name", "line")
 
 class Span(NamedTuple):
     text: str
-    # "", "title", "dim", "bad", "good", "warning", "direct", "indirect", or "hue0" and so on.
     meaning: str = ""
 
 
@@ -26,20 +27,14 @@ class Subject(NamedTuple):
     variable: str = ""
 
 
-@dataclass(frozen=True)
-class Row:
-    spans: tuple[Span, ...] = ()
-    line: int = 0  # of the IR
+@dataclass(frozen=True, slots=True)
+class Row(rows.Row):
     subject: Subject | None = None
 
-    @property
-    def text(self) -> str:
-        return "".join(span.text for span in self.spans).rstrip()
 
-
-def row(*parts: Span | str, line: int = 0, subject: Subject | None = None) -> Row:
+def row(*parts: tuple[str, str] | str, line: int = 0, subject: Subject | None = None) -> Row:
     spans = tuple(Span(part) if isinstance(part, str) else part for part in parts)
-    return Row(spans, line, subject)
+    return Row(spans, line=line, subject=subject)
 
 
 @dataclass(frozen=True)
@@ -55,7 +50,7 @@ class Page:
 
     def matches(self, name: str) -> bool:
         wanted = self.filter.lower()
-        return not wanted or wanted in f"@{name}\n{demangled(name)}".lower()
+        return not wanted or wanted in f"@{name}\n{demangle(name)}".lower()
 
     def keeps(self, kernel: str, variables: Iterable[str] = ()) -> bool:
         """A kernel stays if the filter matches it or one of its variables."""
@@ -66,7 +61,7 @@ class Page:
 
         def key(item: T) -> tuple[int, str]:
             name, size, line = facts(item)
-            return {"size": -size, "line": line}.get(self.sort, 0), demangled(name)
+            return {"size": -size, "line": line}.get(self.sort, 0), demangle(name)
 
         return sorted(items, key=key)
 

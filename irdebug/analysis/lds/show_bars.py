@@ -8,7 +8,7 @@ from irdebug.analysis.lds.rows import Span
 
 HUES = 6
 _FILLS = "█▓▒"
-_FREE, _LIMIT = Span("·", "dim"), Span("┃", "bad")
+_FREE, _LIMIT = Span("·", "dim"), Span("┃", "error")
 
 
 def swatches(slots: Sequence[Slot]) -> list[Span]:
@@ -18,11 +18,11 @@ def swatches(slots: Sequence[Slot]) -> list[Span]:
         if slot.region == "padding":
             found.append(Span("░", "dim"))
         elif not slot.size:
-            found.append(Span("→", "indirect"))
+            found.append(Span("→", "accent"))
         elif slot.access == "unused":
             found.append(Span("╳", "warning"))
         else:
-            found.append(Span(_FILLS[used % len(_FILLS)], f"hue{used % HUES}"))
+            found.append(Span(_FILLS[used % len(_FILLS)], f"series{used % HUES}"))
             used += 1
     return found
 
@@ -33,10 +33,17 @@ def gauge(frame: Frame, width: int) -> list[Span]:
     scale = room / max(frame.bytes, frame.limit)
     cells = list(islice(_cells(frame.spans, scale), room))
     if frame.bytes and not cells:
-        cells = [Span("▏", "hue0")]
+        cells = [Span("▏", "series0")]
     if frame.excess:
         cells.insert(min(round(frame.limit * scale), room - 1), _LIMIT)
     return _joined(cells + [_FREE] * (width - len(cells)))
+
+
+def meter(frame: Frame, width: int) -> list[Span]:
+    """The total alone against the limit, quiet enough for a long list of kernels."""
+    filled = min(-(-frame.bytes * width // frame.limit), width)
+    used = Span("━" * filled, "error" if frame.excess else "series0")
+    return [used, Span(_FREE.text * (width - filled), _FREE.meaning)]
 
 
 def magnified(frame: Frame, width: int) -> list[Span]:

@@ -11,7 +11,12 @@ from irdebug.ir.module import Module
 from irdebug.text import one_line
 
 SIDES = ("diff", "before", "after")
-_STRATEGY_MEANINGS = {"module": "hue0", "kernel": "hue1", "table": "hue2", "dynamic": "hue3"}
+_STRATEGY_MEANINGS = {
+    "module": "series0",
+    "kernel": "series1",
+    "table": "series2",
+    "dynamic": "series3",
+}
 
 
 def decision_rows(report: Report, page: Page) -> Iterator[Row]:
@@ -38,7 +43,7 @@ def _wanted(report: Report, decision: Decision, page: Page) -> bool:
 
 def _decision(decision: Decision, page: Page, width: int) -> Iterator[Row]:
     head = row(
-        Span(page.fitted(decision.name, width), "title"),
+        Span(page.fitted(decision.name, width), "strong"),
         f" {decision.size:>7,} B  ",
         Span(decision.strategy, _STRATEGY_MEANINGS.get(decision.strategy, "warning")),
         line=decision.line,
@@ -66,7 +71,7 @@ def _lookup_table(report: Report, page: Page) -> Iterator[Row]:
     }
     if any(rows.values()):
         yield Row()
-        yield row(Span("Lookup table", "title"), Span("  by kernel id", "dim"))
+        yield row(Span("Lookup table", "strong"), Span("  by kernel id", "dim"))
     for kernel, entries in rows.items():
         frame = report.frames[kernel]
         head = row(Span(f"  {frame.kernel_id} ", "dim"), shown(kernel), line=frame.line)
@@ -90,7 +95,7 @@ def ir_rows(report: Report, side: str, page: Page) -> Iterator[Row]:
     elif before == after:
         yield from page.prose("The lowering changes nothing.", "dim")
     else:
-        meanings = {"+": "good", "-": "bad", "@": "dim"}
+        meanings = {"+": "added", "-": "removed", "@": "dim"}
         for line in unified_diff(before, after, "before lowering", "after lowering", lineterm=""):
             yield row(Span(one_line(line), meanings.get(line[0], "")))
 

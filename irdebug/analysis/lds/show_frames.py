@@ -16,7 +16,7 @@ _PLACES = {
     "unlowered": "not lowered",
     "promoted": "from stack",
 }
-_ACCESS_MEANINGS = {"direct": "direct", "unused": "warning"}
+_ACCESS_MEANINGS = {"direct": "ok", "unused": "warning"}
 
 
 def title(report: Report) -> str:
@@ -26,7 +26,7 @@ def title(report: Report) -> str:
 def remark_rows(report: Report, page: Page) -> Iterator[Row]:
     """What to know about the whole module."""
     if report.refusal:
-        yield from page.prose(f"✗ LLVM refuses this module: {report.refusal}", "bad")
+        yield from page.prose(f"✗ LLVM refuses this module: {report.refusal}", "error")
     for note in report.notes:
         yield from page.prose(note, "warning")
     if report.refusal or report.notes:
@@ -61,10 +61,10 @@ def frame_rows(report: Report, page: Page) -> Iterator[Row]:
 def _closed(frame: Frame, page: Page, width: int) -> Row:
     subject = Subject(frame.kernel)
     size = Span(
-        f" {frame.bytes:>7,} B {'✗' if frame.excess else ' '}", "bad" if frame.excess else ""
+        f" {frame.bytes:>7,} B {'✗' if frame.excess else ' '}", "error" if frame.excess else ""
     )
-    name = Span(page.fitted(frame.kernel, width), "title")
-    bar = show_bars.gauge(frame, max(page.width - width - 15, 4))
+    name = Span(page.fitted(frame.kernel, width), "strong")
+    bar = show_bars.meter(frame, max(page.width - width - 15, 4))
     return row(page.fold_mark(subject), name, size, " ", *bar, line=frame.line, subject=subject)
 
 
@@ -76,18 +76,18 @@ def _opened(report: Report, frame: Frame, page: Page) -> Iterator[Row]:
         if page.width >= _ROOMY
         else f"  {frame.bytes:,} B"
     )
-    verdict = Span(f"  ✗ {frame.excess:,} over", "bad") if frame.excess else Span("")
+    verdict = Span(f"  ✗ {frame.excess:,} over", "error") if frame.excess else Span("")
     if frame.bytes and not frame.excess:
         share = 100 * frame.bytes // frame.limit
         verdict = Span(f"  {share or '<1'}%", "dim")
     name = page.fitted(frame.kernel, max(page.width - len(total + verdict.text) - 2, 10)).rstrip()
-    heading = (page.fold_mark(subject), Span(name, "title"), Span(total), verdict)
-    yield Row(heading, frame.line, subject)
+    heading = (page.fold_mark(subject), Span(name, "strong"), Span(total), verdict)
+    yield row(*heading, line=frame.line, subject=subject)
     for bar in _bars(frame, min(page.width - 2, 72)):
         yield row("  ", *bar, line=frame.line, subject=subject)
     yield from _table(report, frame, frame.spans, page)
     if frame.in_global_memory:
-        yield from page.prose("In global memory, for each work-group:", "title", 2, like)
+        yield from page.prose("In global memory, for each work-group:", "strong", 2, like)
         yield from _table(report, frame, frame.in_global_memory, page)
     yield from _barriers(report, frame)
     for text in _footnotes(frame):
@@ -122,7 +122,7 @@ def _table(report: Report, frame: Frame, slots: Sequence[Slot], page: Page) -> I
             text = f"padding {slot.note}" if roomy else "padding"
             yield row("  ", swatch, Span(numbers + text, "dim"), line=frame.line)
             continue
-        access = Span(f" {slot.access:<8}", _ACCESS_MEANINGS.get(slot.access, "indirect"))
+        access = Span(f" {slot.access:<8}", _ACCESS_MEANINGS.get(slot.access, "accent"))
         place = Span(f" {slot.align:>5}  {_place(slot)}" if roomy else "", "dim")
         subject = Subject(frame.kernel, slot.name)
         cells = (swatch, numbers, page.fitted(slot.name, width), access, place)
@@ -147,7 +147,7 @@ def _details(report: Report, slot: Slot, head: Row, page: Page, indent: int) -> 
         yield from page.prose(text, "warning", indent, head)
     if page.is_open and page.is_open(head.subject) and slot.name in report.decisions:
         yield from page.prose(report.decisions[slot.name].reason, "dim", indent, head)
-        yield from path_steps(reach, slot.name, page, indent - 4)
+        yield from path_steps(reach, slot.name, page, indent)
     elif (path := reach.path(slot.name)) and path.steps:
         yield from path_summary(path, slot.name, page, indent)
 
@@ -156,7 +156,7 @@ def _barriers(report: Report, frame: Frame) -> Iterator[Row]:
     for barrier in frame.barriers:
         last = barrier.id + barrier.count - 1
         ids = f"ids {barrier.id}-{last}" if barrier.count > 1 else f"id {barrier.id}"
-        access = Span(barrier.access, _ACCESS_MEANINGS.get(barrier.access, "indirect"))
+        access = Span(barrier.access, _ACCESS_MEANINGS.get(barrier.access, "accent"))
         yield row(
             Span(f"  ◆ barrier {ids:<8}", "dim"),
             f" {shown(barrier.name)} ",

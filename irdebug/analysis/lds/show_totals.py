@@ -27,7 +27,7 @@ def comparison_rows(reports: Sequence[Report], page: Page) -> Iterator[Row]:
     width = (
         max(page.name_column((f.kernel for f in frames), page.width - room), 5) if room >= 10 else 0
     )
-    yield row(" " * width, *(Span(f"{label} ".rjust(cell), "title") for label in labels))
+    yield row(" " * width, *(Span(f"{label} ".rjust(cell), "strong") for label in labels))
     for frame in frames:
         like = Row(line=frame.line, subject=Subject(frame.kernel))
         if not width:
@@ -52,9 +52,9 @@ def _totals(frames: list[Frame | None], width: int) -> Iterator[Span]:
         if not frame:
             yield Span("- ".rjust(width), "dim")
         elif frame.excess:
-            yield Span(f"{frame.bytes:,}✗".rjust(width), "bad")
+            yield Span(f"{frame.bytes:,}✗".rjust(width), "error")
         elif len(sizes) > 1 and frame.bytes == min(sizes):
-            yield Span(f"{frame.bytes:,}*".rjust(width), "good")
+            yield Span(f"{frame.bytes:,}*".rjust(width), "ok")
         else:
             yield Span(f"{frame.bytes:,} ".rjust(width))
 
@@ -63,9 +63,9 @@ def occupancy_rows(report: Report, figures: Mapping[str, Occupancy], page: Page)
     yield from remark_rows(report, page)
     for frame in chosen_frames(report, page):
         found = figures[frame.kernel]
-        name = Span(page.fitted(frame.kernel, page.width).rstrip(), "title")
+        name = Span(page.fitted(frame.kernel, page.width).rstrip(), "strong")
         head = row(name, line=frame.line, subject=Subject(frame.kernel))
-        meaning = "good" if found.waves == found.most else "warning" if found.waves else "bad"
+        meaning = "ok" if found.waves == found.most else "warning" if found.waves else "error"
         pips = Span("■" * found.waves, meaning), Span("□" * (found.most - found.waves), "dim")
         waves = Span(f" {found.waves} of {found.most} waves per SIMD", meaning)
         yield head

@@ -8,9 +8,9 @@ from irdebug.analysis.lds.uses import Path, Reach, Step, UseMap
 from irdebug.ir.layout import UnsizedType
 
 MARKS = {
-    "direct": Span("●", "direct"),
-    "indirect": Span("○", "indirect"),
-    "both": Span("◉", "indirect"),
+    "direct": Span("●", "ok"),
+    "indirect": Span("○", "accent"),
+    "both": Span("◉", "accent"),
     "unused": Span("·", "dim"),
 }
 _MOST_COLUMNS = 16  # more roots than this go on in another band
@@ -44,7 +44,7 @@ def path_summary(path: Path, variable: str, page: Page, indent: int) -> Iterator
     leap = next((step for step in path.steps if step.taken), None)
     subject = Subject(path.root, variable)
     like = Row(line=(leap or path.steps[0]).call.site.line, subject=subject)
-    yield from page.prose(path_text(path), "indirect", indent, like)
+    yield from page.prose(path_text(path), "accent", indent, like)
     if leap and leap.taken:
         where = f"{shown(leap.taken.holder)}, line {leap.taken.line}"
         text = f"the address of {shown(leap.target)} is taken in {where}"
@@ -53,11 +53,13 @@ def path_summary(path: Path, variable: str, page: Page, indent: int) -> Iterator
 
 def path_steps(reach: Reach, variable: str, page: Page, indent: int) -> Iterator[Row]:
     """One row for each line of the IR that has a part in a use."""
-    for line, text in _steps(reach, variable):
+    steps = list(_steps(reach, variable))
+    width = max((len(f"line {line}  ") for line, _ in steps), default=0)
+    for line, text in steps:
         like = Row(line=line, subject=Subject(reach.root, variable))
-        for number, part in enumerate(page.prose(text, "", 6 + indent, like)):
-            label = Span(f"{'' if number else line:>5} ".rjust(indent + 6), "dim")
-            yield Row((label, *part.spans[1:]), line, like.subject)
+        for number, part in enumerate(page.prose(text, "", indent + width, like)):
+            label = Span(" " * indent + ("" if number else f"line {line}").ljust(width), "dim")
+            yield row(label, *part.spans[1:], line=line, subject=like.subject)
 
 
 def _steps(reach: Reach, variable: str) -> Iterator[tuple[int, str]]:
@@ -111,7 +113,7 @@ def use_rows(uses: UseMap, page: Page) -> Iterator[Row]:
         yield from _band(uses, band, {n: sizes[n] for n in variables if n in listed}, page)
     if idle and not page.kernel:
         yield Row()
-        yield row(Span("Reached from none of these", "title"))
+        yield row(Span("Reached from none of these", "strong"))
         yield from (row(f"  {shown(name)}", line=uses.module.line_of(name)) for name in idle)
 
 
@@ -129,7 +131,7 @@ def _band(uses: UseMap, band: list[Reach], sizes: dict[str, int], page: Page) ->
         name = page.fitted(reach.root, max(page.width - 2 * column - 2, 10)).rstrip()
         line, subject = uses.module.line_of(reach.root), Subject(reach.root)
         yield row(
-            Span("│ " * column + "┌ ", "dim"), Span(name, "title"), line=line, subject=subject
+            Span("│ " * column + "┌ ", "dim"), Span(name, "strong"), line=line, subject=subject
         )
     width = page.name_column(sizes, 2 * len(band) + 12)
     for name, size in sizes.items():
@@ -138,7 +140,7 @@ def _band(uses: UseMap, band: list[Reach], sizes: dict[str, int], page: Page) ->
         label = page.fold_mark(subject), page.fitted(name, width), figure
         yield row(*marks, *label, line=uses.module.line_of(name), subject=subject)
         if page.is_open and page.is_open(subject):
-            yield from (step for reach in band for step in path_steps(reach, name, page, 0))
+            yield from (step for reach in band for step in path_steps(reach, name, page, 4))
     if not page.is_open:
         yield from _paths(band, list(sizes), page)
 
@@ -148,6 +150,6 @@ def _paths(band: list[Reach], variables: list[str], page: Page) -> Iterator[Row]
         paths = [reach.path(name) for reach in band if name in reach.indirect]
         if paths:
             yield Row()
-            yield row(Span(shown(name), "title"))
+            yield row(Span(shown(name), "strong"))
         for path in filter(None, paths):
             yield from path_summary(path, name, page, 2)

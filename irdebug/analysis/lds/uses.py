@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
+from irdebug.analysis.backend import GPU_TRIPLE
 from irdebug.analysis.lds.calls import ESCAPED, UNKNOWN, Call, CallGraph, Site
 from irdebug.errors import InputError
+from irdebug.ir.load import retarget
 from irdebug.ir.module import Function, Module
 
 LDS = 3  # the address space
@@ -107,8 +109,10 @@ class UseMap:
         return [function for function, named in self._calls.named.items() if variable in named]
 
 
-def parse_space(text: str) -> int | None:
+def parse_space(text: str, module: Module) -> int | None:
     """A filter for globals as a user writes it: an address space, or None for "all"."""
+    if not text:
+        return LDS if any(v.address_space == LDS for v in module.globals.values()) else None
     if text == "all":
         return None
     if text != "lds" and not (text.isdecimal() and len(text) < 9):
@@ -118,6 +122,7 @@ def parse_space(text: str) -> int | None:
 
 def map_uses(module: Module, space: int | None = LDS, roots: Sequence[str] = ()) -> UseMap:
     """The uses of the globals in one address space, or of all for None."""
+    module = _with_layout(module)
     variables = (
         variable.name
         for variable in module.globals.values()
@@ -137,3 +142,24 @@ def _default_roots(module: Module) -> list[Function]:
         or [f for f in defined if f.name == "main"]
         or [f for f in defined if not {"internal", "private"} & f.signature.result.words.keys()]
     )
+
+
+def lines_of_use(module: Module, root: str, variable: str) -> set[int]:
+    """The lines by which a root reaches a variable. With no root, each function's first use."""
+    if variable not in module.globals:
+        return set()
+    calls = call_graph(_with_layout(module))
+    if root not in calls.named:
+        return {named[variable].line for named in calls.named.values() if variable in named}
+    reach = Reach(calls, root, frozenset([variable]))
+    path = reach.path(variable)
+    steps = path.steps if path else ()
+    sites = [reach.direct.get(variable), reach.indirect.get(variable)]
+    sites += [site for step in steps for site in (step.call.site, step.taken)]
+    return {site.line for site in sites if site}
+
+
+def _with_layout(module: Module) -> Module:
+    """A GPU module that names no triple is read for one, since its pointers have other sizes."""
+    lacks_one = not module.triple and " amdgpu_kernel " in module.printed
+    return retarget(module, GPU_TRIPLE) if lacks_one else module
