@@ -62,6 +62,8 @@ def read_global(reader: Reader, name: str, line: int, printed_line: int) -> Glob
     kind, type_ = reader.take(), reader.type()
     initializer = None
     if kind in ("alias", "ifunc"):
+        if reader.peek() == "(":  # the parameters of a function type
+            reader.bracketed_text()
         reader.expect(",")
         initializer = reader.operand() if starts_type(reader.peek()) else reader.value(PTR)
     elif "external" not in attributes and "extern_weak" not in attributes:

@@ -1,0 +1,130 @@
+"""The Textual app: it joins the session, the screen and the keyboard."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import ClassVar
+
+from textual import events
+from textual.app import App, SystemCommand
+from textual.markup import escape
+from textual.screen import Screen
+
+from irdebug.app.keymap import Keymap
+from irdebug.app.keys import handle_key
+from irdebug.app.runner import Runner
+from irdebug.app.watching import FileWatch, run_editor
+from irdebug.app.workspace import Workspace
+from irdebug.errors import InputError
+from irdebug.session import requests
+from irdebug.session.session import EVERYTHING, Change, Session
+from irdebug.session.table import Reply, Work, all_commands
+from irdebug.themes.builtin import DARK, PALETTES
+
+_WATCH_SECONDS = 0.4
+
+
+class DebuggerApp(App[None]):
+    TITLE = "irdebug"
+    CSS_PATH: ClassVar[str] = "app.tcss"
+
+    def __init__(self, session: Session, opening: Callable[[], Work[Reply]] | None = None) -> None:
+        """`opening` is work to begin once the screen is up."""
+        super().__init__()
+        self.session = session
+        self.workspace = Workspace(session, Keymap())
+        self.runner = Runner(self, session, self._say)
+        self._opening = opening
+        self._changes = Change(0)
+        self._watch = FileWatch(session)
+        for name in list(self.available_themes):
+            self.unregister_theme(name)
+        for palette in PALETTES.values():
+            self.register_theme(palette.theme)
+        self.theme = DARK.name
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.workspace
+
+    def on_mount(self) -> None:
+        self.session.screen = self._serve
+        self.session.subscribe(self._note_change)
+        self.set_interval(_WATCH_SECONDS, self.reload_if_changed)
+        if self._opening:
+            self.call_after_refresh(self.runner.start, self._opening())
+
+    def on_unmount(self) -> None:
+        self.session.screen = None
+
+    async def on_event(self, event: events.Event) -> None:
+        if not event.is_forwarded and self.screen_stack[-1:] == [self.workspace]:
+            if isinstance(event, events.Key) and handle_key(self.workspace, self.runner, event):
+                return
+            if isinstance(event, events.Paste) and self.workspace.prompting:
+                self.workspace.console.insert(" ".join(event.text.splitlines()))
+        await super().on_event(event)
+
+    # From the session to the screen
+
+    def _note_change(self, change: Change) -> None:
+        if not self._changes:
+            self.call_later(self._show_changes)
+        self._changes |= change
+
+    def _show_changes(self) -> None:
+        changes, self._changes = self._changes, Change(0)
+        if changes:
+            self.workspace.session_changed(changes)
+
+    def _say(self, text: str, meaning: str) -> None:
+        self._show_changes()
+        if not self.workspace.prompting:
+            self.workspace.foot.say(" ".join(text.splitlines()), meaning)
+
+    def reload_if_changed(self) -> None:
+        if self._watch.has_changed():
+            self.runner.run("reload")
+
+    def _serve(self, request: requests.Request) -> None:
+        self._show_changes()
+        match request:
+            case requests.Run(line):
+                self.runner.run(line)
+            case requests.Prompt(text, hint):
+                self.workspace.open_console(text, hint)
+            case requests.Focus(pane):
+                self.workspace.focus_pane(pane)
+            case requests.SetTheme(name):
+                self._set_theme(name)
+            case requests.Edit(path, line):
+                run_editor(self, path, line)
+            case requests.Quit():
+                self.exit()
+            case _:
+                from irdebug.app.dialogs import dialog_for  # their widgets are slow to import
+
+                self.push_screen(dialog_for(request, self.session, self.workspace), self._chosen)
+
+    def _chosen(self, line: str | None) -> None:
+        if line:
+            self.runner.run(line)
+
+    def _set_theme(self, name: str) -> None:
+        if not name:
+            choices = [requests.Choice(known, "", f"theme {known}") for known in PALETTES]
+            return self._serve(requests.Choose("Theme", choices, list(PALETTES).index(self.theme)))
+        if name not in PALETTES:
+            raise InputError(f"There is no theme '{name}'. The themes are {', '.join(PALETTES)}.")
+        self.theme = name
+        return self.workspace.session_changed(EVERYTHING & ~Change.RUN)
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        """The palette offers the command table."""
+        for command in all_commands():
+            keys = " ".join(self.workspace.keymap.keys_of(command)[:2])
+            request: requests.Request = requests.Run(command.name)
+            if command.needs_arguments:
+                request = requests.Prompt(f"{command.name} ", f"{command.usage}: {command.summary}")
+            title = f"{command.name}  ({keys})" if keys else command.name
+            yield SystemCommand(
+                escape(title), escape(command.summary), partial(self._serve, request)
+            )

@@ -1,0 +1,198 @@
+"""The screens that lie over the main one. Each closes with a command line to run, or None."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Input, OptionList, Static
+from textual.widgets.option_list import Option
+
+from irdebug.app.help import help_table
+from irdebug.app.workspace import Workspace
+from irdebug.errors import InputError
+from irdebug.ir.module import Function
+from irdebug.ir.types import FloatType, IntType, PointerType, Type
+from irdebug.rows import Span
+from irdebug.session import requests, settings
+from irdebug.session.commands.program import start_command
+from irdebug.session.session import Session
+from irdebug.widgets.paint import as_text, palette_of
+
+_OFFERED = 300
+_LAUNCH_FLAGS = {
+    "grid": "work-groups, such as 2 or 4,4",
+    "block": "work-items in each",
+    "dynamic-lds": "bytes",
+}
+
+
+class Dialog(ModalScreen[str | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "close")]
+
+    def frame(self, title: str, keys: str) -> Vertical:
+        box = Vertical(classes="dialog")
+        box.border_title = as_text(palette_of(self), [(title, "heading")])
+        box.border_subtitle = as_text(palette_of(self), [(keys, "dim")])
+        return box
+
+    def label(self, *spans: Span, id: str | None = None) -> Static:
+        return Static(as_text(palette_of(self), spans), id=id)
+
+    def close(self, line: str | None) -> None:
+        if self.is_active:  # a second key may already be on its way here
+            self.dismiss(line)
+
+    def action_close(self) -> None:
+        self.close(None)
+
+
+class Picker(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-1)", priority=True),
+        Binding("down", "move(1)", priority=True),
+        Binding("pageup", "move(-10)", priority=True),
+        Binding("pagedown", "move(10)", priority=True),
+    ]
+
+    def __init__(self, request: requests.Choose) -> None:
+        super().__init__()
+        self._request = request
+        self._shown = list(request.choices)
+        self._list = OptionList(compact=True)
+        self._list.can_focus = False
+
+    def compose(self) -> ComposeResult:
+        with self.frame(self._request.title, "Enter chooses, Esc cancels"):
+            yield Input(placeholder="Type to filter", compact=True)
+            yield self._list
+
+    def on_mount(self) -> None:
+        start = max(self._request.current - _OFFERED // 2, 0)
+        self._offer(self._shown[start:], self._request.current - start)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        words = event.value.lower().split()
+        matching = [
+            c
+            for c in self._request.choices
+            if all(w in f"{c.label} {c.detail}".lower() for w in words)
+        ]
+        self._offer(
+            sorted(matching, key=lambda c: not c.label.lower().startswith("".join(words[:1]))), 0
+        )
+
+    def _offer(self, choices: list[requests.Choice], current: int) -> None:
+        self._shown, palette = choices[:_OFFERED], palette_of(self)
+        width = min(max((len(choice.label) for choice in self._shown), default=0), 40)
+        self._list.set_options(
+            Option(as_text(palette, [(f"{c.label:<{width}}  ", "global"), (c.detail, "dim")]))
+            for c in self._shown
+        )
+        self._list.highlighted = current if self._shown else None
+
+    def action_move(self, by: int) -> None:
+        if self._list.highlighted is not None:
+            self._list.highlighted = max(min(self._list.highlighted + by, len(self._shown) - 1), 0)
+
+    def on_input_submitted(self) -> None:
+        if self._list.highlighted is not None:
+            self.close(self._shown[self._list.highlighted].command)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.close(self._shown[event.option_index].command)
+
+
+def _default_and_hint(type_: Type) -> tuple[str, str]:
+    if isinstance(type_, PointerType):
+        return "i32*64", 'i32:1,2,3  float:0..15  i32*64  "text"  null'
+    if isinstance(type_, IntType):
+        return (
+            ("false", "true  false  undef  poison")
+            if type_.bits == 1
+            else ("0", "7  -1  0xff  undef  poison")
+        )
+    return (
+        ("0.0", "1.5  inf  nan  undef  poison")
+        if isinstance(type_, FloatType)
+        else ("zeroinitializer", "an IR constant")
+    )
+
+
+class Arguments(Dialog):
+    """Asks for the arguments of a function, and for a kernel also for its launch."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "app.focus_previous", priority=True),
+        Binding("down", "app.focus_next", priority=True),
+    ]
+    AUTO_FOCUS = "Input"
+
+    def __init__(self, session: Session, function: Function) -> None:
+        super().__init__()
+        self._session, self._function = session, function
+        self._hints: dict[Input, str] = {}
+
+    def compose(self) -> ComposeResult:
+        options, function = self._session.options, self._function
+        is_current = options.entry.removeprefix("@") == function.name
+        earlier = dict(enumerate(options.arguments if is_current else ()))
+        with self.frame(f"Run @{function.name}", "Enter runs, Tab moves, Esc cancels"):
+            with VerticalScroll(can_focus=False):
+                for index, parameter in enumerate(function.parameters):
+                    default, hint = _default_and_hint(parameter.type)
+                    name = [(f"{parameter.name} ", "local"), (str(parameter.type), "type")]
+                    yield self._field(name, earlier.get(index, default), hint)
+                for flag, hint in _LAUNCH_FLAGS.items() if function.is_kernel else ():
+                    value = settings.written((options, self._session.target), flag)
+                    yield self._field([(flag, "keyword")], value, f"{hint}; empty for the default")
+            yield self.label(id="note")
+
+    def _field(self, name: list[Span], value: str, hint: str) -> Horizontal:
+        field = Input(value, compact=True)
+        self._hints[field] = hint
+        return Horizontal(self.label(*name), field, classes="field")
+
+    def _note(self, span: Span) -> None:
+        self.query_one("#note", Static).update(as_text(palette_of(self), [span]))
+
+    def on_descendant_focus(self) -> None:
+        if isinstance(self.focused, Input):
+            self._note((self._hints[self.focused], "dim"))
+
+    def on_input_submitted(self) -> None:
+        values, count = (
+            [field.value.strip() for field in self._hints],
+            len(self._function.parameters),
+        )
+        flags = zip(_LAUNCH_FLAGS, values[count:], strict=False)
+        words = [f"--arg={value}" for value in values[:count]]
+        words += [f"--{flag}={value or '0' * (flag == 'dynamic-lds')}" for flag, value in flags]
+        try:  # here, so that a mistake leaves the dialog open with all that was typed
+            self._session.execute(start_command(self._function.name, words))
+        except InputError as problem:
+            self._note((str(problem), "warning"))
+        else:
+            self.close(None)
+
+
+class HelpScreen(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [("q,question_mark,f1", "close")]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+
+    def compose(self) -> ComposeResult:
+        workspace = self._workspace
+        with self.frame("Keys and commands", "↑ ↓ scroll, Esc closes"), VerticalScroll():
+            yield Static(help_table(palette_of(self), workspace.keymap, workspace.session.pane))
+
+
+def dialog_for(request: requests.Request, session: Session, workspace: Workspace) -> Dialog:
+    if isinstance(request, requests.Choose):
+        return Picker(request)
+    if isinstance(request, requests.AskArguments):
+        return Arguments(session, session.module.function(request.function))
+    return HelpScreen(workspace)

@@ -1,0 +1,101 @@
+"""Runs commands so that the screen never freezes, and lets the user interrupt them."""
+
+import asyncio
+from collections.abc import Callable
+from time import monotonic
+from typing import Any
+
+from textual.dom import DOMNode
+
+from irdebug.errors import Cancelled, InputError
+from irdebug.session.session import Change, Session
+from irdebug.session.table import Reply, Work
+from irdebug.toolchain.process import CancelScope
+from irdebug.widgets.waiting import SPINNER, in_thread
+
+_STRETCH = 0.03  # seconds of work between two looks at the keyboard
+_PROGRESS_EVERY = 0.25
+
+Job = Callable[[], Any] | None
+
+
+class Runner:
+    """Quick commands run at once. A slow one runs in stretches, and ends the one before."""
+
+    def __init__(self, node: DOMNode, session: Session, say: Callable[[str, str], None]) -> None:
+        self._node, self._session, self._say = node, session, say
+        self._work: Work[Reply] | None = None
+        self._scope = CancelScope()
+
+    @property
+    def busy(self) -> bool:
+        return self._work is not None
+
+    def run(self, line: str) -> None:
+        debugger = self._session.debugger
+        try:
+            begun = self._session.begin(line)
+        except InputError as problem:
+            return self._say(str(problem), "warning")
+        if not isinstance(begun, Reply):
+            return self.start(begun)
+        if self._session.debugger is not debugger:
+            self.interrupt()
+        return self._say(begun.message, "")
+
+    def start(self, work: Work[Reply]) -> None:
+        self.interrupt()
+        self._work, self._scope = work, CancelScope()
+        job = self._stretch(work, lambda: next(work))
+        if self._work is work:
+            self._node.run_worker(self._carry_on(work, job), group="command")
+
+    def interrupt(self) -> bool:
+        """True if something was running."""
+        work, self._work = self._work, None
+        if work:
+            self._scope.cancel()
+            work.close()
+            self._say("interrupted", "warning")
+        return work is not None
+
+    def _stretch(self, work: Work[Reply], resume: Callable[[], Job]) -> Job:
+        """Work for a moment, or up to a job for another thread, or to the end."""
+        deadline = monotonic() + _STRETCH
+        try:
+            job = resume()
+            while job is None and monotonic() < deadline:
+                job = next(work)
+        except StopIteration as done:
+            self._work = None
+            self._say(done.value.message, "")
+        except InputError as problem:
+            self._work = None
+            self._say(str(problem), "warning")
+        else:
+            return job
+        return None
+
+    async def _carry_on(self, work: Work[Reply], job: Job) -> None:
+        shown, ticks = 0.0, 0
+        while self._work is work:
+            if monotonic() > shown + _PROGRESS_EVERY:
+                self._say(f"{SPINNER[ticks % len(SPINNER)]} working… Escape interrupts", "accent")
+                self._session.announce(Change.RUN)
+                shown, ticks = monotonic(), ticks + 1
+            resume = await self._awaited(work, job)
+            if self._work is work:
+                job = self._stretch(work, resume)
+
+    async def _awaited(self, work: Work[Reply], job: Job) -> Callable[[], Job]:
+        """Let the screen breathe, or do the job; then tell how to resume the work."""
+        if job is None:
+            await asyncio.sleep(0.001)  # long enough for input to pass through Textual's queues
+            return lambda: next(work)
+        scope = self._scope
+        try:
+            result = await in_thread(lambda: scope.run(job))
+        except (InputError, Cancelled) as problem:
+            raised = problem
+            return lambda: work.throw(raised)
+        return lambda: work.send(result)

@@ -1,0 +1,148 @@
+"""The main screen: where the panes go, and which of them are on show."""
+
+from importlib import import_module
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.screen import Screen
+
+from irdebug.app.keymap import Keymap
+from irdebug.session.session import Change, Session
+from irdebug.session.table import Reply
+from irdebug.widgets.answer import AnswerPane
+from irdebug.widgets.bars import Foot, StatusBar, Tabs
+from irdebug.widgets.base import SessionWidget
+from irdebug.widgets.console import Console
+from irdebug.widgets.ir import IRPane
+from irdebug.widgets.output import OutputPane
+from irdebug.widgets.paint import as_text, palette_of
+from irdebug.widgets.pane import Pane
+from irdebug.widgets.stack import StackPane
+from irdebug.widgets.timeline import Timeline
+
+_SIDE_BY_SIDE = 110  # columns; below this the side panes go under the IR
+
+
+class Workspace(Screen[None]):
+    AUTO_FOCUS: ClassVar[str] = "#ir"
+
+    def __init__(self, session: Session, keymap: Keymap) -> None:
+        super().__init__()
+        self.session, self.keymap = session, keymap
+        fixed = (IRPane, StackPane, OutputPane, AnswerPane)
+        self.panes: dict[str, Pane] = {kind.NAME: kind(session) for kind in fixed}
+        self.foot, self.console = Foot(session), Console(session)
+        self.foot.hints = keymap.hints()
+        self._bars: list[SessionWidget] = [
+            StatusBar(session),
+            Tabs(session),
+            Timeline(session),
+            self.foot,
+        ]
+        self._side_panes = Container(id="panes")
+        self._answered: Reply | None = None
+
+    def compose(self) -> ComposeResult:
+        status, tabs, timeline, foot = self._bars
+        yield status
+        with Container(id="main"):
+            yield self.panes["ir"]
+            with Container(id="side"):
+                yield tabs
+                with Container(id="body"):
+                    with self._side_panes:
+                        yield self._new_pane(self.session.pane)
+                    yield self.panes["answer"]
+                    with Container(id="machine"):
+                        yield self.panes["stack"]
+                        yield self.panes["output"]
+        yield timeline
+        yield self.console
+        yield foot
+
+    def _new_pane(self, name: str) -> Pane:
+        """Side panes are imported when first shown, which keeps the start quick."""
+        self.panes[name] = import_module(f"irdebug.widgets.{name}").PANE(self.session)
+        return self.panes[name]
+
+    def on_mount(self) -> None:
+        self._arrange()
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def session_changed(self, change: Change) -> None:
+        if Change.LAYOUT in change:
+            self._arrange()
+        for widget in (*self._bars, *self.panes.values()):
+            widget.session_changed(change)
+
+    def _arrange(self) -> None:
+        session = self.session
+        if session.pane not in self.panes:
+            self._side_panes.mount(self._new_pane(session.pane))
+        front, narrow = self.panes[session.pane], self.app.size.width < _SIDE_BY_SIDE
+        shown = {session.zoomed} if session.zoomed else self._unzoomed(front, narrow)
+        if session.answer:
+            shown.add("answer")
+        for name, pane in self.panes.items():
+            pane.display = name in shown
+            self._show_keys(pane)
+        self._side_panes.display = front.display
+        self.query_one("#machine").display = bool(shown & {"stack", "output"})
+        self.query_one("#side").display = shown != {"ir"}
+        self.set_class(narrow or bool(session.zoomed), "stacked")
+        self.set_class(front.WIDE and front.display, "roomy")
+        self.set_class(bool(session.zoomed), "zoomed")
+        self._follow_answer()
+
+    def _unzoomed(self, front: Pane, narrow: bool) -> set[str]:
+        if self.session.answer:
+            return {"ir"} if narrow else {"ir", front.NAME}
+        return {"ir", front.NAME} if front.WIDE else {"ir", front.NAME, "stack", "output"}
+
+    def _follow_answer(self) -> None:
+        """A new answer takes the keys, so that Enter works on it at once."""
+        answer, is_new = self.session.answer, self.session.answer is not self._answered
+        self._answered = answer
+        if answer and is_new:
+            self.focus_pane("answer")
+        elif not self.focused or (isinstance(self.focused, Pane) and not self.focused.display):
+            self.focus_pane(self.session.zoomed or "ir")
+
+    def _show_keys(self, pane: Pane) -> None:
+        hints = (
+            [("Enter", "go there"), ("Esc", "close")]
+            if pane.NAME == "answer"
+            else self.keymap.hints(pane.NAME)
+        )
+        spans = [span for key, word in hints for span in ((f" {key}", "key"), (f" {word} ", "dim"))]
+        pane.border_subtitle = as_text(palette_of(self), spans) if spans else None
+
+    def focus_pane(self, name: str) -> None:
+        pane = self.panes.get(name)
+        if pane and not pane.display and name in ("stack", "output"):
+            pane.issue(f"zoom {name}")
+        elif pane and pane.is_mounted:
+            self.set_focus(pane)
+            pane.ask_again()
+        elif pane:
+            pane.focus()
+
+    @property
+    def focused_pane(self) -> Pane:
+        return self.focused if isinstance(self.focused, Pane) else self.panes["ir"]
+
+    @property
+    def prompting(self) -> bool:
+        return self.has_class("prompting")
+
+    def open_console(self, text: str, hint: str) -> None:
+        self.add_class("prompting")
+        self.console.open(text)
+        self.foot.say(hint or "Tab completes, ↑ recalls, Esc cancels", "dim")
+
+    def close_console(self) -> None:
+        self.remove_class("prompting")
+        self.foot.say("")

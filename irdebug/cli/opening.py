@@ -1,0 +1,50 @@
+"""A session on what the command line names: a file, a saved session or a demo."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from irdebug.cli.inputs import add_input, load_input
+from irdebug.cli.run_flags import add_run_flags, run_options
+from irdebug.cli.target_flags import add_target_flags, target_options
+from irdebug.errors import InputError
+from irdebug.session.commands.program import SESSION_SUFFIX
+from irdebug.session.demos import find_demo
+from irdebug.session.session import Session, Source
+from irdebug.session.table import Reply, Work
+
+Opening = Callable[[], Work[Reply]]
+
+
+def add_session_arguments(parser: ArgumentParser, *, optional: bool) -> None:
+    add_input(parser, optional=optional)
+    add_run_flags(parser)
+    add_target_flags(parser, fusion=True, lds=True)
+
+
+def open_session(options: Namespace) -> tuple[Session, Opening | None]:
+    """The session, and any slow work that finishes opening it. Bad input raises here."""
+    session = Session()
+    if options.file.endswith(SESSION_SUFFIX):
+        from irdebug.session import saved  # its validator is slow to import
+
+        contents = saved.read(options.file)
+        return session, lambda: saved.restore(session, *contents)
+    module = load_input(options)
+    source = (
+        Source(options.file, lambda: load_input(options)) if Path(options.file).is_file() else None
+    )
+    if options.function:
+        module.function(options.function)
+    session.open(module, run_options(options), target_options(options), source)
+    if options.entry:
+        module.function(options.entry)
+    if options.arg and session.start_problem:
+        raise InputError(session.start_problem)
+    return session, None
+
+
+def open_demo(name: str) -> Session:
+    session, demo = Session(), find_demo(name)
+    demo.open_in(session, demo.load())
+    return session

@@ -1,0 +1,53 @@
+"""Run console commands without a screen, and print the transcript.
+
+Commands come from SCRIPT or standard input, one on a line; a line that starts with # is a
+comment. A command that fails is reported and the rest go on, with exit status 2 at the end.
+"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from irdebug.cli.opening import add_session_arguments, open_session
+from irdebug.cli.output import print_lines
+from irdebug.errors import InputError
+from irdebug.ir.load import decode, read_input
+from irdebug.session.table import finish, split_command
+from irdebug.session.transcript import Transcript
+
+EXAMPLES = """\
+  irdebug script prog.ll commands.txt
+  printf 'break @sum\\ncontinue\\nbacktrace\\n' | irdebug script prog.ll
+  echo help | irdebug script prog.ll
+"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_session_arguments(parser, optional=False)
+    parser.add_argument(
+        "script", metavar="SCRIPT", nargs="?", default="-", help="default: standard input"
+    )
+
+
+def main(options: Namespace) -> int:
+    if options.file == options.script == "-":
+        raise InputError(
+            "Standard input cannot be both the IR and the script. Name a file for one."
+        )
+    lines = decode(read_input(options.script)).split("\n")
+    session, opening = open_session(options)
+    if opening:
+        finish(opening())
+    transcript, status = Transcript(session), 0
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if not line or line.startswith("#"):
+            continue
+        print_lines([f"(irdebug) {line}"])
+        try:
+            if split_command(line)[0].name == "quit":
+                break
+            print_lines(transcript.run(line))
+        except InputError as problem:
+            sys.stdout.flush()
+            print_lines([f"error, line {number} of the script: {problem}"], sys.stderr)
+            status = 2
+    return status

@@ -1,0 +1,70 @@
+"""A visual debugger for LLVM IR: step forwards and backwards, see undef drawn and poison
+spread, find where a kernel's LDS went, and watch the scheduler fuse instructions.
+
+Without FILE it offers the demos. FILE may also be a saved .irdebug session.
+"""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+
+from irdebug.cli.opening import Opening, add_session_arguments, open_demo, open_session
+from irdebug.errors import InputError
+from irdebug.session.session import Session
+
+EXAMPLES = """\
+  irdebug --demo undef
+  irdebug prog.ll
+  irdebug lib.ll --entry sum --arg i32:1,2,3 --arg 3
+  clang -O2 -S -emit-llvm prog.c -o - | irdebug -
+"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--demo", metavar="NAME", help="open a demo, such as undef")
+    add_session_arguments(parser, optional=True)
+
+
+def main(options: Namespace) -> int:
+    return show(lambda: _open(options))
+
+
+def _open(options: Namespace) -> tuple[Session, Opening | None]:
+    if options.file and options.demo:
+        raise InputError("Give a FILE or --demo, not both.")
+    if options.file:
+        return open_session(options)
+    if options.demo:
+        return open_demo(options.demo), None
+    session = Session()
+    return session, lambda: session.perform("demo")
+
+
+def show(open_: Callable[[], tuple[Session, Opening | None]]) -> int:
+    """Open a session, and run the screen on it. Bad input is reported before the screen is up."""
+    # Textual is imported while LLVM parses, as each takes about as long as the other.
+    with ThreadPoolExecutor(1) as pool:
+        imported = pool.submit(import_module, "irdebug.app.app")
+        session, opening = open_()
+    _take_keyboard()
+    app = imported.result().DebuggerApp(session, opening)
+    app.run()
+    return int(app.return_code or 0)
+
+
+def _take_keyboard() -> None:
+    """Standard input may have been the file."""
+    if not sys.stdout.isatty():
+        raise InputError(
+            "The debugger needs a terminal. Without one, use irdebug run or irdebug script."
+        )
+    if not sys.stdin.isatty():
+        try:
+            os.dup2(os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY), sys.stdin.fileno())
+        except (OSError, AttributeError):
+            raise InputError(
+                "There is no keyboard to read. Give a FILE instead of a pipe."
+            ) from None

@@ -1,0 +1,22 @@
+"""Writing a file so that a crash or a full disk never leaves half of it."""
+
+import os
+from pathlib import Path
+
+from irdebug.errors import InputError
+
+
+def write_atomically(path: Path, text: str) -> None:
+    temporary = path.parent / f".{path.name}.{os.getpid()}.tmp"
+    try:
+        file = temporary.open("x", encoding="utf-8", newline="\n")
+        try:
+            with file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            temporary.replace(path)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as problem:
+        raise InputError(f"Cannot write {path}: {problem.strerror}.") from None

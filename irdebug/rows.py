@@ -1,0 +1,50 @@
+"""Text with meaning but no colour: what panes draw and the console prints."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+# Text and its meanings, such as ("poison", "poison bold"). The themes list the meanings.
+Span = tuple[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    spans: Sequence[Span] = ()
+    head: Sequence[Span] = ()  # stays at the left edge while the spans scroll or wrap
+    tail: Sequence[Span] = ()  # stays at the right edge
+    tint: str = ""  # a meaning for the whole row, such as "pc-row"
+    wrap: bool = False
+    line: int = 0  # of the IR: selected along with this row
+    select: str = ""  # a command for when the cursor arrives here
+    enter: str = ""  # a command for Enter or a double click
+    # Arguments that a key gives its command on this row, such as {"why": "%sum"}.
+    arguments: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        left = plain_text([*self.head, *self.spans])
+        return f"{left}  {plain_text(self.tail)}" if self.tail else left.rstrip()
+
+
+def plain_text(spans: Iterable[Span]) -> str:
+    return "".join(text for text, _ in spans)
+
+
+def prose(text: str, meaning: str = "") -> list[Row]:
+    """A row for each line, wrapped to the pane."""
+    return [Row([(line, meaning)], wrap=True) for line in text.split("\n")]
+
+
+class LazyRows(Sequence[Row]):
+    """Rows that are made only when they are on the screen. They never wrap."""
+
+    def __init__(self, count: int, make: Callable[[int], Row]) -> None:
+        self._count, self._make = count, make
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: Any) -> Any:
+        chosen = range(self._count)[index]
+        return self._make(chosen) if isinstance(chosen, int) else list(map(self._make, chosen))

@@ -1,0 +1,59 @@
+"""The demos that ship with irdebug.
+
+Each is an .ll file whose first comment line describes it. A comment `; irdebug: FLAGS`
+gives the flags that it opens with; `--pane NAME` among them picks the pane on show.
+"""
+
+import re
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from irdebug.analysis.target import TargetOptions
+from irdebug.errors import InputError
+from irdebug.interp.options import RunOptions
+from irdebug.ir.load import load_bytes
+from irdebug.ir.module import Module
+from irdebug.session.session import Session
+from irdebug.session.settings import split_words, with_flags
+from irdebug.text import suggestion
+
+FOLDER = Path(str(files("irdebug.demos")))
+_FIRST = ("undef", "poison", "memory", "lds", "fusion")
+_FLAGS = re.compile(r"^; irdebug: (.*)", re.MULTILINE)
+_PANE = re.compile(r"--pane (\w+)")
+
+
+@dataclass(frozen=True)
+class Demo:
+    name: str
+
+    @property
+    def path(self) -> Path:
+        return FOLDER / f"{self.name}.ll"
+
+    @property
+    def description(self) -> str:
+        return self.path.read_text("utf-8").partition("\n")[0].lstrip("; ")
+
+    def load(self) -> Module:
+        return load_bytes(self.path.read_bytes(), self.path.name)
+
+    def open_in(self, session: Session, module: Module) -> None:
+        flags = " ".join(_FLAGS.findall(module.text))
+        words = split_words(_PANE.sub("", flags))
+        session.open(module, *with_flags((RunOptions(), TargetOptions()), words))
+        session.show(next(iter(_PANE.findall(flags)), "values"))
+
+
+def all_demos() -> list[Demo]:
+    names = sorted(path.stem for path in FOLDER.glob("*.ll"))
+    return [Demo(name) for name in dict.fromkeys([*_FIRST, *names]) if name in names]
+
+
+def find_demo(name: str) -> Demo:
+    names = [demo.name for demo in all_demos()]
+    if name not in names:
+        hint = suggestion(name, names) or f" The demos are {', '.join(names)}."
+        raise InputError(f"There is no demo '{name}'.{hint}")
+    return Demo(name)

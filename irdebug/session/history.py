@@ -1,0 +1,76 @@
+"""Going back in time: checkpoints along the run, and replay from the nearest."""
+
+from time import perf_counter
+
+from irdebug.interp.machine import NO_TRAPS, Machine, Snapshot, Traps
+
+_SLICE_SECONDS = 0.025  # what one `advance` aims at, so that the screen stays alive
+_SLICE_STEPS = (500, 250_000)  # least and most
+_MIN_GAP = 200  # steps between checkpoints
+_RUN_PER_SAVE = 5  # run this many times as long as a checkpoint costs before taking the next
+_SECONDS_PER_SAVED_BYTE = 1e-9
+_MAX_CHECKPOINTS = 40
+_MAX_KEPT_BYTES = 256 << 20
+
+
+class History:
+    """Where checkpoints fall depends on the clock, but nothing that can be seen does."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self.checkpoints: list[Snapshot] = [machine.snapshot()]
+        self._kept_bytes: dict[int, int] = {}  # by the step of each checkpoint
+        self._slice = _SLICE_STEPS[0]
+        self._ran = 0.0  # seconds since the last checkpoint
+        self._save_cost = 0.0
+
+    def advance(self, until: int, traps: Traps = NO_TRAPS) -> bool:
+        """Run a little way towards step `until`. True if a trap holds on return."""
+        machine, first, started = self.machine, self.machine.steps, perf_counter()
+        trapped = machine.run(min(until, first + self._slice), traps)
+        elapsed = perf_counter() - started
+        self._ran += elapsed
+        if machine.steps - first == self._slice or elapsed > _SLICE_SECONDS:
+            fitting = int((machine.steps - first) * _SLICE_SECONDS / max(elapsed, 1e-6))
+            self._slice = max(_SLICE_STEPS[0], min(fitting, 4 * self._slice, _SLICE_STEPS[1]))
+        cost = self._save_cost + machine.memory.saved_bytes * _SECONDS_PER_SAVED_BYTE
+        if self._ran >= _RUN_PER_SAVE * cost:
+            self.checkpoint()
+        return trapped
+
+    def checkpoint(self) -> None:
+        machine, newest = self.machine, self.checkpoints[-1]
+        if machine.steps - newest.steps < _MIN_GAP or machine.outcome:
+            return
+        started = perf_counter()
+        self._kept_bytes[newest.steps] = machine.memory.saved_bytes
+        self.checkpoints.append(machine.snapshot())
+        while len(self.checkpoints) > 3 and self._holds_too_much():
+            self._drop(min(range(1, len(self.checkpoints) - 2), key=self._worth))
+        self._ran, self._save_cost = 0.0, perf_counter() - started
+
+    def _holds_too_much(self) -> bool:
+        many = len(self.checkpoints) > _MAX_CHECKPOINTS
+        return many or (
+            len(self.checkpoints) > 4 and sum(self._kept_bytes.values()) > _MAX_KEPT_BYTES
+        )
+
+    def _worth(self, index: int) -> float:
+        """The gap that dropping a checkpoint leaves, for its age: old ones may lie far apart."""
+        before, after = self.checkpoints[index - 1].steps, self.checkpoints[index + 1].steps
+        return (after - before) / (self.machine.steps - before)
+
+    def _drop(self, index: int) -> None:
+        dropped, earlier = self.checkpoints.pop(index), self.checkpoints[index - 1]
+        earlier.memory.absorb(dropped.memory)
+        dropped_bytes = self._kept_bytes.pop(dropped.steps, 0)
+        self._kept_bytes[earlier.steps] = max(self._kept_bytes.get(earlier.steps, 0), dropped_bytes)
+
+    def rewind(self, step: int) -> None:
+        """Go to the last checkpoint at or before the step, and forget the later ones."""
+        while self.checkpoints[-1].steps > max(step, 0):
+            later = self.checkpoints.pop()
+            self._kept_bytes.pop(later.steps, None)
+            self.machine.memory.rewind(later.memory)
+        self.machine.restore(self.checkpoints[-1])
+        self._ran = 0.0

@@ -1,0 +1,68 @@
+"""What a command can ask of the screen, where there is one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Request:
+    pass
+
+
+@dataclass(frozen=True)
+class Run(Request):
+    """Run a command line without freezing, and show its reply."""
+
+    line: str
+
+
+@dataclass(frozen=True)
+class Prompt(Request):
+    """Open the console with the start of a command typed."""
+
+    text: str = ""
+    hint: str = ""  # what to type next
+
+
+class Choice(NamedTuple):
+    label: str
+    detail: str
+    command: str
+
+
+@dataclass(frozen=True)
+class Choose(Request):
+    """Offer a searchable list, and run the command of what is chosen."""
+
+    title: str
+    choices: Sequence[Choice]
+    current: int = 0
+
+
+@dataclass(frozen=True)
+class AskArguments(Request):
+    function: str
+
+
+@dataclass(frozen=True)
+class Focus(Request):
+    pane: str
+
+
+@dataclass(frozen=True)
+class SetTheme(Request):
+    name: str  # empty to offer the list
+
+
+@dataclass(frozen=True)
+class Edit(Request):
+    path: str
+    line: int
+
+
+class Help(Request):
+    pass
+
+
+class Quit(Request):
+    pass

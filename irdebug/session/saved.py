@@ -1,0 +1,102 @@
+"""Saved sessions: one JSON file that reopens at the same moment anywhere. It is data only."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import msgspec
+
+from irdebug.analysis.target import TargetOptions
+from irdebug.errors import InputError
+from irdebug.files import write_atomically
+from irdebug.interp.options import RunOptions
+from irdebug.ir.load import decode, load_text, read_input
+from irdebug.ir.module import Module
+from irdebug.session import settings
+from irdebug.session.breakpoints import EVENTS, Breakpoint
+from irdebug.session.conditions import Condition
+from irdebug.session.session import Session
+from irdebug.session.table import Reply, Work
+
+FORMAT = "irdebug-session"
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Saved:
+    """Fields may be added here and in the parts, each with a default. Any other change needs
+    a new VERSION and a migration."""
+
+    name: str
+    ir: str
+    run: RunOptions
+    target: TargetOptions
+    breakpoints: tuple[Breakpoint, ...]
+    step: int
+    ended: bool = False  # --max-steps ends a run without taking a step
+
+
+def write(session: Session, path: Path) -> None:
+    if path.exists() and FORMAT.encode() not in read_input(str(path))[:100]:
+        raise InputError(f"{path} exists and is not a saved session. Choose another name.")
+    machine = session.machine
+    saved = Saved(
+        session.module.name,
+        session.module.text,
+        session.options,
+        session.target,
+        tuple(session.breakpoints.values()),
+        machine.steps if machine else 0,
+        bool(machine and machine.outcome),
+    )
+    write_atomically(
+        path, json.dumps({"format": FORMAT, "version": VERSION, **asdict(saved)}, indent=1)
+    )
+
+
+def read(path: str) -> tuple[Saved, Module]:
+    try:
+        document = json.loads(decode(read_input(path)))
+    except (ValueError, RecursionError) as problem:
+        raise InputError(f"{path} is damaged, or not a saved session: {problem}.") from None
+    if not (isinstance(document, dict) and document.get("format") == FORMAT):
+        raise InputError(f"{path} is not a saved irdebug session.")
+    if document.get("version") != VERSION:
+        raise InputError(
+            f"{path} has session format {document.get('version')}, and this irdebug reads "
+            f"format {VERSION}. If a newer irdebug saved it, upgrade to open it."
+        )
+    try:
+        saved = msgspec.convert(document, Saved, str_keys=True)
+        _check(saved)
+    except (msgspec.ValidationError, InputError, ValueError) as problem:
+        raise InputError(f"{path} is damaged: {problem}") from None
+    return saved, load_text(saved.ir, saved.name)
+
+
+def _check(saved: Saved) -> None:
+    """What the types alone do not say."""
+    options = (saved.run, saved.target)
+    for name in (*settings.RUN_SETTINGS, *settings.TARGET_SETTINGS):
+        settings.with_setting(options, name, settings.written(options, name))
+    for text in (saved.ir, saved.run.stdin):
+        text.encode()
+    if saved.step < 0:
+        raise InputError("its step is negative.")
+    for found in saved.breakpoints:
+        if found.event not in ("", *EVENTS) or not any(
+            (found.lines, found.function, found.event, found.watch)
+        ):
+            raise InputError(f"breakpoint {found.number} names no place or known event.")
+        if found.condition:
+            Condition(found.condition)
+
+
+def restore(session: Session, saved: Saved, module: Module) -> Work[Reply]:
+    session.open(module, saved.run, saved.target, breakpoints=saved.breakpoints)
+    if session.debugger:
+        try:
+            yield from session.debugger.go_to(saved.step + saved.ended)
+        finally:
+            session.moved()
+    return Reply(f"reopened {saved.name} at step {saved.step:,}")

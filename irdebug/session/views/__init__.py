@@ -1,0 +1,1 @@
+"""The run, as rows: each view serves a pane and the console alike."""

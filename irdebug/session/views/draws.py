@@ -1,0 +1,37 @@
+"""Every draw of undef so far."""
+
+from collections.abc import Sequence
+
+from irdebug.interp.wording import show_scalar
+from irdebug.rows import LazyRows, Row
+from irdebug.session.session import Session
+
+
+def draw_rows(session: Session) -> Sequence[Row]:
+    """Draws that lie ahead, after going back, are dim."""
+    debugger = session.require_run()
+    draws, machine = debugger.explored.draws, debugger.machine
+    latest = machine.last_draw
+    if latest and latest.number > len(draws):  # past the end of the list
+        draws = (*draws, latest)
+
+    def row(index: int) -> Row:
+        draw = draws[index]
+        ahead, line = draw.step > machine.steps, draw.instruction.line if draw.instruction else 0
+        value = show_scalar(draw.type, draw.value, session.radix)
+        spans = [
+            (f"{draw.type!s:<6} ", "dim" if ahead else "type"),
+            (f"{value:<12} ", "dim" if ahead else "undef"),
+            ("pinned  " * (draw.number in session.options.pins), "accent bold"),
+            (draw.source, "dim" if ahead else ""),
+            (f"  line {line}, step {draw.step:,}" if line else "  argument", "dim"),
+        ]
+        return Row(
+            spans,
+            [("?", "dim" if ahead else "undef"), (f"{draw.number:>4}  ", "dim")],
+            line=line,
+            enter=f"goto {draw.step} {line or ''}",
+            arguments=dict.fromkeys(["pin", "reroll", "unpin"], str(draw.number)),
+        )
+
+    return LazyRows(len(draws), row)

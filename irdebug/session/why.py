@@ -1,0 +1,228 @@
+"""Why a value, a byte or a stop is what it is."""
+
+from dataclasses import replace
+
+from irdebug.errors import InputError
+from irdebug.interp.frames import Frame
+from irdebug.interp.machine import Machine, Traps
+from irdebug.interp.origins import Origin
+from irdebug.interp.peek import peek
+from irdebug.interp.reports import STATUS_WORDS
+from irdebug.interp.stops import Report
+from irdebug.interp.values import Pointer, Value, worst_taint
+from irdebug.interp.wording import cell_name, show
+from irdebug.ir.model import Instruction
+from irdebug.ir.names import local_name
+from irdebug.ir.operands import Local
+from irdebug.rows import Row, Span
+from irdebug.session.debugger import Debugger
+from irdebug.session.expressions import Place, find_place, is_local, local, spelled
+from irdebug.session.session import Session
+from irdebug.session.table import Reply, Work
+from irdebug.session.views.values import value_spans
+
+_LINE_WIDTH = 5
+
+
+def why(session: Session, subject: str) -> Work[Reply]:
+    """`subject` names a value or a place; empty, it is whatever the cursor is on."""
+    debugger = session.require_run()
+    machine, frame, now = debugger.machine, session.frame, debugger.machine.steps
+    if not subject and (report := _report_at_cursor(session, machine)):
+        return Reply(title="Why", rows=report_rows(session, report))
+    subject = subject or _value_at_cursor(session)
+    ended = bool(machine.outcome)
+    if is_local(frame, subject):
+        rows = yield from _of_local(session, debugger, local_name(subject))
+    else:
+        rows = yield from _of_memory(debugger, find_place(machine, frame, subject))
+    yield from debugger.go_to(now + ended)  # the search travels in time
+    return Reply(title=f"Why {subject}", rows=rows)
+
+
+def _report_at_cursor(session: Session, machine: Machine) -> Report | None:
+    error = machine.outcome and machine.outcome.error
+    for report in [error, *machine.findings.values()]:
+        if report and report.line == session.cursor:
+            return report
+    return error if error and not _values_at_cursor(session) else None
+
+
+def _values_at_cursor(session: Session) -> list[str]:
+    """The results on the line that have a value, and then the operands; bad ones first."""
+    frame = session.frame
+    if not frame:
+        return []
+    function = frame.code.function
+    here = function.on_line.get(session.cursor, ())
+    results = [found.name for found in here if found is not frame.instruction]
+    operands = [o.name for found in here for o in found.all_operands if isinstance(o, Local)]
+    if session.cursor == function.line:
+        operands += [parameter.name for parameter in function.parameters]
+    for group in (results, operands):
+        if names := [name for name in group if frame.value_of(name) is not None]:
+            return sorted(names, key=lambda name: not worst_taint(frame.value_of(name)))
+    return []
+
+
+def _value_at_cursor(session: Session) -> str:
+    if names := _values_at_cursor(session):
+        return spelled(names[0])
+    raise InputError("Nothing on this line has a value yet. Step on, or name one: why %x.")
+
+
+def _row(
+    instruction: Instruction | None, spans: list[Span], step: int | None, glyph: Span = (" ", "")
+) -> Row:
+    line = instruction.line if instruction else 0
+    head = [glyph, (f"{line or '':>{_LINE_WIDTH}}  ", "dim")]
+    if step is None:
+        return Row(spans, head, wrap=True, line=line)
+    return Row(
+        [*spans, (f"  step\xa0{step:,}", "dim")],
+        head,
+        wrap=True,
+        line=line,
+        enter=f"goto {step} {line or ''}",
+    )
+
+
+def _by(thread: str) -> list[Span]:
+    return [(f"  by {thread}", "accent")] if thread else []
+
+
+def trail_rows(origin: Origin | None) -> list[Row]:
+    rows = []
+    for link in origin.chain() if origin else ():
+        glyph = ("!", "poison") if link.poison else ("?", "undef")
+        is_cause = not link.parent or link.parent.poison != link.poison
+        spans = [(link.explanation, glyph[1] if is_cause else ""), *_by(link.thread)]
+        rows.append(_row(link.instruction, spans, link.step, glyph))
+    return rows
+
+
+def report_rows(session: Session, report: Report) -> list[Row]:
+    outcome = session.machine.outcome if session.machine else None
+    status = STATUS_WORDS[outcome.status] if outcome and outcome.error is report else "warning"
+    meaning = "warning" if status == "warning" else "error"
+    spans = [(f"{status}: {report.message}", meaning), *_by(report.thread)]
+    rows = [
+        _row(report.instruction, spans, report.step, ("✗", meaning)),
+        *trail_rows(report.origin),
+    ]
+    rows += [_row(moment.instruction, [(note, "")], moment.step) for note, moment in report.notes]
+    if not report.origin and report.instruction and status != "warning" and session.frames:
+        rows += _operand_rows(session.frames[-1], report.instruction, report.step - 1)
+    return rows
+
+
+def _operand_rows(frame: Frame, instruction: Instruction, step: int) -> list[Row]:
+    """What the operands are now. Enter on one goes on to ask about it, as it was at `step`."""
+    operands = instruction.all_operands
+    names = dict.fromkeys(operand.name for operand in operands if isinstance(operand, Local))
+    rows = []
+    for name in names:
+        if frame.value_of(name) is not None:
+            type_, value = local(frame, name)
+            definition = frame.code.function.definitions.get(name)
+            row = _row(
+                definition, [(name, "local"), (" was ", ""), *value_spans(type_, value)], None
+            )
+            rows.append(replace(row, enter=f"why {spelled(name)} at {step}"))
+    return rows
+
+
+def _of_local(session: Session, debugger: Debugger, name: str) -> Work[list[Row]]:
+    machine, frame = debugger.machine, session.frame
+    type_, value = local(frame, name)
+    assert frame
+    heading = [(name, "local"), (" is ", ""), *value_spans(type_, value, session.radix)]
+    if (taint := worst_taint(value)) and taint.origin:
+        return [Row(heading, wrap=True), *trail_rows(taint.origin)]
+    definition = frame.code.function.definitions.get(name)
+    step = yield from _step_before_definition(debugger, frame, definition)
+    if step is None:
+        return [Row([*heading, (", as it was given to the entry function", "")], wrap=True)]
+    yield from debugger.go_to(step)
+    return [Row(heading, wrap=True), *(yield from _produced_here(debugger, machine.frames[-1]))]
+
+
+def _step_before_definition(
+    debugger: Debugger, frame: Frame, definition: Instruction | None
+) -> Work[int | None]:
+    """A parameter is defined by its call."""
+    machine, entered, thread = debugger.machine, frame.entered_at, debugger.machine.thread.label
+    if not definition:
+        return entered - 1 if frame in machine.frames[1:] else None
+    # A call that is under way, or a fault, has not yet replaced the value.
+    depth = machine.frames.index(frame) + 1 if frame in machine.frames else 0
+    if depth and frame.instruction is definition:
+        callee = machine.frames[depth : depth + 1]
+        yield from debugger.go_to(
+            callee[0].entered_at - 1 if callee else machine.steps - bool(machine.outcome)
+        )
+
+    def in_this_frame() -> bool:
+        return machine.thread.label == thread and machine.frames[-1].entered_at == entered
+
+    return (yield from debugger.find_last(Traps(frozenset([definition])), in_this_frame, entered))
+
+
+def _produced_here(debugger: Debugger, frame: Frame) -> Work[list[Row]]:
+    """The instruction that is next, and what it is about to take."""
+    machine, instruction = debugger.machine, frame.instruction
+    step, code = machine.steps, frame.code
+    text = machine.module.lines[instruction.line - 1].strip()
+    rows = [_row(instruction, [(text, "strong"), *_by(machine.thread.label)], step + 1)]
+    if instruction.opcode == "phi":
+        return rows + (yield from _phi_rows(debugger, instruction))
+    rows += _operand_rows(frame, instruction, step)
+    address: Value = (
+        instruction.opcode == "load" and frame.registers[code.operand_slots[frame.pc][0]]
+    )
+    if isinstance(address, Pointer) and address.object.id >= 0:
+        rows += yield from _last_write(
+            debugger, Place(address.object, address.offset, instruction.type)
+        )
+    return rows
+
+
+def _phi_rows(debugger: Debugger, phi: Instruction) -> Work[list[Row]]:
+    machine = debugger.machine
+    block = machine.frames[-1].code.function.block_named[phi.block]
+    yield from debugger.go_to(machine.steps - (phi.index - block.instructions[0].index) - 1)
+    frame = machine.frames[-1]
+    branch = frame.instruction
+    if branch.function != phi.function or branch.block not in phi.labels:
+        return []  # an invoke returned here
+    taken = replace(phi, operands=(phi.operands[phi.labels.index(branch.block)],))
+    came_from = _row(branch, [(f"control came from %{branch.block}", "")], machine.steps + 1)
+    return [came_from, *_operand_rows(frame, taken, machine.steps)]
+
+
+def _of_memory(debugger: Debugger, place: Place) -> Work[list[Row]]:
+    machine = debugger.machine
+    if machine.layout.store_size(place.type) > 256:
+        raise InputError(f"Ask about one element, such as {spelled(place.object.name)}[0].")
+    value = peek(machine, *place)
+    cell = cell_name(machine.layout, place.object, place.offset)
+    heading = Row([(f"{cell} is {show(place.type, value)}", "")], wrap=True)
+    if (taint := worst_taint(value)) and taint.origin:
+        return [heading, *trail_rows(taint.origin)]
+    return [heading, *(yield from _last_write(debugger, place))]
+
+
+def _last_write(debugger: Debugger, place: Place) -> Work[list[Row]]:
+    machine, (target, offset, type_) = debugger.machine, place
+    cell, born = cell_name(machine.layout, target, offset), target.allocated
+    traps = Traps(writes=((target.id, range(offset, offset + machine.layout.store_size(type_))),))
+    step = yield from debugger.find_last(traps, lambda: True, born.step, include_now=True)
+    if step is None:
+        return [_row(born.instruction, [(f"{cell} still has its first value", "")], born.step)]
+    yield from debugger.go_to(step - 1)
+    frame = machine.frames[-1]
+    spans = [(f"{cell} was last written here", ""), *_by(machine.thread.label)]
+    return [
+        _row(frame.instruction, spans, step),
+        *_operand_rows(frame, frame.instruction, step - 1),
+    ]

@@ -1,0 +1,61 @@
+"""What every widget that draws the session shares."""
+
+from typing import ClassVar
+
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from irdebug.session.requests import Run
+from irdebug.session.session import Change, Session
+from irdebug.themes.palette import style_of
+from irdebug.widgets.paint import palette_of
+
+
+class SessionWidget(Widget):
+    """Draws lines of cells, and repaints only those that have changed."""
+
+    ALLOW_SELECT = False
+    REDRAW_ON: ClassVar[Change] = Change.RUN | Change.VIEW
+
+    def __init__(self, session: Session, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.session = session
+        self._strips: list[Strip] = []
+
+    def issue(self, line: str) -> None:
+        """Run a command line, as a key would."""
+        self.session.request(Run(line))
+
+    def session_changed(self, change: Change) -> None:
+        """The app calls this, at most once for each batch of changes."""
+        if change & (self.REDRAW_ON | Change.PROGRAM):
+            self.redraw()
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def on_show(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        if self.size.area:
+            self.show_strips(self.draw())
+
+    def draw(self) -> list[Strip]:
+        raise NotImplementedError
+
+    def show_strips(self, strips: list[Strip]) -> None:
+        old, self._strips = self._strips, strips
+        if len(old) != len(strips):
+            self.refresh()
+        elif changed := [
+            y for y, strip in enumerate(strips) if strip is not old[y] and strip != old[y]
+        ]:
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+
+    def render_line(self, y: int) -> Strip:
+        width = self.size.width
+        if y < len(self._strips) and self._strips[y].cell_length == width:
+            return self._strips[y]
+        return Strip.blank(width, style_of(palette_of(self), "base"))

@@ -1,0 +1,86 @@
+"""From rows and spans to the cells of the screen. All text passes here, and only as text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from rich.cells import cell_len, chop_cells
+from rich.segment import Segment
+from rich.text import Text
+from textual.strip import Strip
+from textual.widget import Widget
+
+from irdebug.rows import Row, Span, plain_text
+from irdebug.text import one_line
+from irdebug.themes.builtin import DARK, PALETTES
+from irdebug.themes.palette import Palette, style_of
+
+
+def palette_of(widget: Widget) -> Palette:
+    return PALETTES.get(widget.app.theme, DARK)
+
+
+def width_of(spans: Iterable[Span]) -> int:
+    return cell_len(one_line(plain_text(spans)))
+
+
+def as_text(palette: Palette, spans: Iterable[Span]) -> Text:
+    """For Textual's own widgets, which would read a plain string as markup."""
+    return Text.assemble(*((one_line(text), style_of(palette, meaning)) for text, meaning in spans))
+
+
+def _strip(palette: Palette, spans: Iterable[Span], under: str) -> Strip:
+    return Strip(
+        Segment(one_line(text), style_of(palette, f"{under} {meaning}")) for text, meaning in spans
+    )
+
+
+def _fitted(palette: Palette, strip: Strip, width: int, under: str) -> Strip:
+    if strip.cell_length <= width or width < 1:
+        return strip.adjust_cell_length(max(width, 0), style_of(palette, under))
+    return Strip.join([strip.crop(0, width - 1), _strip(palette, [("…", "dim")], under)])
+
+
+def paint(palette: Palette, row: Row, width: int, under: str = "base", scroll: int = 0) -> Strip:
+    """Exactly `width` cells. The tail takes at most half of them from the spans."""
+    under = f"{under} {row.tint}" if row.tint else under
+    head, body = _strip(palette, row.head, under), _strip(palette, row.spans, under)
+    body = body.crop(scroll) if scroll else body
+    room = max(width - head.cell_length, 0)
+    tail = _strip(palette, [("  ", ""), *row.tail] if row.tail else (), under)
+    tail_width = min(tail.cell_length, max(room // 2, room - body.cell_length))
+    parts = [
+        head,
+        _fitted(palette, body, room - tail_width, under),
+        _fitted(palette, tail, tail_width, under),
+    ]
+    return Strip.join(parts).adjust_cell_length(width, style_of(palette, under))
+
+
+def wrapped(row: Row, width: int) -> list[Row]:
+    """The row broken at spaces. Later lines are indented past its head."""
+    indent = width_of(row.head)
+    room = max(width - indent, 8)
+    if not row.wrap or width_of(row.spans) <= room:
+        return [row]
+    lines: list[list[Span]] = [[]]
+    used = 0
+    for word, meaning in _words(row.spans, room):
+        if used + cell_len(word.rstrip(" ")) > room:
+            lines.append([])
+            used = 0
+        if used or word != " " or len(lines) == 1:
+            lines[-1].append((word, meaning))
+            used += cell_len(word)
+    for line in lines:
+        while line and not line[-1][0].strip(" "):
+            line.pop()
+        line[-1:] = [(text.rstrip(" "), meaning) for text, meaning in line[-1:]]
+    later = replace(row, head=[(" " * indent, "")], tail=())
+    return [replace(later if index else row, spans=line) for index, line in enumerate(lines)]
+
+
+def _words(spans: Sequence[Span], room: int) -> Iterable[Span]:
+    for text, meaning in spans:
+        for word in re.findall(r"[^ ]+ ?| ", one_line(text)):
+            yield from ((piece, meaning) for piece in chop_cells(word, room))
