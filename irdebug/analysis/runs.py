@@ -1,15 +1,80 @@
 """The one way to start a run, whatever its entry function."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from irdebug.analysis.target import TargetOptions
+from irdebug.errors import InputError
 from irdebug.interp import startup
 from irdebug.interp.machine import Machine
 from irdebug.interp.options import RunOptions
-from irdebug.ir.module import Module
+from irdebug.interp.program import LDS_ADDRESS_SPACE
+from irdebug.ir.module import Function, Module
+from irdebug.ir.types import VOID
+
+if TYPE_CHECKING:
+    from irdebug.gpu.lds import Placement
+
+# What only kernels need is imported where it is used, so that other programs start sooner.
+
+_MODULES_OWN_TARGET = TargetOptions()
 
 
 def start(
-    module: Module, options: RunOptions, read_input: Callable[[], bytes] | None = None
+    module: Module,
+    options: RunOptions,
+    read_input: Callable[[], bytes] | None = None,
+    target: TargetOptions = _MODULES_OWN_TARGET,
 ) -> Machine:
-    """A machine at step 0. Raises InputError for a bad entry function or bad arguments."""
+    """A machine at step 0. Raises InputError for a bad entry function or bad arguments.
+
+    The target decides a kernel's LDS offsets and the size of its waves.
+    """
+    options = _with_only_kernel(module, options)
+    entry = module.function(options.entry)
+    launched = entry.is_kernel or options.grid or options.block or options.dynamic_lds
+    if launched and entry.signature.type.result != VOID:
+        raise InputError(
+            f"@{entry.name} is not a kernel, so --grid, --block and --dynamic-lds do not apply."
+        )
+    if launched or module.triple.startswith(("amdgcn", "spir")):
+        from irdebug.gpu import startup as gpu
+
+        if launched:
+            return gpu.start(entry, options, _placement(entry, target), _wave_size(entry, target))
+        gpu.register_builtins()
     return startup.start(module, options, read_input)
+
+
+def _with_only_kernel(module: Module, options: RunOptions) -> RunOptions:
+    """Where there is no main and one kernel, it need not be named."""
+    if options.entry != RunOptions.entry or options.entry in module.functions:
+        return options
+    kernels = [f.name for f in module.functions.values() if f.is_defined and f.is_kernel]
+    return replace(options, entry=kernels[0]) if len(kernels) == 1 else options
+
+
+def _placement(kernel: Function, target: TargetOptions) -> "Placement":
+    from irdebug.analysis.lds.report import kernel_layout
+    from irdebug.gpu.lds import Placement
+
+    variables = kernel.module.globals.values()
+    if not any(variable.address_space == LDS_ADDRESS_SPACE for variable in variables):
+        return Placement()
+    try:
+        layout = kernel_layout(kernel.module, kernel.name, target)
+    except InputError as problem:
+        return Placement(problem=str(problem))
+    return Placement(layout.offsets, layout.dynamic_start, layout.limit)
+
+
+def _wave_size(kernel: Function, target: TargetOptions) -> int:
+    """The last feature that names one, or else 32 from gfx10 on and 64 before."""
+    attributes = kernel.signature.attributes
+    own_cpu = attributes.text("target-cpu")
+    cpu = target.cpu or own_cpu
+    own_features = attributes.text("target-features") if cpu == own_cpu else ""
+    named = re.findall(r",\+?wavefrontsize(32|64)", f",{own_features},{target.features}")
+    return int(named[-1]) if named else 32 if cpu.startswith("gfx1") else 64

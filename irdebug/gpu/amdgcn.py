@@ -1,0 +1,161 @@
+"""The `llvm.amdgcn.*` intrinsics, and the instructions that mean more on a GPU."""
+
+from irdebug.gpu import lds, segments
+from irdebug.gpu.builtins import cross_lane, launch_of
+from irdebug.gpu.group import BOTH_FENCES
+from irdebug.gpu.launch import Launch
+from irdebug.interp.lanes import lanewise
+from irdebug.interp.machine import Machine
+from irdebug.interp.objects import NOWHERE, WILDCARD
+from irdebug.interp.program import LDS_ADDRESS_SPACE
+from irdebug.interp.registry import Handler, Site, external, find_instruction, instruction
+from irdebug.interp.stops import Unsupported
+from irdebug.interp.values import NULL, Pointer, Value, ones
+from irdebug.ir.operands import Bits
+from irdebug.ir.types import PointerType
+
+PRIVATE_ADDRESS_SPACE = 5
+_SEGMENT_NULL = ones(32)  # 0 is a valid address in LDS and in private memory
+_WORK_GROUP_BARRIER = -1  # the id that split barriers use for it
+
+
+def _named(stems: str) -> list[str]:
+    return [f"llvm.amdgcn.{stem}" for stem in stems.split()]
+
+
+@external(*_named("workitem.id workgroup.id"))
+def position(site: Site) -> Handler:
+    shape, axis = launch_of(site).shape, "xyz".find(site.callee[-1])
+    of_item = shape.local_id if ".workitem." in site.callee else shape.group_id
+    return lambda launch, *_: of_item(launch.item)[axis]
+
+
+@external(segments.DISPATCH, segments.IMPLICIT, segments.KERNARG)
+def segment(site: Site) -> Handler:
+    target = launch_of(site).segments.get(site.callee)
+    if not target:
+        raise Unsupported(f"@{site.callee} in a kernel with byref parameters")
+    return lambda *_: Pointer(target)
+
+
+@external(*_named("wavefrontsize"))
+def wave_size(site: Site) -> Handler:
+    size = launch_of(site).shape.wave_size
+    return lambda *_: size
+
+
+@external(*_named("wave.id"))
+def wave_id(site: Site) -> Handler:
+    shape = launch_of(site).shape
+    return lambda launch, *_: shape.wave(launch.item)
+
+
+@external(*_named("groupstaticsize"))
+def static_lds_size(site: Site) -> Handler:
+    size = launch_of(site).lds.static_size
+    return lambda *_: size
+
+
+@external(*_named("mbcnt.lo mbcnt.hi"))
+def count_lower_lanes(site: Site) -> Handler:
+    launch, shift = launch_of(site), 32 * site.callee.endswith("hi")
+
+    def kernel(mask: int, start: int) -> int:
+        lower = ones(launch.shape.lane(launch.item)) >> shift
+        return start + (mask & lower).bit_count() & ones(32)
+
+    return lanewise(site, kernel)
+
+
+@external(*_named("s.barrier"))
+def barrier(site: Site) -> Handler:
+    if site.callee != "llvm.amdgcn.s.barrier":
+        raise Unsupported(f"the named-barrier operation @{site.callee}")
+    launch_of(site)
+    return lambda launch, *_: launch.wait_at_barrier(BOTH_FENCES)
+
+
+@external(*_named("s.barrier.signal s.barrier.wait"))
+def split_barrier(site: Site) -> Handler:
+    """The wait stands for both halves."""
+    id_ = site.instruction.operands[0]
+    whole_group = isinstance(id_, Bits) and id_.value == _WORK_GROUP_BARRIER & ones(
+        site.lane_bits()
+    )
+    if not (whole_group and site.callee.endswith(("signal", "wait"))):
+        raise Unsupported(f"the named-barrier operation @{site.callee}")
+    launch_of(site)
+    if site.callee.endswith("signal"):
+        return timing_hint(site)
+    return lambda launch, *_: launch.wait_at_barrier(BOTH_FENCES)
+
+
+@external(
+    *_named("s.waitcnt s.wait s.sleep s.setprio s.nop sched.barrier sched.group.barrier iglp.opt")
+)
+def timing_hint(site: Site) -> Handler:
+    return lambda *_: None
+
+
+external(
+    *_named(
+        "readfirstlane readlane writelane ballot inverse.ballot icmp fcmp ds.bpermute ds.permute "
+        "ds.swizzle mov.dpp mov.dpp8 update.dpp permlane permlane16 permlanex16 permlane64 "
+        "permlane32 wave.reduce wave.shuffle wave.barrier set.inactive wqm strict.wwm wwm mfma "
+        "smfmac wmma swmmac ds.append ds.consume"
+    )
+)(cross_lane)
+
+
+def space_of(pointer: Pointer) -> int:
+    """The address space that a generic pointer points into; 1 is global memory."""
+    if pointer.address() >> 32 == lds.APERTURE >> 32:
+        return LDS_ADDRESS_SPACE
+    return PRIVATE_ADDRESS_SPACE if pointer.object.kind == "stack" else 1
+
+
+@external(*_named("is.shared is.private"))
+def is_in_space(site: Site) -> Handler:
+    launch_of(site)
+    space = LDS_ADDRESS_SPACE if "shared" in site.callee else PRIVATE_ADDRESS_SPACE
+    return lanewise(site, lambda pointer: int(space_of(pointer) == space))
+
+
+_plain_cast = find_instruction("addrspacecast")
+
+
+@instruction("addrspacecast")
+def addrspacecast(site: Site) -> Handler:
+    """Null becomes the other space's null, and a bare offset gains or loses its aperture."""
+    machine, source, result = site.program.machine, site.operand_type().scalar, site.type.scalar
+    assert _plain_cast
+    assert isinstance(source, PointerType)
+    assert isinstance(result, PointerType)
+    apertures = {
+        LDS_ADDRESS_SPACE: lds.APERTURE,
+        PRIVATE_ADDRESS_SPACE: machine.memory.stack_base & ~ones(32),
+    }
+    widths = (site.layout.bits(source), site.layout.bits(result))
+    segmented = source.address_space in apertures or result.address_space in apertures
+    if not (isinstance(machine, Launch) and segmented and sorted(widths) == [32, 64]):
+        return _plain_cast(site)
+
+    def kernel(pointer: Pointer) -> Pointer:
+        if pointer.object is not NOWHERE and pointer.object is not WILDCARD:
+            return pointer
+        if widths[0] == 64:
+            return Pointer(WILDCARD, _SEGMENT_NULL if pointer.is_null else pointer.address(32))
+        if pointer.address(32) == _SEGMENT_NULL:
+            return NULL
+        return Pointer(WILDCARD, apertures.get(source.address_space, 0) + pointer.address(32))
+
+    return lanewise(site, kernel, lambda _, drawn: drawn[0])
+
+
+@instruction("fence")
+def fence(site: Site) -> Handler:
+    def run(machine: Machine) -> Value:
+        if isinstance(machine, Launch):
+            machine.fence(site.flags)
+
+    return run

@@ -1,0 +1,120 @@
+"""How GPU built-ins are registered, and made out of the interpreter's own operations."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from irdebug.gpu.launch import Launch
+from irdebug.interp.registry import (
+    Builder,
+    Handler,
+    Site,
+    external_matcher,
+    find_external,
+    find_instruction,
+)
+from irdebug.interp.stops import Unsupported
+from irdebug.ir.operands import Zero
+from irdebug.ir.types import VOID, FloatType, IntType, PointerType, Type
+
+_GPU_TRIPLES = ("amdgcn", "spir")
+_MANGLED = re.compile(r"_Z([1-9]\d?)(.*)")
+_FIRST_SCALAR = re.compile(r"(?:[PVKr]|U3AS\d|U7_Atomic|Dv\d+_)*(.)")
+_KINDS: dict[type, str] = {IntType: "i", FloatType: "f", PointerType: "p"}
+_overloads: list[tuple[re.Pattern[str], re.Pattern[str], Builder]] = []
+
+
+def builtin(names: str, kinds: str) -> Callable[[Builder], Builder]:
+    """Register an OpenCL or device-library function. Both arguments are regular expressions.
+
+    `kinds` is such as "f:fp": the result, then the parameters, as integer, float, pointer or void.
+    """
+
+    def register(builder: Builder) -> Builder:
+        _overloads.append((re.compile(names), re.compile(kinds), builder))
+        return builder
+
+    return register
+
+
+def _split(symbol: str) -> tuple[str, str]:
+    """The function's name, and its mangled parameters."""
+    found = _MANGLED.fullmatch(symbol)
+    return (found[2][: int(found[1])], found[2][int(found[1]) :]) if found else (symbol, "")
+
+
+def name_of(site: Site) -> str:
+    return _split(site.callee)[0]
+
+
+def is_unsigned(site: Site) -> bool:
+    """Of the first parameter, or what it points to. Only the mangled name tells."""
+    found = _FIRST_SCALAR.match(_split(site.callee)[1])
+    return bool(found and found[1] in "htjmy")
+
+
+def operand_types(site: Site) -> list[Type]:
+    return [operand.type for operand in site.instruction.operands]
+
+
+def _kind(type_: Type) -> str:
+    return "v" if type_ == VOID else _KINDS.get(type(type_.scalar), "?")
+
+
+def _match(symbol: str) -> Builder | None:
+    name, parameters = _split(symbol)
+    if not (parameters or name.startswith("__")):
+        return None
+    candidates = [(kinds, build) for names, kinds, build in _overloads if names.fullmatch(name)]
+
+    def build_overload(site: Site) -> Handler:
+        program = site.program
+        on_gpu = isinstance(program.machine, Launch) or program.module.triple.startswith(
+            _GPU_TRIPLES
+        )
+        called = f"{_kind(site.type)}:{''.join(map(_kind, operand_types(site)))}"
+        for kinds, build in candidates if on_gpu else ():
+            if kinds.fullmatch(called):
+                return without_bundles(site, build(site))
+        raise Unsupported(f"the external function @{symbol}")
+
+    return build_overload if candidates else None
+
+
+external_matcher(_match)
+
+
+def without_bundles(site: Site, handler: Handler) -> Handler:
+    count = 1 + len(site.instruction.operands)
+    return (lambda *given: handler(*given[:count])) if site.instruction.bundles else handler
+
+
+def launch_of(site: Site) -> Launch:
+    machine = site.program.machine
+    if not isinstance(machine, Launch):
+        raise Unsupported(f"@{name_of(site)} outside a kernel launch")
+    return machine
+
+
+def cross_lane(site: Site) -> Handler:
+    raise Unsupported(f"the cross-lane operation @{name_of(site)}")
+
+
+def operation(site: Site, name: str, result: Type, *operands: Type, align: int = 1) -> Handler:
+    """The handler of an instruction, such as "fadd" or "icmp slt", or of an intrinsic."""
+    opcode, _, predicate = name.partition(" ")
+    build = find_external(name) if name.startswith("llvm.") else find_instruction(opcode)
+    if not build:
+        raise Unsupported(f"@{name_of(site)}, which needs {name},")
+    stand_in = replace(
+        site.instruction,
+        opcode="call" if name.startswith("llvm.") else opcode,
+        type=result,
+        operands=tuple(map(Zero, operands)),
+        predicate=predicate,
+        flags=frozenset(),
+        metadata={},
+        bundles=(),
+        align=align,
+    )
+    return build(Site(stand_in, site.program, name))

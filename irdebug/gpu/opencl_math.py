@@ -1,0 +1,223 @@
+"""OpenCL's functions on numbers, lane by lane, and the same from `__ocml_*` and `llvm.amdgcn.*`.
+
+Floating-point results are computed in quadruple precision and rounded. A GPU's may differ
+in the last bits, as OpenCL allows.
+"""
+
+import math
+import re
+from collections.abc import Callable
+from inspect import signature
+from typing import Any
+
+import gmpy2
+
+from irdebug.gpu.builtins import builtin, is_unsigned, name_of, operation, without_bundles
+from irdebug.interp.lanes import lanewise
+from irdebug.interp.machine import Machine
+from irdebug.interp.registry import Handler, Site, external
+from irdebug.interp.stops import Unsupported
+from irdebug.interp.values import Value, ones, signed
+from irdebug.ir.types import I32, VOID, Type, VectorType, with_lanes_of
+
+Formula = Callable[..., Any]
+_Q = gmpy2.ieee(128)
+_PI = _Q.const_pi()
+_DECORATION = re.compile(r"^(__ocml_)?(native_|half_)?|_f(16|32|64)$")
+_FORMATS = {"half": 16, "float": 32, "double": 64}
+
+
+def _clamp(x: Any, low: Any, high: Any) -> Any:
+    return _Q.minnum(_Q.maxnum(x, low), high)
+
+
+def _smoothstep(low: float, high: float, x: float) -> Any:
+    t = _clamp(_Q.div(x - low, high - low), 0, 1)
+    return t * t * (3 - 2 * t)
+
+
+def _fraction(x: float) -> float:
+    return 0.0 if math.isinf(x) else x % 1
+
+
+_UNARY: dict[str, Formula] = {
+    name: getattr(_Q, name)
+    for name in (
+        "acos acosh asin asinh atan atanh cbrt cos cosh erf erfc exp exp2 exp10 expm1 log log2 "
+        "log10 log1p rint sin sinh sqrt tan tanh"
+    ).split()
+} | {
+    "ceil": _Q.rint_ceil,
+    "floor": _Q.rint_floor,
+    "round": _Q.rint_round,
+    "trunc": _Q.rint_trunc,
+    "rsqrt": _Q.rec_sqrt,
+    "tgamma": _Q.gamma,
+    "lgamma": lambda x: _Q.lgamma(x)[0],
+    "fabs": abs,
+    "recip": lambda x: _Q.div(1, x),
+    "degrees": lambda x: _Q.div(_Q.mul(x, 180), _PI),
+    "radians": lambda x: _Q.div(_Q.mul(x, _PI), 180),
+    "sign": lambda x: 0.0 if math.isnan(x) else x and math.copysign(1, x),
+    "sinpi": lambda x: _Q.sin(_Q.mul(x, _PI)) if x % 1 else math.copysign(0, x),
+    "cospi": lambda x: _Q.cos(_Q.mul(x, _PI)) if x % 1 != 0.5 else 0.0,
+}
+_BINARY: dict[str, Formula] = {
+    **{name: getattr(_Q, name) for name in "atan2 fmod hypot pow remainder".split()},
+    **dict.fromkeys(("fmin", "min"), _Q.minnum),
+    **dict.fromkeys(("fmax", "max"), _Q.maxnum),
+    "powr": lambda x, y: math.nan if x < 0 else _Q.pow(x, y),
+    "divide": _Q.div,
+    "copysign": math.copysign,
+    "fdim": lambda x, y: 0.0 if x <= y else _Q.sub(x, y),
+    "step": lambda edge, x: 0.0 if x < edge else 1.0,
+}
+_TERNARY: dict[str, Formula] = {
+    **dict.fromkeys(("fma", "mad"), _Q.fma),
+    "clamp": _clamp,
+    "mix": lambda x, y, a: _Q.fma(_Q.sub(y, x), a, x),
+    "smoothstep": _smoothstep,
+}
+_WITH_INTEGER: dict[str, Formula] = {
+    "ldexp": lambda x, n: _Q.mul(x, _Q.exp2(max(-9000, min(signed(n, 32), 9000)))),
+    "pown": lambda x, n: _Q.pow(x, signed(n, 32)),
+}
+_FORMULAS = _UNARY | _BINARY | _TERNARY | _WITH_INTEGER
+_HARDWARE: dict[str, Formula] = {
+    "rcp": _UNARY["recip"],
+    "rsq": _Q.rec_sqrt,
+    "sqrt": _Q.sqrt,
+    "exp2": _Q.exp2,
+    "log": _Q.log2,
+    "sin": lambda turns: _UNARY["sinpi"](2 * turns),
+    "cos": lambda turns: _UNARY["cospi"](2 * turns),
+    "fmed3": lambda a, b, c: _clamp(c, _Q.minnum(a, b), _Q.maxnum(a, b)),
+}
+
+
+def rounding_to(type_: Type, mode: int = gmpy2.RoundToNearest) -> Callable[[Any], float]:
+    if str(type_.scalar) not in _FORMATS:
+        raise Unsupported(f"a GPU built-in on {type_.scalar}")
+    context = gmpy2.ieee(_FORMATS[str(type_.scalar)])
+    context.round = mode
+    return lambda exact: float(context.mul(exact, 1.0))
+
+
+def _rounded(site: Site, formula: Formula) -> Handler:
+    nearest = rounding_to(site.type)
+    return lanewise(site, lambda *operands: nearest(formula(*operands)))
+
+
+def _stem(site: Site) -> str:
+    return _DECORATION.sub("", name_of(site))
+
+
+def _any_spelling(names: Any) -> str:
+    return f"(__ocml_)?(native_|half_)?({'|'.join(names)})(_f(16|32|64))?"
+
+
+@builtin(_any_spelling(_UNARY), "f:f")
+@builtin(_any_spelling(_BINARY), "f:ff")
+@builtin(_any_spelling(_TERNARY), "f:fff")
+@builtin(_any_spelling(_WITH_INTEGER), "f:fi")
+def float_function(site: Site) -> Handler:
+    return _rounded(site, _FORMULAS[_stem(site)])
+
+
+@external(*(f"llvm.amdgcn.{name}" for name in _HARDWARE))
+def hardware_function(site: Site) -> Handler:
+    _, _, name, *suffixes = site.callee.split(".")
+    if len(suffixes) != 1:  # a variant, such as rcp.legacy
+        raise Unsupported(f"the intrinsic @{site.callee}")
+    return without_bundles(site, _rounded(site, _HARDWARE[name]))
+
+
+@builtin("sincos|modf|fract|frexp", "f:fp")
+def two_results(site: Site) -> Handler:
+    """The second goes through the pointer."""
+    name, nearest = name_of(site), rounding_to(site.type)
+    below_one = rounding_to(site.type, gmpy2.RoundToZero)(_Q.sub(1, 2**-100))
+    first, second = {
+        "sincos": (_Q.sin, _Q.cos),
+        "modf": (lambda x: math.modf(x)[0], _Q.rint_trunc),
+        "fract": (lambda x: min(_fraction(x), below_one), _Q.rint_floor),
+        "frexp": (lambda x: math.frexp(x)[0], lambda x: math.frexp(x)[1] & ones(32)),
+    }[name]
+    stored = with_lanes_of(site.type, I32) if name == "frexp" else site.type
+    result = _rounded(site, first)
+    other = lanewise(site, second if name == "frexp" else lambda x: nearest(second(x)))
+    store = operation(site, "store", VOID, stored, site.operand_type(1))
+
+    def run(machine: Machine, value: Value, address: Value) -> Value:
+        store(machine, other(machine, value), address)
+        return result(machine, value)
+
+    return run
+
+
+_TESTS: dict[str, Formula] = {
+    "isnan": lambda x: math.isnan(x),
+    "isinf": lambda x: math.isinf(x),
+    "isfinite": lambda x: math.isfinite(x),
+    "signbit": lambda x: math.copysign(1, x) < 0,
+    "isequal": lambda x, y: x == y,
+    "isnotequal": lambda x, y: x != y,
+    "isgreater": lambda x, y: x > y,
+    "isgreaterequal": lambda x, y: x >= y,
+    "isless": lambda x, y: x < y,
+    "islessequal": lambda x, y: x <= y,
+    "isunordered": lambda x, y: math.isnan(x) or math.isnan(y),
+}
+
+
+def float_test(site: Site) -> Handler:
+    test, bits = _TESTS[_stem(site)], site.layout.bits(site.type.scalar)
+    true = ones(bits) if isinstance(site.type, VectorType) else 1
+    return lanewise(site, lambda *operands: true * test(*operands))
+
+
+# Each takes the width, then the operands as numbers. A name that ends in _sat saturates.
+_INTEGER: dict[str, Formula] = {
+    "abs": lambda _, x: abs(x),
+    "abs_diff": lambda _, x, y: abs(x - y),
+    "add_sat": lambda _, x, y: x + y,
+    "sub_sat": lambda _, x, y: x - y,
+    "mad_sat": lambda _, x, y, z: x * y + z,
+    "hadd": lambda _, x, y: x + y >> 1,
+    "rhadd": lambda _, x, y: x + y + 1 >> 1,
+    "min": lambda _, x, y: min(x, y),
+    "max": lambda _, x, y: max(x, y),
+    "clamp": lambda _, x, low, high: min(max(x, low), high),
+    "mul24": lambda _, x, y: x * y,
+    "mad24": lambda _, x, y, z: x * y + z,
+    "mul_hi": lambda n, x, y: x * y >> n,
+    "mad_hi": lambda n, x, y, z: (x * y >> n) + z,
+    "clz": lambda n, x: n - (x & ones(n)).bit_length(),
+    "ctz": lambda n, x: (x & -x).bit_length() - 1 if x else n,
+    "popcount": lambda n, x: (x & ones(n)).bit_count(),
+    "rotate": lambda n, x, by: x << by % n | (x & ones(n)) >> n - by % n,
+    "upsample": lambda n, high, low: high << n | low & ones(n),
+}
+
+
+def saturated(number: Any, bits: int, unsigned: bool) -> int:
+    low = 0 if unsigned else -(1 << bits - 1)
+    return int(min(max(number, low), low + ones(bits)))
+
+
+def integer_function(site: Site) -> Handler:
+    formula, saturates = _INTEGER[name_of(site)], name_of(site).endswith("_sat")
+    bits, unsigned = site.lane_bits(), is_unsigned(site)
+    mask = ones(site.layout.bits(site.type.scalar))
+
+    def kernel(*operands: int) -> int:
+        exact: int = formula(bits, *(x if unsigned else signed(x, bits) for x in operands))
+        return (saturated(exact, bits, unsigned) if saturates else exact) & mask
+
+    return lanewise(site, kernel)
+
+
+for _name, _formula in _TESTS.items():
+    builtin(_any_spelling([_name]), "i:" + "f" * len(signature(_formula).parameters))(float_test)
+for _name, _formula in _INTEGER.items():
+    builtin(_name, "i:" + "i" * (len(signature(_formula).parameters) - 1))(integer_function)

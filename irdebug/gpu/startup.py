@@ -1,0 +1,72 @@
+"""Starting a launch."""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from irdebug.errors import InputError
+from irdebug.gpu import segments
+from irdebug.gpu.launch import Launch
+from irdebug.gpu.lds import Placement
+from irdebug.gpu.shape import allowed_group_sizes, launch_shape
+from irdebug.interp.arguments import entry_arguments
+from irdebug.interp.options import RunOptions
+from irdebug.interp.program import LDS_ADDRESS_SPACE
+from irdebug.interp.stops import Stop
+from irdebug.ir.module import Function
+from irdebug.ir.types import PointerType
+
+_BUILTINS = ("amdgcn", "opencl", "opencl_atomics", "opencl_math", "opencl_vectors")
+
+
+def register_builtins() -> None:
+    for name in _BUILTINS:
+        import_module(f"irdebug.gpu.{name}")
+
+
+def start(kernel: Function, options: RunOptions, placement: Placement, wave_size: int) -> Launch:
+    """A launch at step 0. Raises InputError for bad sizes or arguments."""
+    register_builtins()
+    launch = Launch(kernel.module, options, launch_shape(kernel, options, wave_size), placement)
+    launch.entry = kernel
+    try:
+        launch.program.load()
+        launch.lds.place_dynamic()
+        launch.arguments = entry_arguments(launch, kernel)
+        _move_local_arguments(launch, kernel)
+        segments.allocate(launch, kernel)
+        launch.start_group(0)
+    except (Stop, MemoryError) as reason:
+        launch.end(reason)
+    launch.notes += _notes(launch, kernel)
+    launch.error_output += "".join(f"note: {note}\n" for note in launch.notes).encode(
+        errors="replace"
+    )
+    return launch
+
+
+def _move_local_arguments(launch: Launch, kernel: Function) -> None:
+    for index, parameter in enumerate(kernel.parameters):
+        if parameter.type == PointerType(LDS_ADDRESS_SPACE) and index in launch.buffers:
+            if "*" not in launch.options.arguments[index]:
+                raise InputError(
+                    f"Argument {index + 1} ({parameter.type} {parameter.name}) points to LDS, "
+                    "which starts unwritten. Give only its size, such as 'i32*64'."
+                )
+            launch.lds.adopt(launch.buffers.pop(index), parameter.attributes.number("align"))
+
+
+def _notes(launch: Launch, kernel: Function) -> Iterator[str]:
+    placement, size = launch.lds.placement, launch.lds.size
+    if placement.problem:
+        yield f"The LDS offsets of this run are not LLVM's. {placement.problem}"
+    if 0 < placement.limit < size:
+        yield (
+            f"A GPU would refuse this launch: it needs {size:,} bytes of LDS, "
+            f"and the limit is {placement.limit:,}."
+        )
+    allowed = allowed_group_sizes(kernel)
+    if launch.shape.group_size not in allowed:
+        yield (
+            f"@{kernel.name} is compiled for work-groups of {allowed[0]} to {allowed[-1]} "
+            f'work-items ("amdgpu-flat-work-group-size"), not {launch.shape.group_size}.'
+        )
