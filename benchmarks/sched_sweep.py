@@ -156,7 +156,6 @@ def main():
             except AssertionError as fault:
                 faults += 1
                 print(f"{target} {case}: {fault}")
-            schedule.cache_clear()
         print(target, ", ".join(f"{count:,} {what}" for what, count in totals.items()), flush=True)
     return 1 if faults else 0
 

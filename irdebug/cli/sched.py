@@ -12,7 +12,7 @@ from irdebug.analysis.sched.cpus import cpu_table
 from irdebug.analysis.sched.dot import dot
 from irdebug.analysis.sched.model import EDGE_KINDS, STAGES, Region, edge_kinds
 from irdebug.analysis.sched.query import Schedule, schedule
-from irdebug.analysis.sched.styled import Row, paragraph, plain
+from irdebug.analysis.sched.styled import Line, paragraph, plain
 from irdebug.analysis.sched.verdicts import Verdict, fusion_features, judge
 from irdebug.cli.inputs import add_input, load_input
 from irdebug.cli.output import add_json_flag, print_json, print_lines
@@ -136,7 +136,7 @@ def _document(module: Module, ours: Schedule, options: Namespace) -> Json:
     return document
 
 
-def _text(ours: Schedule, options: Namespace, detail: report.Detail) -> Iterator[Row]:
+def _text(ours: Schedule, options: Namespace, detail: report.Detail) -> Iterator[Line]:
     regions = _regions(ours, options)
     verdicts, notes = _verdicts(ours, options)
     if not regions:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from irdebug.analysis.lanes import Cell, Gutter, Link
 from irdebug.analysis.sched import wording
 from irdebug.analysis.sched.model import EDGE_KINDS, Edge, Region
-from irdebug.analysis.sched.styled import Row, Span, fit, length, paragraph
+from irdebug.analysis.sched.styled import Line, Span, fit, length, paragraph
 from irdebug.analysis.sched.verdicts import Verdict
 
 CRITICAL = "◆"
@@ -52,7 +52,8 @@ class DagView:
         self._gutter = Gutter(self._links(), min(max(width // 7, 3), 14), width // 4)
         self._notes = _notes(region, verdicts)
         self._figures = [(title, name) for title, name, least in _FIGURES if width >= least]
-        self._opcode_width = min(max(len(node.opcode) for node in region.nodes), 26)
+        longest = max(len(node.opcode) for node in region.nodes)
+        self._opcode_width = min(longest, max(width - self._gutter.width - 58, 10))
 
     @property
     def undrawn(self) -> int:
@@ -73,12 +74,12 @@ class DagView:
             rows = self.row_of[edge.source], self.row_of[edge.target]
             yield Link(*rows, stroke, priority, role, always=edge.kind == "fusion")
 
-    def heading(self) -> Row:
+    def heading(self) -> Line:
         left = [Span(" " * self._gutter.width + "  SU  instruction")]
         figures = "".join(f" {title:>3}" for title, _ in self._figures) + "  line"
         return [Span(text, "dim") for text, _ in self._spread(left, [], [], [Span(figures)])]
 
-    def row(self, index: int, focus: int | None = None, note: Span | None = None) -> Row:
+    def row(self, index: int, focus: int | None = None, note: Span | None = None) -> Line:
         """`focus` is a node whose edges stand out and are named at their other ends.
         `note` replaces what the row would say of itself."""
         node = self.region.node[self.sequence[index]]
@@ -98,7 +99,7 @@ class DagView:
         right = [Span(figures), Span(f" {node.line or '':>5}", "dim")]
         return self._spread(left, operands, [Span(" "), note] if note else [], right)
 
-    def _spread(self, left: Row, operands: Row, note: Row, right: Row) -> Row:
+    def _spread(self, left: Line, operands: Line, note: Line, right: Line) -> Line:
         """Fill the width. Operands give way first, then the note, and the opcode last."""
         room = self.width - length(right)
         spare = room - length(left)
@@ -117,13 +118,13 @@ class DagView:
         if not shown or self.region.partner.get(node) == focus:
             return None
         strongest = min(shown, key=lambda edge: EDGE_KINDS.index(edge.kind))
-        return Span(wording.edge_label(strongest).partition(",")[0], "focus")
+        return Span(wording.edge_label(strongest).partition(",")[0], "key")
 
 
 def _role(cell: Cell) -> str:
     if cell.link is None:
         return "dim"
-    return "focus" if cell.focused and not cell.link.always else cell.link.tag
+    return "key" if cell.focused and not cell.link.always else cell.link.tag
 
 
 def _notes(region: Region, verdicts: Iterable[Verdict]) -> Mapping[int, Span]:
@@ -136,12 +137,12 @@ def _notes(region: Region, verdicts: Iterable[Verdict]) -> Mapping[int, Span]:
     return dict.fromkeys(region.partner, Span("● fused", "fusion")) | notes
 
 
-def edge_rows(region: Region, node: int, width: int, hidden: Collection[str] = ()) -> list[Row]:
+def edge_rows(region: Region, node: int, width: int, hidden: Collection[str] = ()) -> list[Line]:
     """A node's edges in words, including those that have no lane."""
     rows = []
     for lead, edges in (("after  ", region.incoming[node]), ("before ", region.outgoing[node])):
         labels: dict[int, list[str]] = {}
-        for edge in sorted(edges, key=lambda edge: EDGE_KINDS.index(edge.kind)):
+        for edge in sorted(edges, key=lambda e: (EDGE_KINDS.index(e.kind), e.source, e.target)):
             if edge.kind not in hidden:
                 other = edge.source if edge.target == node else edge.target
                 labels.setdefault(other, []).append(wording.edge_label(edge))
@@ -150,8 +151,8 @@ def edge_rows(region: Region, node: int, width: int, hidden: Collection[str] = (
     return rows
 
 
-def legend(width: int) -> list[Row]:
-    rows: list[Row] = [[]]
+def legend(width: int) -> list[Line]:
+    rows: list[Line] = [[]]
     for span in LEGEND:
         if rows[-1] and length(rows[-1]) + len(span.text) > width:
             rows.append([])

@@ -23,7 +23,7 @@ def dot(regions: Sequence[Region], hidden: Collection[str] = ()) -> Iterator[str
     yield '  node [shape=box, style=rounded, fontname="Courier", fontsize=11];'
     yield '  edge [fontname="Helvetica", fontsize=9];'
     for number, region in enumerate(regions):
-        title = f"@{region.function} {wording.block_title(region)}"
+        title = f"@{region.function} {wording.block_title(region)} {wording.phase_title(region)}"
         label = _quoted(title, wording.STAGE_NAMES[region.stage], wording.region_summary(region))
         yield f"  subgraph cluster_{number} {{"
         yield f"    label={label};"

@@ -1,5 +1,6 @@
 """Recognising the same pair of instructions in another compilation, or later in this one."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
@@ -8,6 +9,7 @@ from irdebug.analysis.sched.machine import NOWHERE, Location, MachineBlock, Mach
 from irdebug.analysis.sched.model import Region, Trace
 
 Identity = tuple[str, Location]
+_REGISTER = re.compile(r"[%$]\w+")
 
 
 def identity(instruction: MachineInstruction) -> Identity:
@@ -42,6 +44,15 @@ class Pair:
     @property
     def opcodes(self) -> tuple[str, str]:
         return self.first.opcode, self.second.opcode
+
+    @property
+    def shape(self) -> tuple[str, str, frozenset[int]]:
+        """The opcodes, and which operands of the second read the first's results."""
+        edges = self.region.outgoing[self.nodes[0]]
+        passed = {edge.register for edge in edges if edge.target == self.nodes[1]}
+        operands = enumerate(self.second.operands.partition(" :: ")[0].split(","))
+        reading = (index for index, text in operands if passed & {*_REGISTER.findall(text)})
+        return *self.opcodes, frozenset(reading)
 
     @property
     def ranks(self) -> tuple[int, ...]:

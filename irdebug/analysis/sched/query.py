@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from irdebug.analysis.backend import Backend, family, resolve
 from irdebug.analysis.sched import source, trace
@@ -88,7 +87,6 @@ class Schedule:
         return sum(len(region.nodes) for region in self.regions)
 
 
-@lru_cache(maxsize=32)
 def schedule(module: Module, target: TargetOptions) -> Schedule:
     """Every region of `target.function`, or of all functions if it names none."""
     backend = resolve(module, target)
@@ -145,4 +143,4 @@ def _notes(
     if not module.triple and not target.triple:
         yield f"The module names no target, so it is compiled for {backend.triple}."
     if any("optnone" in function.signature.attributes for function in functions):
-        yield "optnone (clang's -O0) is dropped here: LLVM would not schedule the code otherwise."
+        yield "optnone (clang's -O0) is dropped, or LLVM would not schedule the code."

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from irdebug.analysis.sched import dag_view, views, wording
 from irdebug.analysis.sched.model import Region
 from irdebug.analysis.sched.query import Schedule
-from irdebug.analysis.sched.styled import Row, Span, paragraph
+from irdebug.analysis.sched.styled import Line, Span, paragraph
 from irdebug.analysis.sched.verdicts import Verdict
 
 
@@ -19,13 +19,13 @@ class Detail:
     picks: bool = False
 
 
-def heading(schedule: Schedule, width: int) -> Iterator[Row]:
+def heading(schedule: Schedule, width: int) -> Iterator[Line]:
     yield [Span(f"{schedule.triple}  {wording.target_title(schedule)}", "heading")]
     for note in schedule.notes:
         yield from paragraph(note, width, "dim")
 
 
-def regions(shown: Sequence[Region], verdicts: Sequence[Verdict], detail: Detail) -> Iterator[Row]:
+def regions(shown: Sequence[Region], verdicts: Sequence[Verdict], detail: Detail) -> Iterator[Line]:
     by_region = defaultdict(list)
     for verdict in verdicts:
         by_region[verdict.pair.region].append(verdict)
@@ -38,10 +38,10 @@ def regions(shown: Sequence[Region], verdicts: Sequence[Verdict], detail: Detail
         yield from views.verdict_rows(verdict, detail.width)
 
 
-def region(own: Region, verdicts: Sequence[Verdict], detail: Detail) -> Iterator[Row]:
+def region(own: Region, verdicts: Sequence[Verdict], detail: Detail) -> Iterator[Line]:
     width = detail.width
     title = f"@{own.function}  {wording.block_title(own)}  {wording.STAGE_NAMES[own.stage]}"
-    yield [Span(title, "heading")]
+    yield [Span(f"{title}  {wording.phase_title(own)}", "heading")]
     yield from paragraph(wording.region_summary(own), width, "dim")
     view = dag_view.DagView(own, width, hidden=detail.hidden, verdicts=verdicts)
     yield view.heading()
@@ -58,7 +58,7 @@ def region(own: Region, verdicts: Sequence[Verdict], detail: Detail) -> Iterator
 
 def comparison(
     sides: tuple[Schedule, Schedule], blocks: Sequence[tuple[str, str]], width: int
-) -> Iterator[Row]:
+) -> Iterator[Line]:
     """`blocks` holds the names of functions and their IR blocks."""
     yield from views.comparison_heading(sides, width)
     for function, block in blocks:

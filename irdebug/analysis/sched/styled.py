@@ -1,4 +1,4 @@
-"""Rows of text with a meaning on each part. A report prints them plain; the pane colours them."""
+"""Lines laid out to a width, with a meaning on each part, for the report and the pane alike."""
 
 import textwrap
 from collections.abc import Iterable
@@ -9,11 +9,10 @@ from irdebug.text import one_line
 
 class Span(NamedTuple):
     text: str
-    # "dim", "strong", "heading", "fusion", "cluster", "critical", "focus", "warning" or "moved"
-    role: str = ""
+    role: str = ""  # one of the themes' meanings, such as "fusion" or "dim"
 
 
-Row = list[Span]
+Line = list[Span]
 
 
 def plain(row: Iterable[Span]) -> str:
@@ -24,7 +23,7 @@ def length(row: Iterable[Span]) -> int:
     return sum(len(span.text) for span in row)
 
 
-def fit(row: Iterable[Span], width: int) -> Row:
+def fit(row: Iterable[Span], width: int) -> Line:
     """Exactly `width` characters: padded, or cut with an ellipsis."""
     spans = [Span(one_line(text), role) for text, role in row]
     if (spare := width - length(spans)) >= 0:
@@ -36,7 +35,7 @@ def fit(row: Iterable[Span], width: int) -> Row:
     return [*kept, Span("…" * (width > 0), "dim")]
 
 
-def paragraph(text: str, width: int, role: str = "", lead: Span | None = None) -> list[Row]:
+def paragraph(text: str, width: int, role: str = "", lead: Span | None = None) -> list[Line]:
     """Wrapped text, hanging from `lead`."""
     lead = lead or Span("")
     room = max(width - len(lead.text), 10)

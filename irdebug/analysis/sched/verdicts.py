@@ -7,7 +7,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from irdebug.analysis.backend import catalog, family
 from irdebug.analysis.sched.machine import MachineInstruction
@@ -51,7 +50,6 @@ def fusion_features(triple: str) -> dict[str, str]:
     return {name: text for name, text in listed if re.search("fus(e|ion)", name)}
 
 
-@lru_cache(maxsize=32)
 def judge(schedule: Schedule, *, ask_features: bool = True) -> tuple[Verdict, ...]:
     """In the order of the regions. Asking about features compiles up to twice for each."""
     query, fused = schedule.query, fused_pairs(schedule.trace)
@@ -64,13 +62,15 @@ def judge(schedule: Schedule, *, ask_features: bool = True) -> tuple[Verdict, ..
         without = _trials(query, "-", fused) if fused else {}
         verdicts = list(_attributed(query, verdicts, without))
         gained: dict[Pair, tuple[str, ...]] = defaultdict(tuple)
-        for feature, pairs in _trials(query, "+", fused).items():
+        trials = _trials(query, "+", fused).items()
+        # The feature that changes least comes first, to be the one that is offered.
+        for feature, pairs in sorted(trials, key=lambda t: (len({*t[1]} ^ known), len(t[0]))):
             for pair in dict.fromkeys(p for p in pairs if p not in known):
                 gained[pair] += (feature,)
         verdicts += _candidates(schedule, gained, NEEDS_FEATURE)
         # What fuses with fewer features can fuse with these, if its partner is free.
         seen += (pair for pairs in without.values() for pair in pairs)
-    verdicts += _refused(schedule, {pair.opcodes for pair in seen}, verdicts)
+    verdicts += _refused(schedule, {pair.shape for pair in seen}, verdicts)
     position = {region: index for index, region in enumerate(schedule.regions)}
     verdicts.sort(key=lambda v: (position.get(v.pair.region, len(position)), v.pair.nodes[0]))
     return tuple(verdicts)
@@ -194,15 +194,15 @@ def _candidates(
 
 
 def _refused(
-    schedule: Schedule, fusible: set[tuple[str, str]], judged: Iterable[Verdict]
+    schedule: Schedule, fusible: set[tuple[str, str, frozenset[int]]], judged: Iterable[Verdict]
 ) -> list[Verdict]:
-    """Pairs of opcodes that LLVM fuses elsewhere, which its one-partner rule forbids here."""
+    """Pairs of a shape that LLVM fuses elsewhere, which its one-partner rule forbids here."""
     done = {(verdict.pair.region, verdict.pair.nodes) for verdict in judged}
     found = []
     for region in (region for region in schedule.regions if region.pairs):
         for pair in dependent_pairs(region):
             first, second = pair.nodes
             taken = next((p for p in region.pairs if first in p or second == p[1]), None)
-            if taken and pair.opcodes in fusible and (region, pair.nodes) not in done:
+            if taken and pair.shape in fusible and (region, pair.nodes) not in done:
                 found.append(Verdict(pair, PARTNER_TAKEN, taken_by=Pair.of(region, *taken)))
     return found

@@ -6,23 +6,22 @@ from collections.abc import Iterable
 from irdebug.analysis.sched import whatif, wording
 from irdebug.analysis.sched.cpus import CpuTable
 from irdebug.analysis.sched.model import STAGES, Region
-from irdebug.analysis.sched.pairs import fused_pairs
 from irdebug.analysis.sched.query import Schedule
-from irdebug.analysis.sched.styled import Row, Span, fit, paragraph
+from irdebug.analysis.sched.styled import Line, Span, fit, paragraph
 from irdebug.analysis.sched.verdicts import CLUSTERED, Verdict
 from irdebug.text import counted
 
 _MARKS = {
     whatif.SAME: Span(" "),
     whatif.CHANGED: Span("~", "dim"),
-    whatif.MOVED: Span("↕", "moved"),
+    whatif.MOVED: Span("↕", "ok"),
     whatif.ONLY: Span("+", "warning"),
 }
 _BRACKETS = {"first": "┏", "second": "┗", "": " "}
 COMPARISON_LEGEND = "↕ moved   + only on this side   ~ other operands   ┏┗ fused"
 
 
-def verdict_rows(verdict: Verdict, width: int, *, effects: bool = True) -> list[Row]:
+def verdict_rows(verdict: Verdict, width: int, *, effects: bool = True) -> list[Line]:
     glyph, _, role = wording.VERDICT_LABELS[verdict.kind]
     sentences = [wording.verdict_sentence(verdict)]
     if effects and verdict.kind in CLUSTERED:
@@ -31,7 +30,7 @@ def verdict_rows(verdict: Verdict, width: int, *, effects: bool = True) -> list[
     return title + paragraph(" ".join(sentences), width, lead=Span("  "))
 
 
-def pick_rows(region: Region, index: int, width: int) -> list[Row]:
+def pick_rows(region: Region, index: int, width: int) -> list[Line]:
     """One pick: the winner and why, then what it was chosen from."""
     pick = region.picks[index]
     lead = Span(f"pick {index + 1}/{len(region.picks)}  ", "heading")
@@ -55,15 +54,15 @@ def replay_notes(region: Region, index: int) -> dict[int, Span]:
     for queue in pick.queues:
         notes |= dict.fromkeys(queue.pending, Span("◌ pending", "dim"))
     for queue in pick.queues:
-        notes |= dict.fromkeys(queue.ready, Span("○ ready", "moved"))
+        notes |= dict.fromkeys(queue.ready, Span("○ ready", "ok"))
     for number, earlier in enumerate(region.picks[:index], 1):
         notes[earlier.node] = Span(f"✓ pick {number}", "dim")
-    return notes | {pick.node: Span(f"▶ {pick.reason or 'picked'}", "focus")}
+    return notes | {pick.node: Span(f"▶ {pick.reason or 'picked'}", "key")}
 
 
 def comparison_rows(
     sides: tuple[Schedule, Schedule], function: str, block: str, width: int
-) -> list[Row]:
+) -> list[Line]:
     """One IR block under two targets: each stage's order, then the assembly."""
     tables = {
         f"Order {wording.STAGE_NAMES[stage]}": [
@@ -72,7 +71,7 @@ def comparison_rows(
         for stage in STAGES
     }
     tables["Assembly"] = [whatif.assembly(side, function, block) for side in sides]
-    rows: list[Row] = []
+    rows: list[Line] = []
     for title, (left, right) in tables.items():
         if left or right:
             aligned = whatif.align(left, right)
@@ -82,21 +81,23 @@ def comparison_rows(
     return rows
 
 
-def comparison_heading(sides: tuple[Schedule, Schedule], width: int) -> list[Row]:
+def comparison_heading(sides: tuple[Schedule, Schedule], width: int) -> list[Line]:
     titles, counts = [], []
     for side in sides:
         triple = f"{side.triple}  " if sides[0].triple != sides[1].triple else ""
         titles.append([Span(triple + wording.target_title(side), "strong")])
-        counts.append([Span(counted(len(fused_pairs(side.trace)), "fused pair"), "dim")])
+        before, after = (sum(len(r.pairs) for r in side.regions if r.stage == s) for s in STAGES)
+        text = f"{counted(before, 'pair')} before allocation, {after} after"
+        counts.append([Span(text, "dim")])
     return [side_by_side(left, right, width) for left, right in (titles, counts)]
 
 
-def side_by_side(left: Row, right: Row, width: int) -> Row:
+def side_by_side(left: Line, right: Line, width: int) -> Line:
     half = (width - 2) // 2
     return [*fit(left, half), Span(" │", "dim"), *fit([Span(" "), *right], width - 2 - half)]
 
 
-def _item(item: whatif.Item | None) -> Row:
+def _item(item: whatif.Item | None) -> Line:
     if item is None:
         return []
     mark = _MARKS[item.state]
@@ -111,12 +112,12 @@ def _difference(aligned: whatif.Aligned) -> str:
     return ", ".join(parts) or "same order"
 
 
-def cpu_rows(table: CpuTable, width: int, current: str = "") -> list[Row]:
+def cpu_rows(table: CpuTable, width: int, current: str = "") -> list[Line]:
     """A column for each pair of opcodes, and a row for each group of CPUs that agree."""
     lines: dict[tuple[str, str], list[int]] = defaultdict(list)
     for first, second, line in table.pairs:
         lines[first, second].append(line)
-    rows: list[Row] = []
+    rows: list[Line] = []
     for number, (opcodes, own) in enumerate(lines.items(), 1):
         where = ", ".join(str(line) for line in own if line)
         text = " + ".join(opcodes) + (f" (line{'s' * (len(own) > 1)} {where})" if where else "")
@@ -135,20 +136,20 @@ def cpu_rows(table: CpuTable, width: int, current: str = "") -> list[Row]:
     return rows + _failures(table, width)
 
 
-def _cpu_list(cpus: Iterable[str], current: str, width: int, lead: Span) -> list[Row]:
+def _cpu_list(cpus: Iterable[str], current: str, width: int, lead: Span) -> list[Line]:
     names = " ".join(f"[{cpu}]" if cpu == current else cpu for cpu in cpus)
     rows = []
     for first, text in paragraph(names, width, lead=lead):
         before, own, after = text.text.partition(f"[{current}]")
-        rows.append([first, Span(before), Span(own, "focus"), Span(after)])
+        rows.append([first, Span(before), Span(own, "key"), Span(after)])
     return rows
 
 
-def _failures(table: CpuTable, width: int) -> list[Row]:
+def _failures(table: CpuTable, width: int) -> list[Line]:
     by_complaint = defaultdict(list)
     for cpu, complaint in table.failed.items():
         by_complaint[complaint].append(cpu)
-    rows: list[Row] = []
+    rows: list[Line] = []
     for complaint, cpus in by_complaint.items():
         rows += [[], *paragraph(f'LLVM says "{complaint}" for {" ".join(cpus)}', width, "dim")]
     return rows

@@ -13,7 +13,7 @@ STAGE_NAMES = {PRE_RA: "before register allocation", POST_RA: "after register al
 
 # LLVM compares two candidates by one heuristic after another, and names the one that decided.
 REASONS = {
-    "ONLY1": "it was the only instruction ready",
+    "ONLY1": "it was the only instruction ready at that end",
     "NOCAND": "it led an earlier round, and no heuristic preferred a rival",
     "FIRST": "it was looked at first, and no heuristic preferred a rival",
     "PHYS-REG": "a copy of a physical register, or a constant, belongs next to the instruction "
@@ -34,14 +34,21 @@ REASONS = {
     "ORDER": "no heuristic told the candidates apart, so the original order stands",
 }
 
+NOT_PAIRED = (
+    "Not fused, and none of the target's fusion features makes LLVM fuse it. "
+    "Why is unknown: LLVM prints nothing of the pairs that it passes over."
+)
+NONE_WITH_FUSION = "Fusion is off, and LLVM would fuse nothing here with it on."
+NO_PAIRS = "LLVM fuses no pair in this function, and would not with any of its fusion features."
+
 # A glyph, a word or two, and a role.
 VERDICT_LABELS = {
     verdicts.FUSED: ("●", "fused", "fusion"),
     verdicts.APART: ("◐", "apart", "warning"),
     verdicts.RULE_LOST: ("◐", "rule lost", "warning"),
     verdicts.UNKNOWN: ("?", "clustered", "fusion"),
-    verdicts.NEEDS_FEATURE: ("○", "could fuse", "moved"),
-    verdicts.FUSION_OFF: ("○", "fusion off", "moved"),
+    verdicts.NEEDS_FEATURE: ("○", "could fuse", "ok"),
+    verdicts.FUSION_OFF: ("○", "fusion off", "ok"),
     verdicts.PARTNER_TAKEN: ("✗", "refused", "warning"),
 }
 
@@ -69,12 +76,15 @@ def block_title(region: Region) -> str:
     return f"%{region.block} ({own})" if region.block else own
 
 
+def phase_title(region: Region) -> str:
+    return region.phase + ", undone by LLVM" * region.reverted
+
+
 def region_summary(region: Region) -> str:
     parts = [
         counted(len(region.order), "instruction"),
         f"critical path {counted(region.critical_length, 'cycle')}",
         "list scheduler" if region.scheduler == "list" else "",
-        region.phase + (", undone by LLVM" if region.reverted else ""),
     ]
     return ", ".join(filter(None, parts))
 
@@ -116,7 +126,7 @@ def verdict_sentence(verdict: Verdict) -> str:
         first, second = (named(other.region, node) for node in other.nodes)
         return (
             f"Refused: {first} is already paired with {second}, and an instruction gets one "
-            "partner. LLVM does fuse these two opcodes where both are free."
+            "partner. LLVM does fuse such a pair where both are free."
         )
     features = listed((f"+{feature}" for feature in verdict.features or ()), "or")
     return f"Not fused here, but LLVM fuses them with {features}."
