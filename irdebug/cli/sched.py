@@ -13,7 +13,7 @@ from irdebug.analysis.sched.dot import dot
 from irdebug.analysis.sched.model import EDGE_KINDS, STAGES, Region, edge_kinds
 from irdebug.analysis.sched.query import Schedule, schedule
 from irdebug.analysis.sched.styled import Line, paragraph, plain
-from irdebug.analysis.sched.verdicts import Verdict, fusion_features, judge
+from irdebug.analysis.sched.verdicts import QUICK_SIZE, Verdict, fusion_features, judge
 from irdebug.cli.inputs import add_input, load_input
 from irdebug.cli.output import add_json_flag, print_json, print_lines
 from irdebug.cli.sched_json import Json, cpus_json, schedule_json
@@ -30,11 +30,9 @@ EXAMPLES = """\
   irdebug sched loop.ll --block loop --dot | dot -Tsvg -o loop.svg
 """
 
-# Naming features takes a compilation for each, which is too slow for a whole large module.
-_FEATURE_LIMIT = 1000
 _NOT_ASKED = (
-    f"With over {_FEATURE_LIMIT:,} nodes, LLVM was not asked which features fuse which pairs. "
-    "Choose one function with --function for that."
+    f"With over {QUICK_SIZE:,} nodes, LLVM was not asked which features fuse which pairs. "
+    "Choose less with --function, or add --thorough and wait."
 )
 
 
@@ -50,6 +48,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     shown.add_argument("--hide", default="", metavar="KINDS", help=kinds)
     shown.add_argument("--edges", action="store_true", help="list each node's edges in words")
     shown.add_argument("--picks", action="store_true", help="replay the scheduler's picks")
+    thorough = f"name the features behind each pair even with over {QUICK_SIZE:,} nodes"
+    shown.add_argument("--thorough", action="store_true", help=thorough)
     other = parser.add_argument_group("other questions").add_mutually_exclusive_group()
     other.add_argument(
         "--versus",
@@ -111,8 +111,8 @@ def _regions(ours: Schedule, options: Namespace) -> list[Region]:
 
 def _verdicts(ours: Schedule, options: Namespace) -> tuple[Sequence[Verdict], list[str]]:
     """The verdicts, and a note if they are not complete."""
-    ask = bool(options.function) or ours.size <= _FEATURE_LIMIT
-    chosen = [v for v in judge(ours, ask_features=ask) if _is_chosen(v.pair.region, options)]
+    ask = options.thorough or ours.size <= QUICK_SIZE
+    chosen = [v for v in judge(ours, ask) if _is_chosen(v.pair.region, options)]
     return chosen, [] if ask or not fusion_features(ours.triple) else [_NOT_ASKED]
 
 

@@ -19,6 +19,8 @@ from irdebug.session.session import Session
 # Asks an analysis, and gives its answer or else a line about the wait.
 Ask = Callable[..., Any]
 
+_NOT_ASKED = "The function is large, so LLVM was not asked about features. Press A to ask."
+
 
 @dataclass(frozen=True)
 class Page:
@@ -41,6 +43,13 @@ def _notes(ours: Schedule, width: int) -> list[Line]:
     return [line for note in ours.notes for line in paragraph(note, width, "dim")]
 
 
+def _silence(ours: Schedule, thorough: bool, usual: str) -> str:
+    """What the lack of a verdict means."""
+    if not ours.target.fusion:
+        return wording.NONE_WITH_FUSION
+    return usual if thorough else f"Not fused. {_NOT_ASKED}"
+
+
 # The DAG
 
 
@@ -55,7 +64,7 @@ def _dag(session: Session, ours: Schedule, ask: Ask, width: int) -> Page:
     state, place = session.state(SchedState), sched_state.locate(session, ours)
     if not place:
         return _no_region(session, ours, width)
-    region, answer = place.region, ask(judge, ours)
+    region, answer = place.region, ask(judge, ours, state.thorough(ours))
     verdicts = () if isinstance(answer, str) else answer
     table = _table(region, width, state.hidden, state.scheduled, verdicts)
     pick = state.pick_in(region)
@@ -77,6 +86,7 @@ def _dag(session: Session, ours: Schedule, ask: Ask, width: int) -> Page:
     else:
         waiting = [[Span(f"Verdicts: {answer}", "dim")]] if isinstance(answer, str) else []
         footer = waiting + _about_node(state, place, verdicts, width)
+        footer += [] if state.thorough(ours) else paragraph(_NOT_ASKED, width, "dim")
     return Page(
         _title(ours, wording.block_title(region), wording.phase_title(region)),
         LazyRows(len(table.sequence), row),
@@ -128,7 +138,7 @@ def _offer_lines(offer: Verdict, width: int) -> list[Line]:
 
 
 def node_details(
-    ours: Schedule, place: Place, verdicts: Sequence[Verdict], width: int
+    ours: Schedule, place: Place, verdicts: Sequence[Verdict], thorough: bool, width: int
 ) -> list[Line]:
     """All that is known of one node."""
     region, node = place.region, place.region.node[place.node]
@@ -139,7 +149,7 @@ def node_details(
     lines += paragraph(f"{figures}{critical}; {origin}", width, "dim")
     lines += dag_view.edge_rows(region, node.id, width)
     own = [v for v in verdicts if v.pair.region is region and node.id in v.pair.nodes]
-    unpaired = wording.NOT_PAIRED if ours.target.fusion else wording.NONE_WITH_FUSION
+    unpaired = _silence(ours, thorough, wording.NOT_PAIRED)
     lines += _verdict_lines(own, None, width) or paragraph(unpaired, width)
     picks = (index for index, pick in enumerate(region.picks) if pick.node == node.id)
     return lines + [line for index in picks for line in views.pick_rows(region, index, width)]
@@ -160,12 +170,12 @@ def _no_region(session: Session, ours: Schedule, width: int) -> Page:
 
 
 def _pairs(session: Session, ours: Schedule, ask: Ask, width: int) -> Page:
-    title, verdicts = _title(ours, "pairs"), ask(judge, ours)
+    thorough = session.state(SchedState).thorough(ours)
+    title, verdicts = _title(ours, "pairs"), ask(judge, ours, thorough)
     if isinstance(verdicts, str):
         return Page(title, header=[[Span(verdicts, "dim")]])
     if not verdicts:
-        text = wording.NO_PAIRS if ours.target.fusion else wording.NONE_WITH_FUSION
-        return Page(title, header=paragraph(text, width, "dim"))
+        return Page(title, header=paragraph(_silence(ours, thorough, wording.NO_PAIRS), width))
     rows, last = [], None
     for verdict in verdicts:
         region = verdict.pair.region
@@ -174,7 +184,8 @@ def _pairs(session: Session, ours: Schedule, ask: Ask, width: int) -> Page:
             rows.append(Row([(f"{where}  {wording.phase_title(region)}", "heading")]))
         last = region
         rows += _pair_rows(ours, verdict, width)
-    return Page(title, rows, footer=[[Span("Enter shows a pair in its DAG.", "dim")]])
+    hint = "Enter shows a pair in its DAG." if thorough else _NOT_ASKED
+    return Page(title, rows, footer=paragraph(hint, width, "dim"))
 
 
 def _pair_rows(ours: Schedule, verdict: Verdict, width: int) -> Iterable[Row]:

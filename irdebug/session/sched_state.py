@@ -1,12 +1,12 @@
 """What the Schedule pane shows: which view, and which region and node of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from irdebug.analysis.sched.cpus import CpuTable
 from irdebug.analysis.sched.model import EXIT, PRE_RA, Region
 from irdebug.analysis.sched.query import Schedule
-from irdebug.analysis.sched.verdicts import NEEDS_FEATURE, Verdict
+from irdebug.analysis.sched.verdicts import NEEDS_FEATURE, QUICK_SIZE, Verdict
 from irdebug.analysis.target import TargetOptions
 from irdebug.errors import InputError
 from irdebug.ir.module import Module
@@ -33,6 +33,10 @@ class SchedState:
     replay: tuple[Region, int] | None = None
     earlier: tuple[Module, TargetOptions] | None = None  # the target before the last change
     partial_table: tuple[Schedule, CpuTable] | None = None
+    asked_thoroughly: set[str] = field(default_factory=set)  # large functions worth the wait
+
+    def thorough(self, ours: Schedule) -> bool:
+        return ours.size <= QUICK_SIZE or ours.target.function in self.asked_thoroughly
 
     def pick_in(self, region: Region) -> int | None:
         return self.replay[1] if self.replay and self.replay[0] is region else None

@@ -129,3 +129,12 @@ def test_a_bad_command_changes_nothing(line, message):
 def test_a_module_without_a_body_has_nothing_to_schedule():
     with pytest.raises(InputError, match="nothing to schedule"):
         opened("declare void @f()", at="").execute("sched")
+
+
+def test_a_large_function_names_features_only_when_asked(monkeypatch):
+    monkeypatch.setattr("irdebug.session.sched_state.QUICK_SIZE", 3)
+    session = opened()
+    quick = transcript(session, "sched-pairs")
+    assert "Fused, and adjacent" in quick
+    assert "Press A to ask" in quick
+    assert "Fused by arith-bcc-fusion" in transcript(session, "sched-thorough")

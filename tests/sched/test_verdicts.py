@@ -85,7 +85,7 @@ def test_a_pair_is_apart_when_an_instruction_must_run_between():
           ret i64 %second
         }"""
     found = schedule(module(text), TargetOptions("aarch64", features="+fuse-arith-logic"))
-    verdict = judge(found, ask_features=False)[0]
+    verdict = judge(found, thorough=False)[0]
     assert verdict.kind == "apart"
     assert "UDIVXr comes between" in verdict_sentence(verdict)
 

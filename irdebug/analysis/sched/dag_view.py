@@ -55,10 +55,6 @@ class DagView:
         longest = max(len(node.opcode) for node in region.nodes)
         self._opcode_width = min(longest, max(width - self._gutter.width - 58, 10))
 
-    @property
-    def undrawn(self) -> int:
-        return len(self._gutter.undrawn)
-
     def _links(self) -> Iterable[Link]:
         strongest: dict[tuple[int, int], Edge] = {}
         for edge in sorted(self.region.edges, key=lambda edge: EDGE_KINDS.index(edge.kind)):

@@ -23,6 +23,8 @@ FUSION_OFF = "fusion-off"
 PARTNER_TAKEN = "partner-taken"
 CLUSTERED = (FUSED, APART, RULE_LOST, UNKNOWN)
 
+QUICK_SIZE = 1000  # nodes up to which a thorough judgement takes seconds
+
 _FORCE_POST_RA = ("-misched-postra", "-enable-post-misched")
 # Where the scheduler after allocation applies the same rules, so that its silence means no.
 _RECHECKING = ("x86", "aarch64", "arm", "riscv32", "riscv64", "powerpc")
@@ -50,15 +52,16 @@ def fusion_features(triple: str) -> dict[str, str]:
     return {name: text for name, text in listed if re.search("fus(e|ion)", name)}
 
 
-def judge(schedule: Schedule, *, ask_features: bool = True) -> tuple[Verdict, ...]:
-    """In the order of the regions. Asking about features compiles up to twice for each."""
+def judge(schedule: Schedule, thorough: bool = True) -> tuple[Verdict, ...]:
+    """In the order of the regions. Only a thorough one names features and the latency that
+    fusion removed, which takes two or three compilations for each feature."""
     query, fused = schedule.query, fused_pairs(schedule.trace)
     if not schedule.target.fusion:
         with_fusion = _pairs_of(next(query.vary([query.backend]))) or []
         return tuple(_candidates(schedule, dict.fromkeys(with_fusion, ()), FUSION_OFF))
-    verdicts = list(_clustered(schedule, fused))
+    verdicts = list(_clustered(schedule, fused, thorough))
     seen, known = list(fused), set(fused)
-    if ask_features and schedule.regions:
+    if thorough and schedule.regions:
         without = _trials(query, "-", fused) if fused else {}
         verdicts = list(_attributed(query, verdicts, without))
         gained: dict[Pair, tuple[str, ...]] = defaultdict(tuple)
@@ -118,11 +121,10 @@ def _attributed(
             yield replace(verdict, features=enough, either=True)
 
 
-def _clustered(schedule: Schedule, fused: list[Pair]) -> Iterator[Verdict]:
+def _clustered(schedule: Schedule, fused: list[Pair], thorough: bool) -> Iterator[Verdict]:
     if not fused:
         return
-    query = schedule.query
-    latencies = _latencies(next(query.vary([query.backend], [NO_FUSION])), set(fused))
+    latencies = _unfused_latencies(schedule.query, set(fused)) if thorough else {}
     allocated = _after_allocation(schedule, fused)
     twins = Counter((pair, pair.region.phase) for pair in fused)
     for pair in fused:
@@ -139,7 +141,8 @@ def _clustered(schedule: Schedule, fused: list[Pair]) -> Iterator[Verdict]:
         )
 
 
-def _latencies(unfused: Trace | str, wanted: set[Pair]) -> dict[Pair, int]:
+def _unfused_latencies(query: Query, wanted: set[Pair]) -> dict[Pair, int]:
+    unfused = next(query.vary([query.backend], [NO_FUSION]))
     found: dict[Pair, int] = {}
     for region in () if isinstance(unfused, str) else unfused.regions:
         for edge in region.edges:

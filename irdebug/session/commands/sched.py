@@ -129,9 +129,10 @@ def sched_why(session: Session, _: str) -> Work[Reply]:
     """Tell all about the selected node: its edges, its pairs, and why it was picked."""
     ours = yield from session.ask(schedule, *sched_state.question(session))
     place = _place(session, ours)
-    verdicts = yield from session.ask(judge, ours)
-    # The answer's own pane wraps the lines.
-    lines = sched_pages.node_details(ours, place, verdicts, 10_000 if session.screen else WIDTH)
+    thorough = session.state(SchedState).thorough(ours)
+    verdicts = yield from session.ask(judge, ours, thorough)
+    width = 10_000 if session.screen else WIDTH  # the answer's own pane wraps the lines
+    lines = sched_pages.node_details(ours, place, verdicts, thorough, width)
     rows = [Row(line[1:], head=line[:1], wrap=True) for line in lines]
     return Reply(title=f"Node {wording.named(place.region, place.node)}", rows=rows)
 
@@ -170,6 +171,13 @@ def _toggle_view(session: Session, view: str) -> Answer:
 def sched_pairs(session: Session, _: str) -> Answer:
     """List the verdict on each pair in this function: fused, could fuse, refused or lost."""
     return _toggle_view(session, sched_state.PAIRS)
+
+
+@command("sched-thorough", GROUP, keys=["A"], pane="sched")
+def sched_thorough(session: Session, _: str) -> Answer:
+    """Ask which features fuse which pairs in this function, even though it is large."""
+    session.state(SchedState).asked_thoroughly.add(sched_state.question(session)[1].function)
+    return shown(session)
 
 
 @command("sched-versus", GROUP, keys=["="], pane="sched", hint="versus")
@@ -222,7 +230,7 @@ def sched_export(session: Session, name: str) -> Work[str]:
     if name.endswith(".dot"):
         lines = list(dot([_place(session, ours).region], hidden))
     else:
-        verdicts = yield from session.ask(judge, ours)
+        verdicts = yield from session.ask(judge, ours, session.state(SchedState).thorough(ours))
         regions = report.regions(ours.regions, verdicts, report.Detail(WIDTH, hidden))
         lines = [plain(line) for line in (*report.heading(ours, WIDTH), *regions)]
     try:

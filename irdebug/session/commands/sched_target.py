@@ -92,7 +92,8 @@ def sched_enable(session: Session, feature: str) -> Work[Reply]:
         return (yield from sched_try(session, "fusion"))
     if not feature:
         ours = yield from session.ask(schedule, *sched_state.question(session))
-        verdicts = yield from session.ask(judge, ours)
+        session.state(SchedState).asked_thoroughly.add(ours.target.function)
+        verdicts = yield from session.ask(judge, ours, True)
         offer = sched_state.offered(verdicts, sched_state.locate(session, ours))
         if not offer or not offer.features:
             raise InputError("No fusion feature would fuse another pair in this function.")
