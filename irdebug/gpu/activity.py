@@ -34,6 +34,11 @@ class Activity:
             kept.append(phase)
         self.closed, self.phase = tuple(reversed(kept)), []
 
+    @property
+    def recent(self) -> Phase:
+        """The accesses since the last barrier, or if there are none yet, those before it."""
+        return self.phase or (self.closed[-1] if self.closed else [])
+
     def last_writer(self, address: int) -> Touch | None:
         covering = (t for t in self.writes.values() if t.address <= address < t.end)
         return max(covering, key=lambda touch: touch.step, default=None)

@@ -44,6 +44,11 @@ def wave_size(site: Site) -> Handler:
     return lambda *_: size
 
 
+@external(*_named("dispatch.id"))
+def dispatch_id(site: Site) -> Handler:
+    return lambda *_: 0
+
+
 @external(*_named("wave.id"))
 def wave_id(site: Site) -> Handler:
     shape = launch_of(site).shape

@@ -15,11 +15,12 @@ from irdebug.interp.registry import (
 )
 from irdebug.interp.stops import Unsupported
 from irdebug.ir.operands import Zero
-from irdebug.ir.types import VOID, FloatType, IntType, PointerType, Type
+from irdebug.ir.types import VOID, FloatType, IntType, PointerType, Type, VectorType
 
 _GPU_TRIPLES = ("amdgcn", "spir")
 _MANGLED = re.compile(r"_Z([1-9]\d?)(.*)")
 _FIRST_SCALAR = re.compile(r"(?:[PVKr]|U3AS\d|U7_Atomic|Dv\d+_)*(.)")
+_TAKES_WHOLE_VECTORS = re.compile(r"any|all|dot|(fast_)?(length|distance)|vstore\d+")
 _KINDS: dict[type, str] = {IntType: "i", FloatType: "f", PointerType: "p"}
 _overloads: list[tuple[re.Pattern[str], re.Pattern[str], Builder]] = []
 
@@ -61,6 +62,15 @@ def _kind(type_: Type) -> str:
     return "v" if type_ == VOID else _KINDS.get(type(type_.scalar), "?")
 
 
+def _lanes_fit(site: Site) -> bool:
+    """A declaration can have any type, and not only those of OpenCL's overloads."""
+    given = operand_types(site)
+    counts = {type_.count for type_ in given if isinstance(type_, VectorType)}
+    if isinstance(site.type, VectorType):
+        return counts == {site.type.count} or name_of(site).startswith("vload")
+    return not counts or (len(counts) == 1 and bool(_TAKES_WHOLE_VECTORS.fullmatch(name_of(site))))
+
+
 def _match(symbol: str) -> Builder | None:
     name, parameters = _split(symbol)
     if not (parameters or name.startswith("__")):
@@ -74,7 +84,7 @@ def _match(symbol: str) -> Builder | None:
         )
         called = f"{_kind(site.type)}:{''.join(map(_kind, operand_types(site)))}"
         for kinds, build in candidates if on_gpu else ():
-            if kinds.fullmatch(called):
+            if kinds.fullmatch(called) and (build is cross_lane or _lanes_fit(site)):
                 return without_bundles(site, build(site))
         raise Unsupported(f"the external function @{symbol}")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from irdebug.gpu.shape import Shape
 from irdebug.interp.frames import Thread
 from irdebug.interp.objects import Moment
-from irdebug.interp.stops import Report
+from irdebug.interp.stops import Outcome, Report
 from irdebug.ir.model import Instruction
 
 # What a barrier orders. These are the values of CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE.
@@ -30,6 +30,7 @@ class Group:
         self.phase_started = started  # when the last barrier opened
         self.barriers_passed = 0
         self.waiting: dict[int, Arrival] = {}
+        self.faults: dict[int, Outcome] = {}  # each ends the run at its work-item's next turn
         self.leader = first  # goes first after a barrier
         self._threads = threads
         self._unshared = set(self.items)
@@ -50,6 +51,7 @@ class Group:
     def copy(self) -> "Group":
         twin = copy(self)
         twin.waiting, twin._threads = self.waiting.copy(), self._threads.copy()
+        twin.faults = self.faults.copy()
         twin._unshared, self._unshared = set(), set()
         return twin
 

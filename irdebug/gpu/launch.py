@@ -10,7 +10,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from irdebug.gpu import lds
+from irdebug.gpu import faults, lds
 from irdebug.gpu.activity import Activity
 from irdebug.gpu.group import Arrival, Group
 from irdebug.gpu.races import RaceChecker
@@ -24,7 +24,7 @@ from irdebug.interp.machine import FOREVER, NO_TRAPS, Machine, Traps
 from irdebug.interp.objects import MemoryObject
 from irdebug.interp.options import RunOptions
 from irdebug.interp.program import LDS_ADDRESS_SPACE
-from irdebug.interp.stops import Exited, Report, Stop
+from irdebug.interp.stops import Exited, Report, Stop, UndefinedBehavior
 from irdebug.interp.values import Value
 from irdebug.ir.model import Global
 from irdebug.ir.module import Module
@@ -91,6 +91,17 @@ class Launch(Machine):
                 self.traps = NO_TRAPS
         return trapped
 
+    def end(self, reason: Exception) -> None:
+        if not isinstance(reason, UndefinedBehavior):
+            return super().end(reason)
+        super().end(faults.by_its_cause(reason))
+        # The real mistake may be a race with a write that is yet to come. To find it, the others
+        # each get a turn before the fault ends the run.
+        if self.outcome and faults.comes_from_unwritten(reason, self.lds.objects):
+            self.group.faults[self.item], self.outcome = self.outcome, None
+            self._turn_ends = self._due = 0
+        return None
+
     def _next_change(self) -> int:
         """The next step after which another work-item may get a turn without a barrier."""
         steps = self._switch_steps
@@ -112,7 +123,7 @@ class Launch(Machine):
 
     def _check_result(self) -> None:
         result, self._result = self._result, None
-        if result and result[1] == self.steps and not self.outcome:
+        if result and result[1] == self.steps and not self.outcome and self.frames:
             frame = self.frames[-1]
             following, frame.pc = frame.pc, result[2]  # a report must name the store
             check_result(self, result[0])
@@ -133,6 +144,7 @@ class Launch(Machine):
         self.group, self.activity = Group(number * size, threads, self.steps), Activity()
         self.lds.refresh()
         self.lds.date_from(self.steps)
+        self.signal("group")
         self._give_turn(self.group.leader)
         self._obey_switch()
 
@@ -166,6 +178,7 @@ class Launch(Machine):
         self.item = self.shown_item = item
         self.switch_to(self.group.thread_to_run(item))
         self._turn_ends = self.steps + _TURN_STEPS
+        self.outcome = self.group.faults.get(item)
         self._due = 0
 
     def _obey_switch(self) -> None:
@@ -244,6 +257,5 @@ class Launch(Machine):
 
 def _returned(machine: Machine, _value: Value) -> object:
     assert isinstance(machine, Launch)
-    machine.signal("returned")
     machine._pass_turn()
     return SWITCHED

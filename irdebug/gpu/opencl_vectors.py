@@ -5,17 +5,17 @@ from collections.abc import Callable, Sequence
 
 import gmpy2
 
-from irdebug.gpu.builtins import builtin, is_unsigned, name_of, operation
+from irdebug.gpu.builtins import builtin, is_unsigned, name_of, operand_types, operation
 from irdebug.gpu.opencl_math import rounding_to, saturated
 from irdebug.interp.lanes import lanewise, on_scalars
 from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site
-from irdebug.interp.stops import MakesPoison
+from irdebug.interp.stops import MakesPoison, Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Value, ones, scalars, signed
 from irdebug.ir.types import I1, VOID, FloatType, IntType, VectorType, with_lanes_of
 
-_MODES = {
+_MODES: dict[str, tuple[int, Callable[[float], int]]] = {
     "rte": (gmpy2.RoundToNearest, round),
     "rtz": (gmpy2.RoundToZero, math.trunc),
     "rtp": (gmpy2.RoundUp, math.ceil),
@@ -137,6 +137,8 @@ def normalize(site: Site) -> Handler:
 
 @builtin("cross", "f:ff")
 def cross(site: Site) -> Handler:
+    if {getattr(type_, "count", 0) for type_ in operand_types(site)} not in ({3}, {4}):
+        raise Unsupported(f"cross of {site.type}")
     minor = _of_all_lanes(site, lambda v: v[0] * v[1] - v[2] * v[3])
 
     def run(machine: Machine, a: Value, b: Value) -> Value:

@@ -12,13 +12,13 @@ def check_result(machine: Machine, written: Access) -> None:
     target, offset, size, _ = written
     if is_plain(target, offset, size):
         return
-    states = [byte_state(target, at) for at in range(offset, offset + size)]
-    bad = {"drawn"}
-    if machine.options.poison_uninit:
-        bad.add("poison")
-    if set(states) == {"unwritten"}:  # a copy with only some such bytes is a struct's padding
-        bad.add("unwritten")
-    first = next((at for at, state in enumerate(states, offset) if state in bad), None)
-    if first is not None:
-        cell = cell_name(machine.layout, target, first)
-        observe(machine, byte_origin(machine, target, first), f"the result stored to {cell}")
+    places = range(offset, offset + size)
+    # A copy that has only some unwritten bytes is most likely of a struct with padding.
+    written_places = [at for at in places if byte_state(target, at) != "unwritten"]
+    for at in written_places or places:
+        origin = byte_origin(machine, target, at)
+        # Poison counts if undef led to it: whether a draw overflows is a matter of luck.
+        if origin and not origin.root.poison:
+            cell = cell_name(machine.layout, target, at)
+            observe(machine, origin, f"the result stored to {cell}")
+            return

@@ -1,0 +1,23 @@
+"""What a launch makes of undefined behaviour in one work-item."""
+
+from collections.abc import Iterable
+
+from irdebug.interp.objects import MemoryObject
+from irdebug.interp.stops import UndefinedBehavior
+
+
+def by_its_cause(fault: UndefinedBehavior) -> UndefinedBehavior:
+    """An index far out of range makes a poison pointer first, but the mistake is the same."""
+    links = fault.origin.chain() if fault.origin and fault.kind == "poison-pointer" else ()
+    cause = next((link for link in reversed(list(links)) if link.poison), None)
+    if not (cause and cause.instruction and cause.instruction.opcode == "getelementptr"):
+        return fault
+    if "inbounds" not in cause.note:
+        return fault  # it only passed poison on
+    message = f"{fault.message}, because {cause.note.partition(': inbounds')[0]}"
+    return UndefinedBehavior("out-of-bounds", message, fault.origin, fault.notes)
+
+
+def comes_from_unwritten(fault: UndefinedBehavior, variables: Iterable[MemoryObject]) -> bool:
+    root = fault.origin and fault.origin.root
+    return bool(root and not root.instruction and any(v.name == root.name for v in variables))
