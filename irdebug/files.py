@@ -20,3 +20,11 @@ def write_atomically(path: Path, text: str) -> None:
             temporary.unlink(missing_ok=True)
     except OSError as problem:
         raise InputError(f"Cannot write {path}: {problem.strerror}.") from None
+
+
+def path_to_write(name: str, suffix: str) -> Path:
+    """The file that a user means by a name typed into the console."""
+    if not name or "\0" in name:
+        raise InputError("Give a file name.")
+    path = Path(name.removesuffix(suffix) + suffix)
+    return path.expanduser() if name.startswith("~/") else path

@@ -20,6 +20,7 @@ class Row:
     enter: str = ""  # a command for Enter or a double click
     # Arguments that a key gives its command on this row, such as {"why": "%sum"}.
     arguments: Mapping[str, str] = field(default_factory=dict)
+    tail_column: int = 0  # start the tail here instead, if it fits
 
     @property
     def text(self) -> str:

@@ -62,11 +62,20 @@ class Tabs(SessionWidget):
         current = self.session.pane
         keys = {name: str(number) for number, name in enumerate(panes.NUMBERED, 1)}
         keys.setdefault(current, "")
-        for length, gap in ((9, " "), (9, ""), (5, ""), (3, ""), (0, "")):
+        for length, gap, end in (
+            (9, " ", " "),
+            (9, " ", ""),
+            (9, "", ""),
+            (3, "", ""),
+            (0, "", ""),
+        ):
             labels = [
-                (name, [(f" {key}{gap}{panes.TITLES[name]}{gap}", "heading reverse")])
+                (
+                    name,
+                    [(" ", ""), (f"{key}{gap}{panes.TITLES[name]}", "heading reverse"), (end, "")],
+                )
                 if name == current
-                else (name, [(f" {key}{gap}", "key"), (panes.TITLES[name][:length] + gap, "dim")])
+                else (name, [(f" {key}{gap}", "key"), (panes.TITLES[name][:length] + end, "dim")])
                 for name, key in keys.items()
             ]
             if sum(width_of(spans) for _, spans in labels) <= self.size.width:

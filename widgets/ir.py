@@ -16,6 +16,7 @@ from irdebug.widgets.syntax import highlight, with_matches
 _GLYPHS = {"poison": "!", "undef": "?"}
 _FRAMES_WITH_VALUES = 16
 _RECENT_DRAWS = 200
+_RESULT_COLUMN = 52
 _BLANK = (" ", "")
 
 
@@ -32,12 +33,13 @@ class _Listing:
         self.frames = list(shown.values())
         self.arrows = {frame.instruction.line: ("▷", "dim") for frame in frames}
         self.pc = frames[-1].instruction.line if frames else 0
-        self.draws = {}
+        self.draws, self.pc_tint = {}, "pc-row"
         if machine:
             error = machine.outcome and machine.outcome.error
             self.arrows[self.pc] = (
                 ("✗", "error") if error else ("■" if machine.outcome else "▶", "pc")
             )
+            self.pc_tint = "marked-row" if error else "pc-row"
             recent = [*machine.draws[-_RECENT_DRAWS:], *filter(None, [machine.last_draw])]
             self.draws = {draw.instruction: draw for draw in recent}
 
@@ -54,8 +56,10 @@ class _Listing:
             (f"{line:>{self.digits}}", "strong" if line == session.cursor else "dim"),
             ("┃" if line == session.cursor else "│" if line in session.marked else " ", "accent"),
         ]
-        tint = "pc-row" if line == self.pc else "marked-row" if line in session.marked else ""
-        return Row(spans, head, results, tint, line=line, enter="definition")
+        tint = self.pc_tint if line == self.pc else "marked-row" if line in session.marked else ""
+        return Row(
+            spans, head, results, tint, line=line, enter="definition", tail_column=_RESULT_COLUMN
+        )
 
     def _results(self, line: int) -> tuple[list[Span], str]:
         """The values of the line, and the worst of their states."""

@@ -49,6 +49,8 @@ def paint(palette: Palette, row: Row, width: int, under: str = "base", scroll: i
     room = max(width - head.cell_length, 0)
     tail = _strip(palette, [("  ", ""), *row.tail] if row.tail else (), under)
     tail_width = min(tail.cell_length, max(room // 2, room - body.cell_length))
+    if row.tail_column:
+        tail_width = max(tail_width, room - max(row.tail_column, body.cell_length))
     parts = [
         head,
         _fitted(palette, body, room - tail_width, under),

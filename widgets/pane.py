@@ -27,6 +27,7 @@ class View:
     header: Sequence[Row] = ()  # these two stay put while `rows` scroll
     footer: Sequence[Row] = ()
     cursor: int | None = None  # move the cursor to this one of `rows`, and scroll to it
+    top: int | None = None  # scroll so that this one of `rows` is the first on show
 
 
 def empty(text: str, title: str = "") -> View:
@@ -113,6 +114,8 @@ class Pane(SessionWidget, can_focus=True):
         self.cursor = max(min(wanted, len(view.rows) - 1), 0)
         if view.cursor is not None:
             self._scroll_to_cursor()
+        if view.top is not None:
+            self._top = self._row_of_line.index(view.top)
         return self._strips_now()
 
     def _set_title(self, title: str) -> None:
@@ -217,10 +220,12 @@ class Pane(SessionWidget, can_focus=True):
         if times == 2:
             self.enter()
 
-    def on_mouse_scroll_down(self) -> None:
-        self._top += 3
+    def scroll_by(self, lines: int) -> None:
+        self._top += lines
         self._repaint()
 
+    def on_mouse_scroll_down(self) -> None:
+        self.scroll_by(3)
+
     def on_mouse_scroll_up(self) -> None:
-        self._top -= 3
-        self._repaint()
+        self.scroll_by(-3)

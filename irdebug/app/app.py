@@ -1,7 +1,9 @@
 """The Textual app: it joins the session, the screen and the keyboard."""
 
+import os
 from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 from typing import ClassVar
 
 from textual import events
@@ -9,8 +11,10 @@ from textual.app import App, SystemCommand
 from textual.markup import escape
 from textual.screen import Screen
 
-from irdebug.app.keymap import Keymap
+from irdebug.app.keymap import Keymap, check_bindable
 from irdebug.app.keys import handle_key
+from irdebug.app.picture import save_picture
+from irdebug.app.preferences import Preferences, settings_path
 from irdebug.app.runner import Runner
 from irdebug.app.watching import FileWatch, run_editor
 from irdebug.app.workspace import Workspace
@@ -18,7 +22,7 @@ from irdebug.errors import InputError
 from irdebug.session import requests
 from irdebug.session.session import EVERYTHING, Change, Session
 from irdebug.session.table import Reply, Work, all_commands
-from irdebug.themes.builtin import DARK, PALETTES
+from irdebug.themes.builtin import DARK, MONOCHROME, PALETTES
 
 _WATCH_SECONDS = 0.4
 
@@ -29,9 +33,11 @@ class DebuggerApp(App[None]):
 
     def __init__(self, session: Session, opening: Callable[[], Work[Reply]] | None = None) -> None:
         """`opening` is work to begin once the screen is up."""
-        super().__init__()
+        no_color = "NO_COLOR" in os.environ
+        super().__init__(ansi_color=True if no_color else None)  # Textual then sends no colour
         self.session = session
-        self.workspace = Workspace(session, Keymap())
+        self.preferences = Preferences(None if session.sandboxed else settings_path())
+        self.workspace = Workspace(session, Keymap(self.preferences.keys))
         self.runner = Runner(self, session, self._say)
         self._opening = opening
         self._changes = Change(0)
@@ -40,7 +46,8 @@ class DebuggerApp(App[None]):
             self.unregister_theme(name)
         for palette in PALETTES.values():
             self.register_theme(palette.theme)
-        self.theme = DARK.name
+        remembered = PALETTES.get(self.preferences.theme, DARK)
+        self.theme = (MONOCHROME if self.no_color else remembered).name
 
     def get_default_screen(self) -> Screen[None]:
         return self.workspace
@@ -49,6 +56,7 @@ class DebuggerApp(App[None]):
         self.session.screen = self._serve
         self.session.subscribe(self._note_change)
         self.set_interval(_WATCH_SECONDS, self.reload_if_changed)
+        self.workspace.foot.say(self.preferences.problem, "warning")
         if self._opening:
             self.call_after_refresh(self.runner.start, self._opening())
 
@@ -95,6 +103,10 @@ class DebuggerApp(App[None]):
                 self.workspace.focus_pane(pane)
             case requests.SetTheme(name):
                 self._set_theme(name)
+            case requests.Bind(key, line):
+                self._remap(key, line)
+            case requests.Screenshot(path):
+                self.call_after_refresh(self._save_picture, path)  # once the console has closed
             case requests.Edit(path, line):
                 run_editor(self, path, line)
             case requests.Quit():
@@ -115,7 +127,23 @@ class DebuggerApp(App[None]):
         if name not in PALETTES:
             raise InputError(f"There is no theme '{name}'. The themes are {', '.join(PALETTES)}.")
         self.theme = name
-        return self.workspace.session_changed(EVERYTHING & ~Change.RUN)
+        self.workspace.session_changed(EVERYTHING & ~Change.RUN)
+        return self.preferences.remember(theme=name)
+
+    def _remap(self, key: str, line: str) -> None:
+        check_bindable(key)
+        keys = {k: v for k, v in (self.preferences.keys | {key: line}).items() if v}
+        self.preferences.keys, self.workspace.keymap = keys, Keymap(keys)
+        self.workspace.session_changed(Change.LAYOUT)
+        self.preferences.remember(keys=keys)
+
+    def _save_picture(self, path: Path) -> None:
+        try:
+            self.workspace.foot.say("")
+            save_picture(self, path)
+            self._say(f"saved {path}", "")
+        except InputError as problem:
+            self._say(str(problem), "warning")
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         """The palette offers the command table."""

@@ -1,12 +1,18 @@
 """Which command each key issues. The command table says; nothing is listed by hand."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
+from irdebug.errors import InputError
 from irdebug.rows import Row
-from irdebug.session.table import Command, all_commands
+from irdebug.session.table import Command, all_commands, split_command
 
-_NAMES = {"escape": "Esc", "backspace": "Bksp", "enter": "Enter", "space": "Space", "f1": "F1"}
+_NAMES = {"escape": "Esc", "backspace": "Bksp", "pagedown": "PgDn", "pageup": "PgUp"}
+_NAMED_KEYS = "space|enter|tab|backspace|delete|insert|home|end|pageup|pagedown|up|down|left|right"
+_KEY = re.compile(rf"\S|((ctrl|alt|shift)\+)*([a-z]|f\d\d?|{_NAMED_KEYS})")
+_RESERVED = (":", "ctrl+c", "ctrl+p")  # with these, any remapping can be undone
 _HINT_ORDER = ("help", "step", "next", "continue", "reverse-step", "toggle-break", "why", "quit")
 
 
@@ -21,16 +27,30 @@ class Bound(NamedTuple):
 
 
 def key_name(key: str) -> str:
-    return _NAMES.get(key, key.replace("ctrl+", "Ctrl+"))
+    return key if len(key) == 1 else _NAMES.get(key, key.capitalize())
+
+
+def check_bindable(key: str) -> None:
+    if key in _RESERVED or not _KEY.fullmatch(key):
+        raise InputError(
+            f"'{key}' cannot be bound. Give a character, or a name such as f10 or ctrl+g."
+        )
 
 
 class Keymap:
-    def __init__(self) -> None:
+    def __init__(self, remapped: Mapping[str, str]) -> None:
+        """`remapped` holds the user's own command line for some keys."""
         self._bound = {
             (command.pane, key): Bound(command, arguments)
             for command in all_commands()
             for key, arguments in command.keys.items()
         }
+        for key, line in remapped.items():
+            # A command that this version does not have leaves the key alone.
+            with suppress(InputError):
+                bound = Bound(*split_command(line or "?"))
+                self._bound = {at: b for at, b in self._bound.items() if at[1] != key}
+                self._bound = {("", key): bound, **self._bound}
 
     def find(self, key: str, panes: Iterable[str]) -> Bound | None:
         """The keys of the given panes come before those that work everywhere."""

@@ -35,7 +35,7 @@ def handle_key(workspace: Workspace, runner: Runner, event: events.Key) -> bool:
     pane, session = workspace.focused_pane, workspace.session
     if key in ("escape", "ctrl+c") and _stop_work(workspace, runner):
         return True
-    if bound := workspace.keymap.find(key, [pane.NAME, session.pane]):
+    if bound := workspace.keymap.find(key, [*sorted(session.modes), pane.NAME, session.pane]):
         line = (
             bound.line(pane.current_row)
             if bound.command.name != "zoom"

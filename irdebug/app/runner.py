@@ -80,7 +80,8 @@ class Runner:
         shown, ticks = 0.0, 0
         while self._work is work:
             if monotonic() > shown + _PROGRESS_EVERY:
-                self._say(f"{SPINNER[ticks % len(SPINNER)]} working… Escape interrupts", "accent")
+                activity = self._session.activity or "working…"
+                self._say(f"{SPINNER[ticks % len(SPINNER)]} {activity} Escape stops", "accent")
                 self._session.announce(Change.RUN)
                 shown, ticks = monotonic(), ticks + 1
             resume = await self._awaited(work, job)

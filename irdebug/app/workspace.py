@@ -15,6 +15,7 @@ from irdebug.widgets.bars import Foot, StatusBar, Tabs
 from irdebug.widgets.base import SessionWidget
 from irdebug.widgets.console import Console
 from irdebug.widgets.ir import IRPane
+from irdebug.widgets.lesson import LessonPane
 from irdebug.widgets.output import OutputPane
 from irdebug.widgets.paint import as_text, palette_of
 from irdebug.widgets.pane import Pane
@@ -22,6 +23,7 @@ from irdebug.widgets.stack import StackPane
 from irdebug.widgets.timeline import Timeline
 
 _SIDE_BY_SIDE = 110  # columns; below this the side panes go under the IR
+_LESSON_WIDTH = 46
 
 
 class Workspace(Screen[None]):
@@ -30,33 +32,25 @@ class Workspace(Screen[None]):
     def __init__(self, session: Session, keymap: Keymap) -> None:
         super().__init__()
         self.session, self.keymap = session, keymap
-        fixed = (IRPane, StackPane, OutputPane, AnswerPane)
+        fixed = (IRPane, StackPane, OutputPane, AnswerPane, LessonPane)
         self.panes: dict[str, Pane] = {kind.NAME: kind(session) for kind in fixed}
         self.foot, self.console = Foot(session), Console(session)
-        self.foot.hints = keymap.hints()
         self._bars: list[SessionWidget] = [
             StatusBar(session),
             Tabs(session),
             Timeline(session),
             self.foot,
         ]
-        self._side_panes = Container(id="panes")
+        self._side_panes = Container(self._new_pane(session.pane), id="panes")
         self._answered: Reply | None = None
 
     def compose(self) -> ComposeResult:
         status, tabs, timeline, foot = self._bars
         yield status
-        with Container(id="main"):
-            yield self.panes["ir"]
-            with Container(id="side"):
-                yield tabs
-                with Container(id="body"):
-                    with self._side_panes:
-                        yield self._new_pane(self.session.pane)
-                    yield self.panes["answer"]
-                    with Container(id="machine"):
-                        yield self.panes["stack"]
-                        yield self.panes["output"]
+        machine = Container(self.panes["stack"], self.panes["output"], id="machine")
+        body = Container(self._side_panes, self.panes["answer"], machine, id="body")
+        main = Container(self.panes["ir"], Container(tabs, body, id="side"), id="main")
+        yield Container(self.panes["lesson"], main, id="desk")
         yield timeline
         yield self.console
         yield foot
@@ -82,16 +76,22 @@ class Workspace(Screen[None]):
         session = self.session
         if session.pane not in self.panes:
             self._side_panes.mount(self._new_pane(session.pane))
-        front, narrow = self.panes[session.pane], self.app.size.width < _SIDE_BY_SIDE
+        front, width = self.panes[session.pane], self.app.size.width
+        has_lesson = "lesson" in session.modes
+        lesson_beside = has_lesson and width >= _SIDE_BY_SIDE
+        narrow = width - _LESSON_WIDTH * lesson_beside < _SIDE_BY_SIDE
         shown = {session.zoomed} if session.zoomed else self._unzoomed(front, narrow)
-        if session.answer:
-            shown.add("answer")
+        shown |= {"answer"} if session.answer else set()
+        shown |= {"lesson"} if has_lesson and not session.zoomed else set()
+        self.foot.hints = self.keymap.hints()
         for name, pane in self.panes.items():
             pane.display = name in shown
             self._show_keys(pane)
         self._side_panes.display = front.display
         self.query_one("#machine").display = bool(shown & {"stack", "output"})
-        self.query_one("#side").display = shown != {"ir"}
+        self.query_one("#side").display = bool(shown - {"ir", "lesson"})
+        self.query_one("#main").display = shown != {"lesson"}
+        self.set_class(lesson_beside, "lesson-beside")
         self.set_class(narrow or bool(session.zoomed), "stacked")
         self.set_class(front.WIDE and front.display, "roomy")
         self.set_class(bool(session.zoomed), "zoomed")
@@ -112,11 +112,10 @@ class Workspace(Screen[None]):
             self.focus_pane(self.session.zoomed or "ir")
 
     def _show_keys(self, pane: Pane) -> None:
-        hints = (
-            [("Enter", "go there"), ("Esc", "close")]
-            if pane.NAME == "answer"
-            else self.keymap.hints(pane.NAME)
-        )
+        hints, answer = self.keymap.hints(pane.NAME), self.session.answer
+        if pane.NAME == "answer" and answer:
+            hints = [("Enter", "go there")] * any(row.enter for row in answer.rows)
+            hints.append(("Esc", "close"))
         spans = [span for key, word in hints for span in ((f" {key}", "key"), (f" {word} ", "dim"))]
         pane.border_subtitle = as_text(palette_of(self), spans) if spans else None
 
@@ -124,10 +123,10 @@ class Workspace(Screen[None]):
         pane = self.panes.get(name)
         if pane and not pane.display and name in ("stack", "output"):
             pane.issue(f"zoom {name}")
-        elif pane and pane.is_mounted:
+        elif pane and pane.is_mounted and pane.display:
             self.set_focus(pane)
             pane.ask_again()
-        elif pane:
+        elif pane and pane.display:
             pane.focus()
 
     @property

@@ -1,10 +1,12 @@
 """LLVM's complaints about a module, placed in the user's own text."""
 
 import re
+from itertools import accumulate
 
 from irdebug.errors import InputError
 from irdebug.ir.module import Function, Module
-from irdebug.ir.names import NAME, unquote
+from irdebug.ir.names import NAME, quote, unquote
+from irdebug.ir.reader import MAX_NESTING
 from irdebug.toolchain import llvm
 
 _SYNTAX_ERROR = re.compile(r"<string>:(\d+):(\d+): error: (.*)")
@@ -38,7 +40,14 @@ def explain_failure(name: str, text: str, answer: llvm.Answer) -> InputError:
         return InvalidIR(name, text, line, len(before.decode(errors="ignore")) + 1, found[3])
     if answer.refused or "Broken module" in answer.log:
         return _verifier_error(name, text, answer.log)
+    if _nesting(text) > MAX_NESTING:  # LLVM's parser recurses until its stack is full
+        return InputError(f"{name} nests brackets deeper than the limit of {MAX_NESTING}.")
     return llvm.LlvmError(f"LLVM stopped while reading {name}: {answer.complaint}")
+
+
+def _nesting(text: str) -> int:
+    steps = (1 if found[0] in "([{<" else -1 for found in re.finditer(r"[][(){}<>]", text))
+    return max(accumulate(steps), default=0)
 
 
 def _verifier_error(name: str, text: str, log: str) -> InputError:
@@ -67,6 +76,9 @@ def _locate(module: Module, reason: str, rest: list[str]) -> int | None:
     for found in _MENTIONED.finditer("\n".join([reason, *culprits])):
         if place := module.places.get(unquote(found[1] or found[2])):
             return place.offset
+    for label in (line.removeprefix("label %") for line in culprits if line.startswith("label %")):
+        if (offset := _offset_of_block(module, unquote(label), reason)) is not None:
+            return offset
     node = next((line.split(" = ")[0] for line in culprits if re.match(r"!\d+ = ", line)), "")
     written = module.metadata(node) and module.text.find(module.metadata(node))
     return written if isinstance(written, int) and written >= 0 else None
@@ -76,3 +88,15 @@ def _index_of_last(function: Function, quoted: list[str]) -> int | None:
     """If the function holds all the quoted instructions, the index of the last."""
     first_lines = [found.text.split("\n")[0] for found in function.printed_instructions]
     return first_lines.index(quoted[-1]) if set(quoted) <= set(first_lines) else None
+
+
+def _offset_of_block(module: Module, block: str, reason: str) -> int | None:
+    """Names repeat across functions, so only a block that alone fits the complaint will do."""
+    found = []
+    for function in module.defined_functions:
+        printed = function.printed_instructions
+        first = next((i for i, ours in enumerate(printed) if ours.block == block), None)
+        is_target = any(f"label %{quote(block)}" in ours.text for ours in printed)
+        if first is not None and (is_target or "predecessors" not in reason):
+            found.append(function.offset_of(first))
+    return found[0] if len(found) == 1 else None

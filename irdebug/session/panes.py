@@ -14,5 +14,3 @@ NUMBERED = {
 }
 # These have a tab only while their command has them on show.
 TITLES = NUMBERED | {"explore": "Outcomes", "compare": "Compare"}
-# These are part of the layout.
-FIXED = {"ir": "IR", "stack": "Stack", "output": "Output", "answer": "Answer"}

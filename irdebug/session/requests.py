@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -58,6 +59,17 @@ class SetTheme(Request):
 class Edit(Request):
     path: str
     line: int
+
+
+@dataclass(frozen=True)
+class Bind(Request):
+    key: str
+    line: str  # empty to give the key its own meaning again
+
+
+@dataclass(frozen=True)
+class Screenshot(Request):
+    path: Path
 
 
 class Help(Request):

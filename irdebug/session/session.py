@@ -61,6 +61,8 @@ class Session:
         self.search = ""
         self.pane = "values"
         self.zoomed = ""  # the pane that fills the screen
+        self.modes: frozenset[str] = frozenset()  # such as "lesson"; each brings keys of its own
+        self.activity = ""  # what a slow command is doing, where "working" would not say it
         self.answer: Reply | None = None  # the last reply that had rows
 
         self.answers = Answers()
@@ -131,6 +133,11 @@ class Session:
             self._states[kind] = kind()
         state: T = self._states[kind]
         return state
+
+    def forget_views(self) -> None:
+        """Put the panes back as they start. State with `lasting = True` stays."""
+        self._states = {k: s for k, s in self._states.items() if getattr(s, "lasting", False)}
+        self.radix, self.search, self.zoomed, self.answer = "signed", "", "", None
 
     # The program and its run
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from irdebug.demangle import demangle
 from irdebug.errors import InputError
+from irdebug.files import path_to_write
 from irdebug.interp.arguments import needs_arguments
 from irdebug.rows import Row
 from irdebug.session import naming, reloading, settings
-from irdebug.session.demos import all_demos, find_demo
+from irdebug.session.commands.lessons import lesson_choices
+from irdebug.session.demos import Demo, all_demos, find_demo
 from irdebug.session.expressions import spelled
 from irdebug.session.requests import AskArguments, Choice, Choose, Edit
 from irdebug.session.session import Session
@@ -103,11 +104,11 @@ def demo(session: Session, name: str) -> Work[Reply | str | None]:
     """Open one of the demos."""
     if name:
         chosen = find_demo(name)
-        chosen.open_in(session, (yield chosen.load))
+        chosen.open_in(session, (yield from session.ask(Demo.load, chosen)))
         return chosen.description
     choices = [Choice(found.name, found.description, f"demo {found.name}") for found in all_demos()]
     if session.screen:
-        session.request(Choose("Open a demo", choices))
+        session.request(Choose("Open a demo or a lesson", choices + lesson_choices(session)))
         return None
     return Reply(title="Demos", rows=[Row([(f"{c.label:<18} {c.detail}", "")]) for c in choices])
 
@@ -134,10 +135,6 @@ def save(session: Session, name: str) -> str:
     """
     from irdebug.session import saved  # its validator is slow to import
 
-    if not name or "\0" in name:
-        raise InputError("Give a file name: save crash.")
-    path = Path(name.removesuffix(SESSION_SUFFIX) + SESSION_SUFFIX)
-    if name.startswith("~/"):
-        path = path.expanduser()
+    path = path_to_write(name, SESSION_SUFFIX)
     saved.write(session, path)
     return f"saved {path}"

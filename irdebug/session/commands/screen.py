@@ -1,15 +1,16 @@
 """Panes, themes, help and leaving."""
 
+from irdebug.errors import InputError
 from irdebug.rows import Row, prose
 from irdebug.session import panes
-from irdebug.session.requests import Focus, Help, Prompt, Quit, SetTheme
+from irdebug.session.requests import Focus, Help, Prompt, Quit
 from irdebug.session.session import Change, Session
 from irdebug.session.settings import one_of
 from irdebug.session.table import Reply, all_commands, by_group, command, find_command
 
 GROUP = "The screen"
 _PANE_KEYS = {str(number): name for number, name in enumerate(panes.NUMBERED, 1)} | {"0": "ir"}
-_PANES = [*panes.TITLES, "ir", "stack", "output"]
+_PANES = [*panes.TITLES, "ir", "stack", "output", "lesson"]
 
 
 @command("pane NAME", GROUP, keys=_PANE_KEYS, complete=lambda _: _PANES)
@@ -28,6 +29,8 @@ def pane(session: Session, name: str) -> None:
 def zoom(session: Session, name: str) -> None:
     """Let one pane fill the screen, or bring the others back."""
     name = one_of(*_PANES, "answer")(name or session.zoomed or "ir")
+    if not {"lesson": name in session.modes, "answer": session.answer}.get(name, True):
+        raise InputError(f"There is no {name} on show.")
     session.zoomed = "" if session.zoomed == name else name
     session.show(name) if name in panes.TITLES else session.announce(Change.LAYOUT)
     session.request(Focus(name))
@@ -49,12 +52,6 @@ def dismiss(session: Session, _: str) -> None:
 def console(session: Session, _: str) -> None:
     """Type a command. Tab completes, and the up arrow recalls."""
     session.request(Prompt())
-
-
-@command("theme [NAME]", GROUP, keys=["ctrl+t"])
-def theme(session: Session, name: str) -> None:
-    """Choose a theme."""
-    session.request(SetTheme(name))
 
 
 @command(

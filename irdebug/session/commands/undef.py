@@ -19,9 +19,10 @@ def draws(session: Session, _: str) -> Reply:
 
 @command("pin [DRAW] [VALUE]", GROUP, keys=["e"], hint="edit draw")
 def pin(session: Session, arguments: str) -> Work[Reply | None]:
-    """Make a draw give a value of your choice, and replay. The value `random` rerolls it.
+    """Make a draw give a value of your choice, and replay.
 
-    Without a number, it is the latest draw on the cursor's line, or else the latest of all.
+    The value `random` rerolls it. Without a number, it is the latest draw on the cursor's
+    line, or else the latest of all.
     """
     number, _, value = arguments.partition(" ")
     draw = pins.find_draw(session, number)

@@ -1,0 +1,64 @@
+"""The theme and the remapped keys, remembered in the platform's config folder."""
+
+import json
+import os.path
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_config_path
+
+from irdebug.errors import InputError
+from irdebug.files import write_atomically
+from irdebug.ir.load import decode, read_input
+
+VERSION = 1
+
+
+def settings_path() -> Path:
+    return user_config_path("irdebug", appauthor=False) / "settings.json"
+
+
+class Preferences:
+    """A file that cannot be read is reported and never written over."""
+
+    def __init__(self, path: Path | None) -> None:
+        """With no path, nothing is read or remembered."""
+        self._path = path
+        self.problem = ""
+        try:
+            document = self._read()
+        except InputError as problem:
+            document, self.problem = {}, str(problem)
+        self.theme: str = document.get("theme", "")
+        self.keys: dict[str, str] = document.get("keys", {})
+
+    def _read(self) -> dict[str, Any]:
+        if not (self._path and os.path.exists(self._path)):  # noqa: PTH110 - this one never raises
+            return {}
+        try:
+            document = json.loads(decode(read_input(str(self._path))))
+        except (ValueError, RecursionError) as problem:
+            raise InputError(f"The settings in {self._path} are not used: {problem}.") from None
+        match document:
+            case {"version": version} if version != VERSION:
+                raise InputError(f"The settings in {self._path} are from a newer irdebug.")
+            case dict() if _is_well_formed(document):
+                return document
+        raise InputError(f"The settings in {self._path} are not used: they have the wrong form.")
+
+    def remember(self, **changed: object) -> None:
+        """Read again first, so that what another window or version stored is kept."""
+        if not self._path:
+            return
+        document = self._read() | {"version": VERSION, **changed}
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as problem:
+            raise InputError(f"Cannot write {self._path}: {problem.strerror}.") from None
+        write_atomically(self._path, json.dumps(document, indent=2) + "\n")
+
+
+def _is_well_formed(document: dict[str, Any]) -> bool:
+    keys = document.get("keys", {})
+    texts = [document.get("theme", ""), *keys.values()] if isinstance(keys, dict) else [None]
+    return all(isinstance(text, str) for text in texts)
