@@ -43,6 +43,11 @@ class Debugger:
         draws, findings = tuple(machine.draws), tuple(machine.findings.values())
         return Explored(machine.steps, draws, machine.first_poison, findings, machine.outcome)
 
+    def forget_future(self) -> None:
+        """The run is to go otherwise from this step on."""
+        self._explored = self._explored_now()
+        self.stops = {step for step in self.stops if step <= self.machine.steps}
+
     def _rewind(self, step: int) -> None:
         self._explored = self.explored
         self.history.rewind(step)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from irdebug.errors import InputError
+from irdebug.gpu.launch import Launch
 from irdebug.interp.frames import Frame
 from irdebug.interp.machine import Machine, Traps
 from irdebug.interp.origins import Origin
@@ -32,11 +33,14 @@ def why(session: Session, subject: str) -> Work[Reply]:
         return Reply(title="Why", rows=report_rows(session, report))
     subject = subject or _value_at_cursor(session)
     ended = bool(machine.outcome)
+    shown_item = machine.shown_item if isinstance(machine, Launch) else 0
     if is_local(frame, subject):
         rows = yield from _of_local(session, debugger, local_name(subject))
     else:
         rows = yield from _of_memory(debugger, find_place(machine, frame, subject))
     yield from debugger.go_to(now + ended)  # the search travels in time
+    if isinstance(machine, Launch):
+        machine.look_at(shown_item)
     return Reply(title=f"Why {subject}", rows=rows)
 
 
@@ -161,11 +165,19 @@ def _step_before_definition(
         yield from debugger.go_to(
             callee[0].entered_at - 1 if callee else machine.steps - bool(machine.outcome)
         )
+    return (yield from _last_before(debugger, [definition], thread, entered))
+
+
+def _last_before(
+    debugger: Debugger, instructions: list[Instruction], thread: str, entered: int
+) -> Work[int | None]:
+    """The latest step at which one of the instructions was next in one frame of one thread."""
+    machine = debugger.machine
 
     def in_this_frame() -> bool:
         return machine.thread.label == thread and machine.frames[-1].entered_at == entered
 
-    return (yield from debugger.find_last(Traps(frozenset([definition])), in_this_frame, entered))
+    return debugger.find_last(Traps(frozenset(instructions)), in_this_frame, entered)
 
 
 def _produced_here(debugger: Debugger, frame: Frame) -> Work[list[Row]]:
@@ -188,12 +200,16 @@ def _produced_here(debugger: Debugger, frame: Frame) -> Work[list[Row]]:
 
 
 def _phi_rows(debugger: Debugger, phi: Instruction) -> Work[list[Row]]:
-    machine = debugger.machine
-    block = machine.frames[-1].code.function.block_named[phi.block]
-    yield from debugger.go_to(machine.steps - (phi.index - block.instructions[0].index) - 1)
+    machine, frame = debugger.machine, debugger.machine.frames[-1]
+    # Other work-items may have taken steps since the branch, so it has to be searched for.
+    branches = [frame.code.function.block_named[label].instructions[-1] for label in phi.labels]
+    step = yield from _last_before(debugger, branches, machine.thread.label, frame.entered_at)
+    if step is None:
+        return []
+    yield from debugger.go_to(step)
     frame = machine.frames[-1]
     branch = frame.instruction
-    if branch.function != phi.function or branch.block not in phi.labels:
+    if branch.callee:
         return []  # an invoke returned here
     taken = replace(phi, operands=(phi.operands[phi.labels.index(branch.block)],))
     came_from = _row(branch, [(f"control came from %{branch.block}", "")], machine.steps + 1)
