@@ -149,8 +149,10 @@ class GpuPane(Pane):
 
     def enter(self) -> None:
         chosen = self._state.cell if self._map else None
-        if chosen is not None and (found := gpu_lds.cell_start(launch_of(self.session), chosen)):
-            self.issue(f"why #{found[0].id}+{found[1]}")
+        if chosen is not None and (
+            cell := gpu_lds.cell_expression(launch_of(self.session), chosen)
+        ):
+            self.issue(f"why {cell}")
         else:
             super().enter()
 

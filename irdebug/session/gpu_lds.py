@@ -14,6 +14,7 @@ from irdebug.interp.peek import byte_state, peek
 from irdebug.interp.wording import cell_name
 from irdebug.ir.types import I8, ArrayType, StructType, Type
 from irdebug.rows import LazyRows, Row, Span, prose
+from irdebug.session.expressions import spelled
 from irdebug.session.views.values import value_spans
 from irdebug.text import counted
 
@@ -22,7 +23,7 @@ _BARS = " ▁▂▃▄▅▆▇█"
 _GLYPHS: dict[str, Span] = {
     "unwritten": ("·", "dim"),
     "partly written": ("░", "dim"),
-    "holds data": ("▒", "dim"),
+    "data": ("▒", "dim"),
     "read": ("r", "read"),
     "written": ("w", "write"),
     "both": ("b", "fusion"),
@@ -111,7 +112,7 @@ class LiveMap:
             return "read"
         if "unwritten" in states:
             return "partly written" if len(states) > 1 else "unwritten"
-        return "holds data"
+        return "data"
 
 
 def legend(launch: Launch) -> Row:
@@ -128,7 +129,17 @@ def _cell(launch: Launch, offset: int) -> str:
     return cell_name(launch.layout, target, offset - offset_of(target)) if target else "LDS"
 
 
-def cell_start(launch: Launch, offset: int) -> tuple[MemoryObject, int] | None:
+def cell_expression(launch: Launch, offset: int) -> str:
+    """How the console names the cell that holds this offset of LDS; empty in a gap."""
+    found = _cell_start(launch, offset)
+    if not found:
+        return ""
+    target, at = found
+    path = cell_name(launch.layout, target, at).removeprefix(target.name)
+    return (spelled(target.name) if target.name[0] == "@" else f"#{target.id}") + path
+
+
+def _cell_start(launch: Launch, offset: int) -> tuple[MemoryObject, int] | None:
     """The variable, and where in it the cell that holds this offset of LDS starts."""
     target = launch.lds.object_at(offset)
     if not target:
@@ -139,7 +150,7 @@ def cell_start(launch: Launch, offset: int) -> tuple[MemoryObject, int] | None:
 
 def cell_row(launch: Launch, offset: int, radix: str) -> Row:
     """What a cell holds, and who wrote it last."""
-    found = cell_start(launch, offset)
+    found = _cell_start(launch, offset)
     if not found:
         return Row([(f"No variable is at offset {offset}.", "dim")], wrap=True)
     target, at = found

@@ -18,6 +18,7 @@ from irdebug.session.demos import Demo
 from irdebug.session.session import Session
 
 from driving import Screen, asynchronous, session_on, transcript
+from support import cli
 
 MIRROR = """
     target triple = "amdgcn-amd-amdhsa"
@@ -75,6 +76,15 @@ def test_a_chosen_work_item_takes_the_next_steps_in_every_replay():
     again = runs.start(session.module, session.options)
     again.run(3)
     assert again.thread.label == "work-item 2 of group 0"
+
+
+def test_a_saved_session_keeps_the_choices(tmp_path):
+    source = tmp_path / "mirror.ll"
+    source.write_text(MIRROR)
+    script = f"wave 2\nitem 2\nstep\nsave {tmp_path}/kept\n".encode()
+    cli("script", source, "--block", "4", "--arg", "i32*4", stdin=script)
+    done = cli("script", tmp_path / "kept.irdebug", stdin=b"step\n")
+    assert "step 10, work-item 2, @square" in done.stdout
 
 
 def test_a_new_choice_replaces_the_later_ones():
@@ -253,7 +263,9 @@ async def test_the_pane_by_keys():
         assert "wwwwwwwwwwwwwwww" in screen.text("gpu")
         await screen.command("cell @matmul.left[2][3]")
         assert "= 67.0, in bank 3, last written by work-item (3,2)" in screen.text("gpu")
-        await screen.press("p", "right_square_bracket")
+        await screen.press("9", "right", "down", "enter")
+        assert "@matmul.left[3][4] was last written here" in screen.text("answer")
+        await screen.press("escape", "p", "right_square_bracket")
         assert "reads @matmul.right: no bank conflict" in screen.text("gpu")
         await screen.press("P", "P")
         assert session.machine.steps == 0
