@@ -5,8 +5,10 @@ returns or has had a long turn, and then the next one does, unless `options.swit
 otherwise. Between steps, `thread` is always the one that takes the next step.
 """
 
+import gc
 from bisect import bisect_right
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -30,9 +32,22 @@ from irdebug.ir.model import Global
 from irdebug.ir.module import Module
 
 _TURN_STEPS = 20_000  # so that one which spins on a flag lets another set it
+_MAX_UNFILED = 100_000  # reads that the race checker may put off
 _STACK_BYTES = 2 << 20  # between the stacks of two work-items
 _FIRST_STACK = 16 << 20  # keeps 32-bit private addresses apart from those of LDS
 _new = tuple.__new__  # a third of the cost of a NamedTuple's own constructor
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The checkers keep a record of each access, which Python would scan over and over."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 class Launch(Machine):
@@ -83,7 +98,8 @@ class Launch(Machine):
         trapped = False
         while self.steps < until and not (trapped or self.outcome):
             self.look_at(self.item)
-            trapped = super().run(min(until, self._next_change()), traps)
+            with _collector_paused():
+                trapped = super().run(min(until, self._next_change()), traps)
             if self.steps >= self._due:  # the fast tier does not go through `step`
                 self.traps = traps
                 self._attend()
@@ -155,6 +171,7 @@ class Launch(Machine):
 
     def _pass_turn(self) -> None:
         group = self.group
+        self.races.file_reads(at_least=_MAX_UNFILED)
         following = group.next_to_run(self.item + 1)
         if following is None and group.waiting:
             self._open_barrier()
@@ -207,21 +224,21 @@ class Launch(Machine):
         kind = target.kind
         if kind == "stack" or target.constant or not size:
             return
-        races, frame = self.races, self.frames[-1]
-        if races.overwrites:
-            races.judge_overwrites()
+        races, frame, local = self.races, self.frames[-1], kind == lds.KIND
         instruction = frame.code.instructions[frame.pc]
         touch = _new(Touch, (self.item, self.steps, instruction, target.base + offset, size, write))
-        local = kind == lds.KIND
-        if (instruction.flags or instruction.callee) and is_atomic(instruction):
-            races.handoffs.atomic(touch, self.group)
-        races.check(touch, target, local)
+        atomic = (instruction.flags or instruction.callee) and is_atomic(instruction)
         if local:
             self.activity.record(touch)
-        elif write:
-            self._result = (access, self.steps, frame.pc)
+            if not (write or atomic or races.local.writes):
+                races.unfiled.append(touch)
+                return
+        if atomic:
+            races.handoffs.atomic(touch, self.group)
+        races.check(touch, target, local)
         if write:
             self._due = 0
+            self._result = None if local else (access, self.steps, frame.pc)
 
     def fence(self, orderings: frozenset[str]) -> None:
         self.races.handoffs.fence(orderings, self.item, self.steps, self.group)

@@ -40,12 +40,30 @@ class _Overwrite(NamedTuple):
     report: Report
 
 
+def _words(touch: Touch) -> range:
+    return range(touch.address >> 2, touch.address + touch.size + 3 >> 2)
+
+
+def _file(table: Table, word: int, touch: Touch) -> None:
+    """Two work-items for each instruction are enough: one of them differs from any third."""
+    item, _, instruction, address, size, _ = touch
+    known, alike = table.get(word, ()), False
+    for other in known:
+        if other.instruction is instruction and other.address == address and other.size >= size:
+            if alike or other.item == item:
+                return
+            alike = True
+    table[word] = (*known, touch)
+
+
 class RaceChecker:
     def __init__(self, launch: "Launch") -> None:
         self._launch = launch
         self.handoffs = Handoffs()
         # Since the last barrier that fenced each kind of memory.
         self.local, self._global = Shadow({}, {}), Shadow({}, {})
+        # Reads of LDS while `local` has no write. A barrier usually comes before any does.
+        self.unfiled: list[Touch] = []
         # This group's global accesses before that, as a linked list that snapshots share.
         self._retired: tuple[Shadow, Any] | None = None
         # Those of earlier groups. It only grows, so `_journal` is enough to take it back.
@@ -54,23 +72,23 @@ class RaceChecker:
         self.overwrites: list[_Overwrite] = []
 
     def check(self, touch: Touch, target: MemoryObject, local: bool) -> None:
-        item, _, instruction, address, size, write = touch
+        if self.overwrites:
+            self.judge_overwrites()
+        if local and self.unfiled:
+            self.file_reads()
+        write = touch.write
         reads, writes = self.local if local else self._global
-        own = writes if write else reads
-        word, last = address >> 2, address + size - 1 >> 2
-        while word <= last:
+        for word in _words(touch):
             if write or word in writes or (not local and word in self._earlier.writes):
                 self._compare(touch, target, word, local)
-            # Two work-items for each instruction are enough: one of them differs from any third.
-            known, alike = own.get(word, ()), False
-            for other in known:
-                if other[2] is instruction and other[3] == address and other[4] >= size:
-                    if alike or other[0] == item:
-                        break
-                    alike = True
-            else:
-                own[word] = (*known, touch)
-            word += 1
+            _file(writes if write else reads, word, touch)
+
+    def file_reads(self, at_least: int = 1) -> None:
+        if len(self.unfiled) >= at_least:
+            for touch in self.unfiled:
+                for word in _words(touch):
+                    _file(self.local.reads, word, touch)
+            self.unfiled = []
 
     def _compare(self, touch: Touch, target: MemoryObject, word: int, local: bool) -> None:
         for other in self._rivals(touch, word, local):
@@ -129,7 +147,7 @@ class RaceChecker:
     def barrier(self, fences: int) -> None:
         self.handoffs.barrier(self._launch.group)
         if fences & LOCAL_FENCE:
-            self.local = Shadow({}, {})
+            self.local, self.unfiled = Shadow({}, {}), []
         if fences & GLOBAL_FENCE and any(self._global):
             self._retired, self._global = (self._global, self._retired), Shadow({}, {})
 
@@ -150,12 +168,12 @@ class RaceChecker:
                     self._journal.append((earlier, word))
 
     def save(self) -> tuple[Any, ...]:
-        copied = (self.local.copy(), self._global.copy(), self.handoffs.copy())
+        copied = (self.local.copy(), self._global.copy(), self.handoffs.copy(), self.unfiled[:])
         return (copied, self._retired, len(self._journal))
 
     def load(self, saved: tuple[Any, ...]) -> None:
         copied, self._retired, length = saved
-        self.local, self._global, self.handoffs = (part.copy() for part in copied)
+        self.local, self._global, self.handoffs, self.unfiled = (part.copy() for part in copied)
         self.overwrites.clear()
         while len(self._journal) > length:
             table, word = self._journal.pop()

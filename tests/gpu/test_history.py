@@ -53,7 +53,16 @@ def state(machine):
         dict(machine.activity.writes),
         machine.activity.closed,
     )
-    return machine.item, dict(group.waiting), frames, memory, findings, shadows, activity
+    return (
+        machine.item,
+        dict(group.waiting),
+        frames,
+        memory,
+        findings,
+        shadows,
+        activity,
+        machine.races.unfiled[:],
+    )
 
 
 @pytest.mark.parametrize("case", LAUNCHES, ids=lambda case: case[1])
