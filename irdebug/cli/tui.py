@@ -4,7 +4,9 @@ spread, find where a kernel's LDS went, and watch the scheduler fuse instruction
 Without FILE it offers the demos. FILE may also be a saved .irdebug session.
 """
 
+import asyncio
 import os
+import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -51,6 +53,10 @@ def show(open_: Callable[[], tuple[Session, Opening | None]]) -> int:
         session, opening = open_()
     _take_keyboard()
     app = imported.result().DebuggerApp(session, opening)
+    # Dying at once would leave the terminal in raw mode.
+    signal.signal(
+        signal.SIGTERM, lambda *_: asyncio.get_running_loop().call_soon_threadsafe(app.exit)
+    )
     app.run()
     return int(app.return_code or 0)
 

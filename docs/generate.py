@@ -1,0 +1,46 @@
+"""Writes docs/commands.md from the command table: python docs/generate.py"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from irdebug.app.keymap import Keymap
+from irdebug.session import panes
+from irdebug.session.table import Command, by_group
+
+PAGE = Path(__file__).with_name("commands.md")
+INTRODUCTION = """\
+# Keys and commands
+
+Made from the command table by `python docs/generate.py`.
+
+Type a command after `:`, find it with `Ctrl+p`, or put it in a script or a lesson. The arrows,
+`j`, `k`, Page Up, Page Down, Home, End and the mouse move in any pane, and Enter acts on a row.
+A key that is marked with a pane works while that pane is on show.
+"""
+
+
+def _code(text: str) -> str:
+    return "`" + text.replace("|", "\\|") + "`"
+
+
+def _row(keymap: Keymap, command: Command) -> str:
+    keys = " ".join(map(_code, keymap.keys_of(command)))
+    where = f" ({panes.TITLES.get(command.pane, command.pane)})" if keys and command.pane else ""
+    also = f" Also {', '.join(map(_code, command.aliases))}." if command.aliases else ""
+    text = " ".join(command.help.split()).replace("|", "\\|")
+    return f"| {_code(command.usage)} | {keys}{where} | {text}{also} |"
+
+
+def _lines() -> Iterator[str]:
+    keymap = Keymap({})
+    for group, commands in by_group().items():
+        yield from ["", f"## {group}", "", "| Command | Keys | Does |", "|---|---|---|"]
+        yield from (_row(keymap, command) for command in commands)
+
+
+def page() -> str:
+    return INTRODUCTION + "\n".join(_lines()) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), "utf-8")

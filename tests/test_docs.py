@@ -1,0 +1,71 @@
+"""The examples in the docs run, the links lead somewhere, and the reference is current."""
+
+import doctest
+import os
+import re
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support import ROOT, oracle
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples():
+    for page in PAGES:
+        for block in re.findall(r"^```console\n(.*?)^```", page.read_text("utf-8"), re.M | re.S):
+            for example in re.split(r"^\$ ", block, flags=re.M)[1:]:
+                command, *expected = example.splitlines()
+                yield pytest.param(command, expected, id=f"{page.name}: {command}")
+
+
+@pytest.mark.parametrize(("command", "expected"), list(examples()))
+def test_an_example_prints_what_the_page_shows(command, expected):
+    if re.search(r"\.(c|cpp|cl|hip)\b", command):
+        oracle("clang-22")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        command,
+        shell=True,
+        cwd=ROOT,
+        env=os.environ | {"PATH": path, "COLUMNS": "100"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        check=False,
+    )
+    assert done.returncode != 2 or expected, done.stdout
+    assert "Traceback" not in done.stdout
+    printed = iter(line.rstrip() for line in done.stdout.splitlines())
+    for line in expected:
+        if line.strip() not in ("...", ""):
+            assert line.rstrip() in printed, f"{line}\nis not in its place in:\n{done.stdout}"
+
+
+def test_the_python_examples(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    text = (ROOT / "docs/python.md").read_text("utf-8").replace("```", "")
+    results = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0)
+    )
+    assert (results.failed, results.attempted > 10) == (0, True)
+
+
+def test_the_command_reference_is_current():
+    generator = runpy.run_path(str(ROOT / "docs/generate.py"))
+    assert generator["PAGE"].read_text("utf-8") == generator["page"](), (
+        "run python docs/generate.py"
+    )
+
+
+def test_links_lead_somewhere_and_the_readme_lists_every_page():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!https?:)([^)#\s]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+    readme = PAGES[0].read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
