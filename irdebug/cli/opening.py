@@ -2,12 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from irdebug.cli.inputs import add_input, load_input
+from irdebug.cli.inputs import add_input, compile_options, load_input
 from irdebug.cli.run_flags import add_run_flags, run_options
 from irdebug.cli.target_flags import add_target_flags, target_options
 from irdebug.errors import InputError
+from irdebug.ir.load import load_file
 from irdebug.session.commands.program import SESSION_SUFFIX
 from irdebug.session.demos import find_demo
 from irdebug.session.session import Session, Source
@@ -31,9 +33,8 @@ def open_session(options: Namespace) -> tuple[Session, Opening | None]:
         contents = saved.read(options.file)
         return session, lambda: saved.restore(session, *contents)
     module = load_input(options)
-    source = (
-        Source(options.file, lambda: load_input(options)) if Path(options.file).is_file() else None
-    )
+    again = partial(load_file, options.file, compile_options(options))
+    source = Source(options.file, again) if Path(options.file).is_file() else None
     if options.function:
         module.function(options.function)
     session.open(module, run_options(options), target_options(options), source)

@@ -8,16 +8,28 @@ from pathlib import Path
 from irdebug.errors import InputError
 from irdebug.ir.diagnostics import explain_failure
 from irdebug.ir.module import Module
-from irdebug.toolchain import llvm
+from irdebug.toolchain import clang, llvm
 
 MAX_BYTES = 256 << 20
 STDIN_NAME = "<stdin>"
 _BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")  # bare, and in Apple's wrapper
 
 
-def load_file(path: str) -> Module:
-    """Load `.ll` text or bitcode. The path `-` is standard input."""
-    return load_bytes(read_input(path), STDIN_NAME if path == "-" else path)
+def load_file(path: str, compiling: clang.CompileOptions | None = None) -> Module:
+    """Load `.ll` text or bitcode, or compile a source file. The path `-` is standard input."""
+    data = read_input(path)
+    if not clang.language_of(path):
+        return load_bytes(data, STDIN_NAME if path == "-" else path)
+    compiled = clang.compile_file(path, compiling or clang.CompileOptions())
+    try:
+        module = load_bytes(compiled.ir, path)
+    except InputError as problem:
+        advice = "Name clang 22 or an earlier one with --clang."
+        raise InputError(
+            f"LLVM 22 cannot read clang's IR for {path}. {advice}\n{problem}"
+        ) from None
+    module.sources, module.warnings = {path: decode(data)}, compiled.warnings
+    return module
 
 
 def read_input(path: str) -> bytes:

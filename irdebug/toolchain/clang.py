@@ -1,0 +1,110 @@
+"""Compiling C, C++, OpenCL and HIP to IR with a real clang."""
+
+import os
+import re
+import shutil
+import sys
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from irdebug.errors import InputError
+from irdebug.toolchain.process import run_tool
+
+LEVELS = ("0", "1", "2", "3", "s", "z", "g")
+DEFAULT_GPU = "gfx90a"
+_LANGUAGES = {
+    ".c": "c",
+    **dict.fromkeys([".cpp", ".cc", ".cxx", ".c++", ".C"], "c++"),
+    ".cl": "cl",
+    ".hip": "hip",
+}
+_OUR_LLVM = 22
+_VERSIONED = re.compile(r"clang-(\d+)(?:\.exe)?")
+_HEADERS = Path(__file__).parent / "include"
+# Some builds of clang harden code by default, which would bury the user's own instructions.
+_FLAGS = "-g -fno-discard-value-names -fno-stack-protector -U_FORTIFY_SOURCE".split()
+_NO_CLANG = (
+    "Compiling {path} needs clang, and none is on PATH. Install one, name one with --clang PATH, "
+    "or get one with: pip install 'irdebug[c]'"
+)
+
+
+@dataclass(frozen=True)
+class CompileOptions:
+    level: str = "0"
+    includes: tuple[str, ...] = ()
+    defines: tuple[str, ...] = ()
+    clang: str = ""  # the program that the user named
+    gpu: str = ""  # for OpenCL and HIP
+    flags: tuple[str, ...] = ()  # anything else for clang; these come last
+
+
+@dataclass(frozen=True)
+class Compiled:
+    ir: bytes
+    warnings: str
+
+
+def language_of(path: str) -> str:
+    """clang's name for the language of a file; "" if it is no source file."""
+    return _LANGUAGES.get(Path(path).suffix, "")
+
+
+def find_clang() -> str | None:
+    """`clang`, or else the `clang-NN` whose IR our LLVM is likeliest to read."""
+    if plain := shutil.which("clang"):
+        return plain
+    found = (path for folder in os.get_exec_path() for path in Path(folder).glob("clang-[0-9]*"))
+    versions = {int(match[1]) for path in found if (match := _VERSIONED.fullmatch(path.name))}
+    ranked = sorted(versions, key=lambda version: (version > _OUR_LLVM, abs(version - _OUR_LLVM)))
+    return next(filter(None, (shutil.which(f"clang-{version}") for version in ranked)), None)
+
+
+def compile_file(path: str, options: CompileOptions) -> Compiled:
+    """Raises InputError with clang's own diagnostics."""
+    language = language_of(path)
+    command = [
+        *_driver(path, language, options),
+        *_language_flags(language, options.gpu or DEFAULT_GPU),
+        *_FLAGS,
+        f"-O{options.level}",
+        *(word for folder in options.includes for word in ("-I", folder)),
+        *(word for macro in options.defines for word in ("-D", macro)),
+        *options.flags,
+        *("-S", "-emit-llvm", "-o", "-", "-x", language),
+        # clang takes -name for a flag, and @name for a file of flags.
+        f".{os.sep}{path}" if path[0] in "-@" else path,
+    ]
+    done = run_tool(command)
+    diagnostics = done.stderr.decode(errors="replace").rstrip()
+    if done.returncode or not done.stdout:
+        silent = f"{command[0]} made no IR from {path}; its exit status was {done.returncode}."
+        raise InputError(diagnostics or silent)
+    return Compiled(done.stdout, diagnostics)
+
+
+def _driver(path: str, language: str, options: CompileOptions) -> list[str]:
+    if clang := options.clang or find_clang():
+        return [clang]
+    zig = find_spec("ziglang")
+    if not (zig and zig.origin):
+        raise InputError(_NO_CLANG.format(path=path))
+    return _zig_driver(Path(zig.origin).parent, language)
+
+
+def _zig_driver(package: Path, language: str) -> list[str]:
+    zig = str(package / ("zig.exe" if sys.platform == "win32" else "zig"))
+    if language in ("cl", "hip"):
+        # `zig cc` knows neither language, but `zig clang` is the bare driver.
+        return [zig, "clang", "-resource-dir", str(package / "lib")]
+    return [zig, "c++" if language == "c++" else "cc", "-fno-sanitize=all", "-UNDEBUG"]
+
+
+def _language_flags(language: str, gpu: str) -> list[str]:
+    if language == "cl":
+        return ["--target=amdgcn-amd-amdhsa", f"-mcpu={gpu}", "-nogpulib", "-cl-std=CL2.0"]
+    if language == "hip":
+        device = ["--cuda-device-only", f"--offload-arch={gpu}", "-nogpulib", "-nogpuinc"]
+        return [*device, "-isystem", str(_HEADERS), "-include", "hip/hip_runtime.h"]
+    return []
