@@ -74,6 +74,7 @@ def codegen_each(source: bytes, request: Request) -> str:
 def optimize(source: bytes, request: Request) -> str:
     module = llvm.parse_assembly(source.decode())
     tuning = llvm.create_pipeline_tuning_options(speed_level=request["level"])
+    tuning.loop_vectorization = tuning.slp_vectorization = request["level"] > 1  # as in opt
     builder = llvm.create_pass_builder(target_machine(request["triple"], request), tuning)
     builder.getModulePassManager().run(module, builder)
     return str(module)

@@ -1,1 +1,1 @@
-"""The optimiser, pass by pass."""
+"""The optimiser: what each pass does to a function, and which pass broke a program."""

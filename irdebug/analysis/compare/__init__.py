@@ -1,0 +1,1 @@
+"""Testing whether one function may replace another."""
