@@ -48,6 +48,18 @@ def start(
     return startup.start(module, options, read_input)
 
 
+def again(machine: Machine) -> Machine:
+    """The same run once more, at step 0. Its input must come from its options."""
+    from irdebug.gpu import startup as gpu
+    from irdebug.gpu.launch import Launch
+
+    if isinstance(machine, Launch) and machine.entry:
+        return gpu.start(
+            machine.entry, machine.options, machine.lds.placement, machine.shape.wave_size
+        )
+    return startup.start(machine.module, machine.options)
+
+
 def _with_only_kernel(module: Module, options: RunOptions) -> RunOptions:
     """Where there is no main and one kernel, it need not be named."""
     if options.entry != RunOptions.entry or options.entry in module.functions:

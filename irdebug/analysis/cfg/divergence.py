@@ -30,11 +30,7 @@ class Reason:
 
     @property
     def text(self) -> str:
-        return f"{describe(self.subject)} {self.predicate}"
-
-
-def describe(subject: Subject) -> str:
-    return f"the branch in %{subject.name}" if subject.is_branch else subject.name
+        return f"{self.subject} {self.predicate}"
 
 
 class Divergence:

@@ -32,6 +32,9 @@ class Subject:
     name: str  # a value's has its %
     is_branch: bool = False
 
+    def __str__(self) -> str:
+        return f"the branch in %{self.name}" if self.is_branch else self.name
+
 
 # In LLVM's order, each with the subject whose effects LLVM was following when it marked it.
 # That is None for the sources of divergence and for their direct users.
