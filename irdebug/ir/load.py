@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from irdebug.errors import InputError
+from irdebug.ir.debug_info import debug_info
 from irdebug.ir.diagnostics import explain_failure
 from irdebug.ir.module import Module
 from irdebug.toolchain import clang, llvm
@@ -18,9 +19,16 @@ _BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")  # bare, and in Apple's wr
 def load_file(path: str, compiling: clang.CompileOptions | None = None) -> Module:
     """Load `.ll` text or bitcode, or compile a source file. The path `-` is standard input."""
     data = read_input(path)
-    if not clang.language_of(path):
-        return load_bytes(data, STDIN_NAME if path == "-" else path)
-    compiled = clang.compile_file(path, compiling or clang.CompileOptions())
+    if clang.language_of(path):
+        module = with_source(_compile(path, compiling or clang.CompileOptions()), decode(data))
+    else:
+        module = load_bytes(data, STDIN_NAME if path == "-" else path)
+    module.folder = str(Path(path).parent)
+    return module
+
+
+def _compile(path: str, options: clang.CompileOptions) -> Module:
+    compiled = clang.compile_file(path, options)
     try:
         module = load_bytes(compiled.ir, path)
     except InputError as problem:
@@ -28,7 +36,14 @@ def load_file(path: str, compiling: clang.CompileOptions | None = None) -> Modul
         raise InputError(
             f"LLVM 22 cannot read clang's IR for {path}. {advice}\n{problem}"
         ) from None
-    module.sources, module.warnings = {path: decode(data)}, compiled.warnings
+    module.warnings, module.compiled = compiled.warnings, True
+    return module
+
+
+def with_source(module: Module, text: str) -> Module:
+    """Give a module the text of the file that it was compiled from."""
+    if main := debug_info(module).main_file:
+        module.sources = {main.path: text}
     return module
 
 

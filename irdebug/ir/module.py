@@ -126,9 +126,11 @@ class Module:
         self.text = text  # the user's own; for bitcode, the same as `printed`
         self.printed = printed  # by LLVM, after upgrading and verifying
         self.printed_lines = printed.split("\n")
-        # Whoever loads the module sets these two.
-        self.sources: Mapping[str, str] = {}  # the text of source files that came with it, by name
-        self.warnings = ""  # clang's, if it was compiled just now
+        # Whoever loads the module sets these.
+        self.sources: Mapping[str, str] = {}  # text that came with it, by SourceFile.path
+        self.folder = ""  # of the user's own file; with none, no source is looked for on disk
+        self.compiled = False  # `name` is a source file, and `text` is what clang made of it
+        self.warnings = ""  # clang's
         self._assigned: dict[str, int] = {}  # the printed line of each `x = …`
         self._types: dict[str, Type] = {}
         self._type_depth = 0

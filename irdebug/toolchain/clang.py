@@ -7,6 +7,7 @@ import sys
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from irdebug.errors import InputError
 from irdebug.toolchain.process import run_tool
@@ -24,6 +25,8 @@ _VERSIONED = re.compile(r"clang-(\d+)(?:\.exe)?")
 _HEADERS = Path(__file__).parent / "include"
 # Some builds of clang harden code by default, which would bury the user's own instructions.
 _FLAGS = "-g -fno-discard-value-names -fno-stack-protector -U_FORTIFY_SOURCE".split()
+# These undo what `zig cc` does unlike clang.
+_ZIG_FLAGS = "-fno-sanitize=all -UNDEBUG -mcpu=baseline -Wno-unused-command-line-argument".split()
 _NO_CLANG = (
     "Compiling {path} needs clang, and none is on PATH. Install one, name one with --clang PATH, "
     "or get one with: pip install 'irdebug[c]'"
@@ -72,16 +75,20 @@ def compile_file(path: str, options: CompileOptions) -> Compiled:
         *(word for folder in options.includes for word in ("-I", folder)),
         *(word for macro in options.defines for word in ("-D", macro)),
         *options.flags,
-        *("-S", "-emit-llvm", "-o", "-", "-x", language),
+        *("-S", "-emit-llvm", "-x", language),
         # clang takes -name for a flag, and @name for a file of flags.
         f".{os.sep}{path}" if path[0] in "-@" else path,
     ]
-    done = run_tool(command)
+    # `zig cc` cannot write to standard output.
+    with TemporaryDirectory(prefix="irdebug-") as folder:
+        output = Path(folder) / "out.ll"
+        done = run_tool([*command, "-o", str(output)])
+        ir = output.read_bytes() if output.exists() else b""
     diagnostics = done.stderr.decode(errors="replace").rstrip()
-    if done.returncode or not done.stdout:
+    if done.returncode or not ir:
         silent = f"{command[0]} made no IR from {path}; its exit status was {done.returncode}."
         raise InputError(diagnostics or silent)
-    return Compiled(done.stdout, diagnostics)
+    return Compiled(ir, diagnostics)
 
 
 def _driver(path: str, language: str, options: CompileOptions) -> list[str]:
@@ -97,8 +104,9 @@ def _zig_driver(package: Path, language: str) -> list[str]:
     zig = str(package / ("zig.exe" if sys.platform == "win32" else "zig"))
     if language in ("cl", "hip"):
         # `zig cc` knows neither language, but `zig clang` is the bare driver.
-        return [zig, "clang", "-resource-dir", str(package / "lib")]
-    return [zig, "c++" if language == "c++" else "cc", "-fno-sanitize=all", "-UNDEBUG"]
+        headers = ["-resource-dir", str(package / "lib"), "-idirafter", str(_HEADERS / "opencl")]
+        return [zig, "clang", *headers]
+    return [zig, "c++" if language == "c++" else "cc", *_ZIG_FLAGS]
 
 
 def _language_flags(language: str, gpu: str) -> list[str]:

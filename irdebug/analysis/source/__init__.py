@@ -1,0 +1,1 @@
+"""From IR back to the source that it came from."""

@@ -1,0 +1,91 @@
+"""Source types, read from debug information and spelled as C would."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from irdebug.ir.debug_info import Node
+
+_QUALIFIERS = {"const_type": "const", "volatile_type": "volatile", "atomic_type": "_Atomic"}
+_TRANSPARENT = (*_QUALIFIERS, "typedef", "restrict_type", "template_alias")
+POINTERS = {"pointer_type": "*", "reference_type": "&", "rvalue_reference_type": "&&"}
+RECORDS = {"structure_type": "struct", "union_type": "union", "class_type": "class"}
+_MAX_SPELLED = 24  # levels of nesting
+
+
+def tag(type_: Node) -> str:
+    return type_.text("tag").removeprefix("DW_TAG_")
+
+
+def stripped(type_: Node) -> Node:
+    """Without typedefs and qualifiers. Void is a missing node."""
+    links = list(type_.chain("baseType"))
+    plain = (link for link in links if tag(link) not in _TRANSPARENT)
+    return next(plain, links[-1]["no such field"] if links else type_)
+
+
+def bits_of(type_: Node) -> int:
+    plain = stripped(type_)
+    return plain.number("size", 64 if tag(plain) in POINTERS else 0)
+
+
+def encoding(type_: Node) -> str:
+    """Such as "signed", "unsigned_char", "float" or "boolean"; of an enum, its integer's."""
+    plain = stripped(type_)
+    plain = stripped(plain["baseType"]) if tag(plain) == "enumeration_type" else plain
+    return plain.text("encoding").removeprefix("DW_ATE_")
+
+
+def is_character(type_: Node) -> bool:
+    """Plain `char` holds text; its signed and unsigned kin mostly hold numbers."""
+    return stripped(type_).text("name") in ("char", "char8_t")
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str  # empty for a nameless struct or union, and for a base class
+    type: Node
+    offset: int  # in bits
+    width: int  # of a bit-field; else 0
+
+
+def members(record: Node) -> Iterator[Member]:
+    for node in record["elements"].members:
+        flags = node.text("flags")
+        elsewhere = "DIFlagStaticMember" in flags or "DIFlagVirtual" in flags
+        if tag(node) in ("member", "inheritance") and not elsewhere:
+            width = node.number("size") if "DIFlagBitField" in flags else 0
+            yield Member(node.text("name"), node["baseType"], node.number("offset"), width)
+
+
+def spelled(type_: Node, declarator: str = "", *, skip: int = 0, depth: int = 0) -> str:
+    """Such as `const char *` or `int (*)[3]`. `skip` drops an array's first dimensions."""
+    kind, name, inner = tag(type_), type_.text("name"), type_["baseType"]
+    if depth > _MAX_SPELLED:
+        return "…"
+    if kind in POINTERS and not name:
+        declarator = POINTERS[kind] + declarator
+        binds_tighter = tag(inner) == "array_type" or inner.kind == "DISubroutineType"
+        return spelled(inner, f"({declarator})" if binds_tighter else declarator, depth=depth + 1)
+    if kind == "array_type":
+        counts = (part.number("count", -1) for part in type_["elements"].members[skip:])
+        brackets = "".join("[]" if count < 0 else f"[{count}]" for count in counts)
+        return spelled(inner, declarator + brackets, depth=depth + 1)
+    if type_.kind == "DISubroutineType":
+        result, *parameters = type_["types"].members or [inner]
+        listed = ", ".join(spelled(p, depth=depth + 8) if p else "..." for p in parameters)
+        return spelled(result, f"{declarator}({listed})", depth=depth + 1)
+    if kind in _QUALIFIERS and tag(inner) not in POINTERS:
+        return f"{_QUALIFIERS[kind]} {spelled(inner, declarator, depth=depth + 1)}"
+    if kind in _TRANSPARENT and not name:
+        word = f"{_QUALIFIERS[kind]} {declarator}".strip() if kind in _QUALIFIERS else declarator
+        return spelled(inner, word, depth=depth + 1)
+    return f"{_named(type_)}{' ' * (declarator[:1] not in ('', '['))}{declarator}"
+
+
+def _named(type_: Node) -> str:
+    keyword = {**RECORDS, "enumeration_type": "enum"}.get(tag(type_), "")
+    name = type_.text("name")
+    # Only C++ gives a type an identifier, and there the keyword is not written.
+    if name and (not keyword or "identifier" in type_.fields):
+        return name
+    return f"{keyword} {name or '{…}'}" if keyword else "?" if type_ else "void"
