@@ -7,6 +7,7 @@ from irdebug.interp.stops import UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Tainted, Value
 from irdebug.interp.wording import cell_name
+from irdebug.ir.types import Type
 from irdebug.text import counted
 
 if TYPE_CHECKING:
@@ -110,3 +111,17 @@ def history(target: MemoryObject) -> tuple[tuple[str, Moment], ...]:
         what = "its lifetime ended here" if target.kind == "stack" else "it was freed here"
         notes.append((what, target.ended))
     return tuple(notes)
+
+
+def load(machine: "Machine", address: Value, type_: Type, alignment: int = 1) -> Value:
+    size, read, _ = machine.program.codec(type_)
+    pointer = checked(machine, address, size, alignment, write=False)
+    return read(machine, pointer.object, pointer.offset)
+
+
+def store(
+    machine: "Machine", address: Value, type_: Type, value: Value, alignment: int = 1
+) -> None:
+    size, _, write = machine.program.codec(type_)
+    pointer = checked(machine, address, size, alignment, write=True)
+    write(machine, pointer.object, pointer.offset, value)

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from irdebug.interp import floats
 from irdebug.interp.machine import Machine
 from irdebug.interp.peek import peek
 from irdebug.interp.shapes import member_types
@@ -27,10 +28,18 @@ def export_value(layout: DataLayout, type_: Type, value: Value) -> Any:
             "offset": value.offset if known else None,
         }
     if isinstance(type_, FloatType):
-        return value if math.isfinite(value) else str(value)
+        return _export_float(type_, value)
     if isinstance(type_, IntType):
         return bool(value) if type_.bits == 1 else signed(value, type_.bits)
     return None
+
+
+def _export_float(type_: FloatType, value: Value) -> float | str | None:
+    """A wide format gives the nearest double."""
+    if type_.name == "ppc_fp128":
+        return None
+    number = float(floats.reader(type_)(value))
+    return number if math.isfinite(number) else str(number)
 
 
 def export_buffers(machine: Machine) -> dict[str, Any]:

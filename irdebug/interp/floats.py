@@ -2,12 +2,52 @@
 
 import math
 import struct
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
+from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import Value, ones
 from irdebug.ir.types import FloatType
 
 _DOUBLE = struct.Struct(">d")
 _FRACTION_BITS = {"half": 10, "bfloat": 7, "float": 23, "double": 52}
+_SINGLE = struct.Struct("<f")
+# In the order of the bits that `llvm.is.fpclass` tests, under the names that `nofpclass` uses.
+CLASSES = "snan qnan ninf nnorm nsub nzero pzero psub pnorm pinf".split()
+
+
+class Fields(NamedTuple):
+    exponent_bits: int
+    precision: int
+    explicit_one: bool = False  # x86_fp80 stores the bit that the others imply
+
+    def split(self, bits: int) -> tuple[int, int, int]:
+        """The sign, the biased exponent and the fraction."""
+        stored = self.precision - (not self.explicit_one)
+        sign, exponent = divmod(bits >> stored, 1 << self.exponent_bits)
+        return sign, exponent, bits & ones(self.precision - 1)
+
+    def join(self, sign: int, exponent: int, fraction: int) -> int:
+        head = sign << self.exponent_bits | exponent
+        if self.explicit_one:
+            head = head << 1 | bool(exponent)
+        return head << self.precision - 1 | fraction
+
+
+_FIELDS = {
+    "half": Fields(5, 11),
+    "bfloat": Fields(8, 8),
+    "float": Fields(8, 24),
+    "double": Fields(11, 53),
+    "x86_fp80": Fields(15, 64, explicit_one=True),
+    "fp128": Fields(15, 113),
+}
+
+
+def fields(type_: FloatType) -> Fields:
+    if type_.name not in _FIELDS:
+        raise Unsupported(f"arithmetic on {type_}")
+    return _FIELDS[type_.name]
 
 
 def is_wide(type_: FloatType) -> bool:
@@ -43,3 +83,36 @@ def to_bits(type_: FloatType, value: Value) -> int:
     if type_.name == "half":
         return int.from_bytes(struct.pack(">e", value))
     return int.from_bytes(struct.pack(">f", value)) >> 32 - width
+
+
+def preferred_nan(type_: FloatType) -> Value:
+    """LLVM lets any operation give this NaN, and unlike the host's it is the same everywhere."""
+    layout = fields(type_)
+    return from_bits(type_, layout.join(0, ones(layout.exponent_bits), 1 << layout.precision - 2))
+
+
+def classify(type_: FloatType, value: Value) -> str:
+    """One of CLASSES."""
+    layout = fields(type_)
+    negative, exponent, fraction = layout.split(to_bits(type_, value))
+    if exponent == ones(layout.exponent_bits) and fraction:
+        return "qnan" if fraction >> layout.precision - 2 else "snan"
+    if exponent:
+        return "pn"[negative] + ("inf" if exponent == ones(layout.exponent_bits) else "norm")
+    return "pn"[negative] + ("sub" if fraction else "zero")
+
+
+def reader(type_: FloatType) -> Callable[[Value], Any]:
+    """From a value to a number that Python's comparisons understand."""
+    if not is_wide(type_):
+        return float
+    from irdebug.interp.exact import format_of
+
+    return format_of(type_).number
+
+
+def round_to_single(number: float) -> float:
+    try:
+        return _SINGLE.unpack(_SINGLE.pack(number))[0]  # type: ignore[no-any-return]
+    except OverflowError:
+        return math.copysign(math.inf, number)

@@ -1,8 +1,5 @@
 """Numbers as a user types them."""
 
-import math
-import struct
-
 from irdebug.errors import InputError
 from irdebug.interp import floats
 from irdebug.interp.values import ones
@@ -30,10 +27,11 @@ def number_bits(type_: IntType | FloatType, text: str) -> int:
 
 
 def _float_bits(type_: FloatType, text: str) -> int:
+    from irdebug.interp.exact import format_of
+
+    if type_.name == "ppc_fp128":
+        raise InputError(f"numbers of type {type_} are not supported.")
     try:
-        number = float(text)
+        return floats.to_bits(type_, format_of(type_).parse(text))
     except ValueError:
         raise InputError(f"'{text}' is not a floating-point number.") from None
-    if type_.name == "float" and math.isfinite(number):
-        number = struct.unpack("f", struct.pack("f", number))[0]
-    return floats.to_bits(type_, number)

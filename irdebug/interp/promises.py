@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from irdebug.interp import floats
 from irdebug.interp.access import access_problem, history, resolve
 from irdebug.interp.registry import Site
 from irdebug.interp.stops import UndefinedBehavior
@@ -12,7 +13,7 @@ from irdebug.interp.wording import show_scalar
 from irdebug.ir.layout import DataLayout
 from irdebug.ir.model import Attributes
 from irdebug.ir.operands import Bits
-from irdebug.ir.types import PointerType, Type
+from irdebug.ir.types import FloatType, PointerType, Type, member_type
 
 if TYPE_CHECKING:
     from irdebug.interp.machine import Machine
@@ -20,6 +21,10 @@ if TYPE_CHECKING:
 Check = Callable[["Machine", Value], Value]
 Ranges = list[tuple[int, int]]
 _PROMISES = {"noundef", "nonnull", "align", "range", "dereferenceable", "dereferenceable_or_null"}
+_CLASS_GROUPS = {"all": set(floats.CLASSES)} | {
+    group: {name for name in floats.CLASSES if name.endswith(group)}
+    for group in ("nan", "inf", "norm", "sub", "zero")
+}
 
 
 def attribute_check(layout: DataLayout, type_: Type, stated: Attributes, what: str) -> Check | None:
@@ -43,6 +48,30 @@ def metadata_check(site: Site, what: str) -> Check | None:
     return _check(site.layout, site.type, Attributes(words), ranges, what)
 
 
+def banned_by_flags(flags: frozenset[str]) -> dict[str, str]:
+    """The classes of floating-point value that fast-math flags make poison, and by which."""
+    return {
+        name: flag
+        for flag in ("nnan", "ninf")
+        if flag in flags or "fast" in flags
+        for name in _CLASS_GROUPS[flag[1:]]
+    }
+
+
+def fast_math_check(site: Site) -> Check | None:
+    """For the result of a `phi`, `select` or `call`."""
+    banned = banned_by_flags(site.flags)
+    promise = " and ".join(sorted(set(banned.values())))
+    return _class_check(site.type, set(banned), "the result", promise) if banned else None
+
+
+def _class_check(type_: Type, banned: set[str], what: str, promise: str) -> Check | None:
+    while not isinstance(type_, FloatType):  # the innermost member of an array or a struct
+        type_ = member_type(type_, 0)
+    lane = type_
+    return _poison_unless(lambda v: floats.classify(lane, v) not in banned, lane, what, promise)
+
+
 def in_turn(*checks: Check | None) -> Check | None:
     present = [check for check in checks if check]
     if len(present) < 2:
@@ -61,7 +90,7 @@ def _check(
 ) -> Check | None:
     """First all that make poison, then all that make poison UB."""
     lane = type_.scalar
-    checks = []
+    checks: list[Check | None] = []
     if ranges:
         mask = ones(layout.bits(lane))
         shown = " and ".join(f"[{low}, {high})" for low, high in ranges)
@@ -76,6 +105,9 @@ def _check(
         checks.append(
             _poison_unless(lambda p: not p.address() % align, lane, what, f"align {align}")
         )
+    if words := stated.text("nofpclass"):
+        banned = {name for word in words.split() for name in _CLASS_GROUPS.get(word, [word])}
+        checks.append(_class_check(type_, banned, what, f"nofpclass({words})"))
     if "noundef" in stated:
         checks.append(_noundef(what))
     for word in ("dereferenceable", "dereferenceable_or_null"):

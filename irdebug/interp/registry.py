@@ -4,8 +4,9 @@ A builder is called once for each place that uses it, and returns the handler fo
 A handler takes the machine and the operands' values, and returns the result.
 """
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -14,6 +15,7 @@ from typing import TYPE_CHECKING, TypeVar
 from irdebug.interp.values import Value
 from irdebug.ir.layout import DataLayout
 from irdebug.ir.model import Instruction
+from irdebug.ir.operands import Zero
 from irdebug.ir.types import Type
 
 if TYPE_CHECKING:
@@ -53,6 +55,7 @@ class Site:
 Builder = Callable[[Site], Handler]
 B = TypeVar("B", bound=Builder)
 
+_TYPE_SUFFIX = re.compile(r"\.((nx)?v\d|a\d|[ifp]\d|bf16|ppcf128|sl?_)\w*$")
 _instructions: dict[str, Builder] = {}
 _externals: dict[str, Builder] = {}
 _external_matchers: list[Callable[[str], Builder | None]] = []
@@ -95,8 +98,22 @@ def find_external(name: str) -> Builder | None:
     intrinsic = name.startswith("llvm.")
     _import_all("irdebug.interp.intrinsics" if intrinsic else "irdebug.interp.libc")
     stem = name
-    while intrinsic and stem and stem not in _externals:
+    while intrinsic and stem not in _externals and _TYPE_SUFFIX.search(stem):
         stem = stem.rpartition(".")[0]
     if stem in _externals:
         return _externals[stem]
     return next(filter(None, (match(name) for match in _external_matchers)), None)
+
+
+def borrowed(site: Site, name: str, result: Type, *operands: Type, predicate: str = "") -> Handler:
+    """The handler of another instruction or intrinsic, as one part of the one at `site`."""
+    build = find_external(name) if name.startswith("llvm.") else find_instruction(name)
+    assert build, name
+    stand_in = replace(
+        site.instruction,
+        opcode=name,
+        type=result,
+        operands=tuple(map(Zero, operands)),
+        predicate=predicate,
+    )
+    return build(Site(stand_in, site.program, name))

@@ -26,8 +26,12 @@ def show_integer(value: int, bits: int, radix: str = "signed") -> str:
 
 def show_float(type_: FloatType, value: Value) -> str:
     """The fewest digits that tell the value from its neighbours."""
-    if floats.is_wide(type_):
+    if type_.name == "ppc_fp128":
         return f"{value:#x}"
+    if floats.is_wide(type_):
+        from irdebug.interp.exact import format_of
+
+        return format_of(type_).shortest(value)
     if type_.bits == 64 or not math.isfinite(value) or value == 0:
         return repr(value)
     bits = floats.to_bits(type_, value)

@@ -74,6 +74,8 @@ def _check_in_bounds(base: Pointer, offsets: list[int]) -> None:
     target, at = base.object, base.offset
     if target is WILDCARD:
         return  # an object that irdebug does not know of may be there; an access still faults
+    if target.kind == "global" and not target.size:
+        return  # declared with no size, as C++ declares the vtables of its runtime
     if target.id < 0:
         raise MakesPoison("an offset from null is in bounds of nothing: inbounds gives poison")
     for offset in (0, *offsets):

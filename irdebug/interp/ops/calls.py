@@ -10,11 +10,12 @@ from irdebug.interp.contents import copy_bytes
 from irdebug.interp.frames import SWITCHED, CallBack, Frame, VariadicArgument
 from irdebug.interp.machine import Machine
 from irdebug.interp.ops.control import edges
-from irdebug.interp.promises import Check, attribute_check, in_turn, metadata_check
+from irdebug.interp.promises import Check, attribute_check, fast_math_check, in_turn, metadata_check
 from irdebug.interp.registry import Handler, Site, find_external, instruction
 from irdebug.interp.stops import UndefinedBehavior, Unsupported
 from irdebug.interp.taint import passed_on
 from irdebug.interp.values import Pointer, Value, worst_taint
+from irdebug.interp.varargs import next_argument
 from irdebug.ir.model import NO_ATTRIBUTES, Attributes, Parameter, Signature
 from irdebug.ir.module import Function
 from irdebug.ir.operands import GlobalRef
@@ -38,6 +39,7 @@ class CallSite:
             site.program.module.functions[named] if named and named.startswith("llvm.") else None
         )
         self._check_result = in_turn(
+            fast_math_check(site),
             metadata_check(site, "the result"),
             attribute_check(site.layout, site.type, self.signature.result, "the result"),
         )
@@ -92,7 +94,9 @@ class CallSite:
             kind = "the intrinsic" if self._intrinsic else "the external function"
             raise Unsupported(f"{kind} @{function.name}")
         handler = build(replace(self.site, callee=function.name))
-        return lambda machine, arguments: self.finish(machine, handler(machine, *arguments))
+        # Only an assumption gives its bundles a meaning.
+        count = None if function.name == "llvm.assume" else len(self.site.instruction.operands)
+        return lambda machine, given: self.finish(machine, handler(machine, *given[:count]))
 
     def _enter_body(self, function: Function) -> Target:
         _check_match(self.signature, function)
@@ -180,3 +184,8 @@ def return_to_caller(machine: Machine, left: Frame, value: Value) -> None:
     call_site = (caller.code.ops[caller.pc] or caller.code.build(caller.pc)).run
     assert isinstance(call_site, CallSite)
     return call_site.finish(machine, value)
+
+
+@instruction("va_arg")
+def va_arg(site: Site) -> Handler:
+    return lambda machine, va_list: next_argument(machine, va_list, site.type)

@@ -4,6 +4,7 @@ from irdebug.interp.bits import scalar_bits, scalar_from_bits
 from irdebug.interp.constants import Fresh, evaluate
 from irdebug.interp.lanes import over_lanes
 from irdebug.interp.machine import Machine
+from irdebug.interp.promises import fast_math_check
 from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.shapes import map_typed, member_types
 from irdebug.interp.taint import draw_bits, link, passed_on
@@ -24,7 +25,7 @@ def phi(site: Site) -> Handler:
             machine, evaluate(machine, value.constant) if type(value) is Fresh else value
         )
 
-    return run
+    return _under_fast_math(site, run)
 
 
 @instruction("select")
@@ -40,7 +41,12 @@ def select(site: Site) -> Handler:
             return _chosen_by_a_draw(machine, type_, condition, chosen, other)
         return passed_on(machine, chosen)
 
-    return over_lanes(site.operand_type(), choose)
+    return _under_fast_math(site, over_lanes(site.operand_type(), choose))
+
+
+def _under_fast_math(site: Site, run: Handler) -> Handler:
+    check = fast_math_check(site)
+    return (lambda machine, *operands: check(machine, run(machine, *operands))) if check else run
 
 
 def _chosen_by_a_draw(

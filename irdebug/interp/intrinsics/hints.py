@@ -1,0 +1,111 @@
+"""Intrinsics that compute nothing: assumptions, markers, traps and constants."""
+
+from collections.abc import Sequence
+
+from irdebug.interp.bits import scalar_from_bits
+from irdebug.interp.machine import Machine
+from irdebug.interp.promises import dereferenceable
+from irdebug.interp.registry import Handler, Site, external
+from irdebug.interp.stops import Aborted, UndefinedBehavior
+from irdebug.interp.taint import defined, passed_on
+from irdebug.interp.values import NULL, Value, ones
+from irdebug.interp.varargs import start_list
+from irdebug.interp.wording import show_pointer
+
+
+def named(words: str) -> list[str]:
+    return [f"llvm.{word}" for word in words.split()]
+
+
+NO_EFFECT = named(
+    "donothing sideeffect prefetch pseudoprobe var.annotation codeview.annotation fake.use "
+    "experimental.noalias.scope.decl invariant.end va_end clear_cache pcmarker "
+    "instrprof.increment instrprof.increment.step instrprof.cover"
+)
+IDENTITIES = named(
+    "expect expect.with.probability ssa.copy annotation ptr.annotation arithmetic.fence "
+    "launder.invariant.group strip.invariant.group threadlocal.address"
+)
+
+
+@external(*NO_EFFECT)
+def no_effect(site: Site) -> Handler:
+    return lambda machine, *_: None
+
+
+@external(*IDENTITIES)
+def identity(site: Site) -> Handler:
+    return lambda machine, value, *_: passed_on(machine, value)
+
+
+@external(*named("is.constant allow.runtime.check allow.ubsan.check"))
+@external(*[f"llvm.experimental.convergence.{kind}" for kind in ("entry", "loop", "anchor")])
+def zero(site: Site) -> Handler:
+    return lambda machine, *_: 0
+
+
+@external(*named("get.rounding experimental.widenable.condition"))
+def one(site: Site) -> Handler:
+    return lambda machine: 1
+
+
+@external(*named("invariant.start returnaddress frameaddress"))
+def null(site: Site) -> Handler:
+    return lambda machine, *_: NULL
+
+
+@external("llvm.vscale")
+def vscale(site: Site) -> Handler:
+    value = scalar_from_bits(site.type, site.layout.vscale & ones(site.layout.bits(site.type)))
+    return lambda machine: value
+
+
+@external("llvm.objectsize")
+def objectsize(site: Site) -> Handler:
+    """ "Unknown" is always a right answer."""
+    unknown = ones(site.layout.bits(site.type))
+    return lambda machine, pointer, wants_least, *_: 0 if wants_least else unknown
+
+
+@external(*named("trap debugtrap ubsantrap"))
+def trap(site: Site) -> Handler:
+    def run(machine: Machine, *_: Value) -> None:
+        raise Aborted("trap", f"the program called @{site.callee}")
+
+    return run
+
+
+@external("llvm.va_start")
+def va_start(site: Site) -> Handler:
+    return start_list
+
+
+@external("llvm.assume")
+def assume(site: Site) -> Handler:
+    def run(machine: Machine, condition: Value, *bundled: Value) -> None:
+        if not defined(machine, condition, "the assumption", "false-assumption"):
+            origin = getattr(condition, "origin", None)
+            raise UndefinedBehavior("false-assumption", "the assumption is false", origin)
+        for bundle in site.instruction.bundles:
+            count = len(bundle.operands)
+            _check_bundle(machine, bundle.tag, bundled[:count])
+            bundled = bundled[count:]
+
+    return run
+
+
+def _check_bundle(machine: Machine, tag: str, given: Sequence[Value]) -> None:
+    if tag not in ("align", "nonnull", "noundef", "dereferenceable", "dereferenceable_or_null"):
+        return
+    what = f'an operand of the assumption "{tag}"'
+    value, *numbers = (defined(machine, operand, what, "false-assumption") for operand in given)
+    if tag.startswith("dereferenceable"):
+        dereferenceable(tag, numbers[0], "the assumed pointer")(machine, value)
+    elif tag == "nonnull" and value.is_null:
+        raise UndefinedBehavior("false-assumption", "the pointer assumed to be nonnull is null")
+    elif tag == "align":
+        alignment, address = numbers[0], value.address() - sum(numbers[1:]) & ones(64)
+        # Only null has an alignment that is no power of two.
+        if address % alignment if alignment.bit_count() == 1 else address:
+            message = f"{show_pointer(value)} lacks the assumed align {alignment}"
+            raise UndefinedBehavior("false-assumption", message)

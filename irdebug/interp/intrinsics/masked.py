@@ -1,0 +1,158 @@
+"""Masked loads and stores, and the `llvm.vp.*` forms. A lane that is off is not touched."""
+
+from collections.abc import Callable, Iterator
+
+from irdebug.interp.access import load, store
+from irdebug.interp.intrinsics.hints import named
+from irdebug.interp.intrinsics.vector import lane_count
+from irdebug.interp.machine import Machine
+from irdebug.interp.registry import Handler, Site, borrowed, external
+from irdebug.interp.stops import Unsupported
+from irdebug.interp.taint import defined, new_poison, passed_on
+from irdebug.interp.values import Value, signed
+from irdebug.ir.types import Type
+
+# From the addresses and the mask to each enabled lane, its address and its alignment.
+Places = Callable[..., Iterator[tuple[int, Value, int]]]
+
+
+def _places(site: Site, data: Type, address_index: int) -> Places:
+    layout, lane, signature = site.layout, data.scalar, site.instruction.signature
+    assert signature
+    if layout.bits(lane) % 8:
+        raise Unsupported(f"@{site.callee}, whose lanes are not whole bytes,")
+    alignment = signature.parameters[address_index].number("align") or 1
+    packs = "expand" in site.callee or "compress" in site.callee
+
+    def places(
+        machine: Machine, base: Value, mask: Value, stride: int = layout.store_size(lane)
+    ) -> Iterator[tuple[int, Value, int]]:
+        enabled = [
+            i for i, on in enumerate(defined(machine, mask, "the mask", "poison-mask")) if on
+        ]
+        for rank, index in enumerate(enabled):
+            if type(base) is tuple:
+                yield index, base[index], alignment
+                continue
+            offset = (rank if packs else index) * stride
+            start = defined(machine, base, "the address", "poison-pointer")
+            yield index, start + offset, min(alignment, offset & -offset or alignment)
+
+    return places
+
+
+def _loader(site: Site) -> Handler:
+    places, lane = _places(site, site.type, 0), site.type.scalar
+
+    def run(machine: Machine, base: Value, mask: Value, others: Value, *stride: int) -> Value:
+        lanes = list(others)
+        for index, address, alignment in places(machine, base, mask, *stride):
+            lanes[index] = load(machine, address, lane, alignment)
+        return tuple(lanes)
+
+    return run
+
+
+def _storer(site: Site) -> Handler:
+    places, lane = _places(site, site.operand_type(), 1), site.operand_type().scalar
+
+    def run(machine: Machine, lanes: Value, base: Value, mask: Value, *stride: int) -> None:
+        for index, address, alignment in places(machine, base, mask, *stride):
+            store(machine, address, lane, lanes[index], alignment)
+
+    return run
+
+
+external(*named("masked.load masked.gather masked.expandload"))(_loader)
+external(*named("masked.store masked.scatter masked.compressstore"))(_storer)
+
+
+def _up_to(machine: Machine, mask: Value, length: Value) -> Value:
+    length = defined(machine, length, "the vector length", "poison-mask")
+    return tuple([enabled if index < length else 0 for index, enabled in enumerate(mask)])
+
+
+def _disabled(machine: Machine, mask: Value) -> Value:
+    """Poison for each lane that is off. Made only if one is, since it counts as an event."""
+    if all(enabled == 1 for enabled in mask):
+        return mask
+    return (new_poison(machine, "a lane that is off is poison"),) * len(mask)
+
+
+def _strides(machine: Machine, site: Site, index: int, given: list[Value]) -> list[int]:
+    return [
+        signed(defined(machine, stride, "the stride", "poison-pointer"), site.lane_bits(index))
+        for stride in given
+    ]
+
+
+@external(*named("vp.load vp.gather experimental.vp.strided.load"))
+def predicated_load(site: Site) -> Handler:
+    masked = _loader(site)
+
+    def run(machine: Machine, base: Value, *rest: Value) -> Value:
+        *stride, mask, length = rest
+        mask = _up_to(machine, mask, length)
+        others = _disabled(machine, mask)
+        return masked(machine, base, mask, others, *_strides(machine, site, 1, stride))
+
+    return run
+
+
+@external(*named("vp.store vp.scatter experimental.vp.strided.store"))
+def predicated_store(site: Site) -> Handler:
+    masked = _storer(site)
+
+    def run(machine: Machine, lanes: Value, base: Value, *rest: Value) -> None:
+        *stride, mask, length = rest
+        mask = _up_to(machine, mask, length)
+        masked(machine, lanes, base, mask, *_strides(machine, site, 2, stride))
+
+    return run
+
+
+@external("llvm.vp.merge")
+def merge(site: Site) -> Handler:
+    select = borrowed(site, "select", site.type, site.operand_type(), site.type, site.type)
+    return lambda machine, mask, a, b, length: select(machine, _up_to(machine, mask, length), a, b)
+
+
+@external("llvm.experimental.vp.reverse")
+def predicated_reverse(site: Site) -> Handler:
+    def run(machine: Machine, lanes: Value, mask: Value, length: Value) -> Value:
+        length = defined(machine, length, "the vector length", "poison-mask")
+        mask = defined(machine, _up_to(machine, mask, length), "the mask", "poison-mask")
+        others = _disabled(machine, mask)
+        return tuple(
+            [
+                passed_on(machine, lanes[length - 1 - i]) if enabled else others[i]
+                for i, enabled in enumerate(mask)
+            ]
+        )
+
+    return run
+
+
+@external(*[f"llvm.vp.{name}" for name in "udiv sdiv urem srem".split()])
+def predicated_division(site: Site) -> Handler:
+    lane, count = site.type.scalar, lane_count(site, site.type)
+    divide = borrowed(site, site.callee.split(".")[2], lane, lane, lane)
+
+    def run(machine: Machine, a: Value, b: Value, mask: Value, length: Value) -> Value:
+        mask = defined(machine, _up_to(machine, mask, length), "the mask", "poison-mask")
+        others = _disabled(machine, mask)
+        return tuple([divide(machine, a[i], b[i]) if mask[i] else others[i] for i in range(count)])
+
+    return run
+
+
+@external(*[f"llvm.vp.reduce.{n}" for n in "add mul and or xor smax smin umax umin fadd".split()])
+def predicated_reduction(site: Site) -> Handler:
+    name = f"llvm.vector.reduce.{site.callee.split('.')[3]}"
+    reduce = borrowed(site, name, site.type, site.operand_type(1))
+
+    def run(machine: Machine, start: Value, lanes: Value, mask: Value, length: Value) -> Value:
+        mask = defined(machine, _up_to(machine, mask, length), "the mask", "poison-mask")
+        return reduce(machine, start, [lane for lane, on in zip(lanes, mask, strict=True) if on])
+
+    return run

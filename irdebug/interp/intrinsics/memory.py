@@ -1,0 +1,120 @@
+"""Intrinsics on memory: blocks, lifetimes, the stack and addresses."""
+
+from irdebug.interp import blocks
+from irdebug.interp.access import checked, load, store
+from irdebug.interp.intrinsics.hints import named
+from irdebug.interp.lanes import lanewise
+from irdebug.interp.machine import Machine
+from irdebug.interp.masks import of_and
+from irdebug.interp.objects import DORMANT, FREED, LIVE, NOWHERE
+from irdebug.interp.registry import Handler, Site, external
+from irdebug.interp.taint import defined
+from irdebug.interp.values import Pointer, Value, signed
+from irdebug.interp.varargs import list_layout
+from irdebug.ir.types import I32
+
+
+def _length(machine: Machine, site: Site, value: Value) -> int:
+    if type(value) is int:
+        return value
+    return int(defined(machine, value, f"the length given to @{site.callee}", "poison-argument"))
+
+
+@external(*named("memcpy memcpy.inline memmove"))
+@external(*named("memcpy.element.unordered.atomic memmove.element.unordered.atomic"))
+def memcpy(site: Site) -> Handler:
+    may_overlap = "memmove" in site.callee
+
+    def run(machine: Machine, to: Value, from_: Value, size: Value, _volatile: Value) -> None:
+        blocks.copy(machine, to, from_, _length(machine, site, size), may_overlap=may_overlap)
+
+    return run
+
+
+@external(*named("memset memset.inline memset.element.unordered.atomic"))
+def memset(site: Site) -> Handler:
+    def run(machine: Machine, to: Value, byte: Value, size: Value, _volatile: Value) -> None:
+        blocks.fill(machine, to, byte, _length(machine, site, size))
+
+    return run
+
+
+@external("llvm.experimental.memset.pattern")
+def memset_pattern(site: Site) -> Handler:
+    type_ = site.operand_type(1)
+    stride = site.layout.size(type_)
+
+    def run(machine: Machine, to: Value, pattern: Value, count: Value, _volatile: Value) -> None:
+        if size := _length(machine, site, count) * stride:
+            start = checked(machine, to, size, write=True)
+            for offset in range(0, size, stride):
+                store(machine, start + offset, type_, pattern)
+
+    return run
+
+
+@external("llvm.va_copy")
+def va_copy(site: Site) -> Handler:
+    size = list_layout(site.program.machine).size
+    return lambda machine, to, from_: blocks.copy(machine, to, from_, size, may_overlap=True)
+
+
+@external("llvm.lifetime.start", "llvm.lifetime.end")
+def lifetime(site: Site) -> Handler:
+    starts = "start" in site.callee
+
+    def run(machine: Machine, pointer: Value) -> None:
+        if type(pointer) is not Pointer or pointer.object.state == FREED:
+            return  # a marker on poison does nothing
+        target = pointer.object
+        machine.memory.touch(target)
+        if starts:
+            target.state, target.ended = LIVE, None
+            target.forget_contents()
+        elif target.state == LIVE:
+            target.state, target.ended = DORMANT, machine.now
+
+    return run
+
+
+@external("llvm.stacksave")
+def stacksave(site: Site) -> Handler:
+    return lambda machine: Pointer(NOWHERE, machine.frames[-1].stack_top)
+
+
+@external("llvm.stackrestore")
+def stackrestore(site: Site) -> Handler:
+    def run(machine: Machine, saved: Value) -> None:
+        frame = machine.frames[-1]
+        top = defined(machine, saved, "the saved stack pointer", "poison-pointer").address()
+        while frame.allocas and frame.allocas[-1].base >= top:
+            released = frame.allocas.pop()
+            machine.memory.free(released, machine.now)
+            frame.stack_top = max(top, machine.thread.stack_base)
+
+    return run
+
+
+@external("llvm.ptrmask")
+def ptrmask(site: Site) -> Handler:
+    bits = site.lane_bits(1)
+    return lanewise(
+        site,
+        lambda pointer, mask: pointer + -(pointer.address(bits) & ~mask),
+        lambda values, drawn: of_and((values[0].address(bits), values[1]), drawn),
+    )
+
+
+@external("llvm.load.relative")
+def load_relative(site: Site) -> Handler:
+    """A table of 32-bit distances, which clang makes of a switch that chooses a string."""
+    bits = site.lane_bits(1)
+
+    def run(machine: Machine, table: Value, offset: Value) -> Value:
+        table, offset = defined(machine, (table, offset), "the table entry", "poison-pointer")
+        entry = load(machine, table + signed(offset, bits), I32)
+        address = table.address() + signed(defined(machine, entry, "the entry", "noundef"), 32)
+        found = machine.memory.exposed_at(address, site.layout.pointer_bits()) or NOWHERE
+        return Pointer(found, address - found.base)
+
+    return run

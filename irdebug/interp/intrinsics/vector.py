@@ -1,0 +1,157 @@
+"""Intrinsics that reduce vectors or rearrange their lanes."""
+
+from functools import reduce
+from itertools import chain
+
+from irdebug.interp.intrinsics.hints import named
+from irdebug.interp.lanes import on_scalars
+from irdebug.interp.machine import Machine
+from irdebug.interp.registry import Handler, Site, borrowed, external
+from irdebug.interp.stops import MakesPoison
+from irdebug.interp.taint import defined, new_poison, passed_on
+from irdebug.interp.values import Value, ones, signed
+from irdebug.ir.types import Type, VectorType
+
+_REDUCTIONS = {
+    **{name: name for name in "add mul and or xor fadd fmul".split()},
+    **{name: f"llvm.{name}" for name in "smax smin umax umin".split()},
+    **{f"f{side}": f"llvm.{side}num" for side in ("max", "min")},
+    **{f"f{side}imum": f"llvm.{side}imum" for side in ("max", "min")},
+}
+_FACTORS = range(2, 9)
+
+
+def lane_count(site: Site, type_: Type) -> int:
+    assert isinstance(type_, VectorType)
+    return site.layout.lanes(type_)
+
+
+@external(*[f"llvm.vector.reduce.{name}" for name in _REDUCTIONS])
+def reduction(site: Site) -> Handler:
+    """In the order of the lanes, which `reassoc` allows too."""
+    lane = site.type
+    combine = borrowed(site, _REDUCTIONS[site.callee.split(".")[3]], lane, lane, lane)
+
+    def run(machine: Machine, *operands: Value) -> Value:
+        *start, lanes = operands
+        return reduce(lambda a, b: combine(machine, a, b), (*start, *lanes))
+
+    return run
+
+
+@external(*named("vector.partial.reduce.add vector.partial.reduce.fadd"))
+def partial_reduction(site: Site) -> Handler:
+    add = borrowed(site, site.callee.split(".")[4], site.type, site.type, site.type)
+
+    def run(machine: Machine, total: Value, lanes: Value) -> Value:
+        for start in range(0, len(lanes), len(total)):
+            total = add(machine, total, lanes[start : start + len(total)])
+        return total
+
+    return run
+
+
+@external("llvm.stepvector")
+def stepvector(site: Site) -> Handler:
+    mask = ones(site.layout.bits(site.type.scalar))
+    lanes = tuple(lane & mask for lane in range(lane_count(site, site.type)))
+    return lambda machine: lanes
+
+
+@external("llvm.vector.reverse")
+def reverse(site: Site) -> Handler:
+    return lambda machine, lanes: passed_on(machine, lanes[::-1])
+
+
+def _outside(machine: Machine, site: Site) -> Value:
+    poison = new_poison(machine, f"@{site.callee} reaches outside its vector: that gives poison")
+    return (poison,) * lane_count(site, site.type)
+
+
+@external("llvm.vector.extract", "llvm.vector.insert")
+def subvector(site: Site) -> Handler:
+    inserts = "insert" in site.callee
+    part = site.operand_type(1) if inserts else site.type
+    assert isinstance(part, VectorType)
+    count, scale = site.layout.lanes(part), site.layout.vscale if part.scalable else 1
+
+    def run(machine: Machine, whole: Value, *rest: Value) -> Value:
+        start = rest[-1] * scale
+        if start + count > len(whole):
+            return _outside(machine, site)
+        if inserts:
+            return whole[:start] + passed_on(machine, rest[0]) + whole[start + count :]
+        return passed_on(machine, whole[start : start + count])
+
+    return run
+
+
+@external(*named("vector.splice vector.splice.left vector.splice.right"))
+def splice(site: Site) -> Handler:
+    def run(machine: Machine, left: Value, right: Value, offset: Value) -> Value:
+        count, offset = len(left), signed(defined(machine, offset, "the offset", "noundef"), 32)
+        if abs(offset) > count:
+            return _outside(machine, site)
+        start = count - abs(offset) if offset < 0 or ".right" in site.callee else offset
+        return passed_on(machine, (left + right)[start : start + count])
+
+    return run
+
+
+@external(*[f"llvm.vector.interleave{factor}" for factor in _FACTORS])
+def interleave(site: Site) -> Handler:
+    return lambda machine, *parts: passed_on(machine, tuple(chain(*zip(*parts, strict=True))))
+
+
+@external(*[f"llvm.vector.deinterleave{factor}" for factor in _FACTORS])
+def deinterleave(site: Site) -> Handler:
+    factor = int(site.callee.split(".")[2][-1])
+    return lambda machine, lanes: passed_on(machine, tuple(lanes[i::factor] for i in range(factor)))
+
+
+@external("llvm.get.active.lane.mask")
+def active_lane_mask(site: Site) -> Handler:
+    is_active, lanes = (
+        on_scalars(1, lambda base, n, i: int(base + i < n)),
+        lane_count(site, site.type),
+    )
+    return lambda machine, base, n: tuple([is_active(machine, base, n, i) for i in range(lanes)])
+
+
+@external("llvm.experimental.get.vector.length")
+def vector_length(site: Site) -> Handler:
+    vscale = site.layout.vscale
+    return on_scalars(32, lambda left, factor, scalable: min(left, factor * vscale**scalable))
+
+
+@external("llvm.experimental.cttz.elts")
+def first_set_lane(site: Site) -> Handler:
+    def kernel(zero_is_poison: int, *lanes: int) -> int:
+        if zero_is_poison and not any(lanes):
+            raise MakesPoison("no lane is set, which gives poison as the second argument asks")
+        return next((index for index, lane in enumerate(lanes) if lane), len(lanes))
+
+    count = on_scalars(site.layout.bits(site.type), kernel)
+    return lambda machine, lanes, zero_is_poison: count(machine, zero_is_poison, *lanes)
+
+
+def _chosen(machine: Machine, lanes: Value, mask: Value) -> list[Value]:
+    mask = defined(machine, mask, "the mask", "poison-mask")
+    return [lane for lane, enabled in zip(lanes, mask, strict=True) if enabled]
+
+
+@external("llvm.experimental.vector.compress")
+def compress(site: Site) -> Handler:
+    def run(machine: Machine, lanes: Value, mask: Value, rest: Value) -> Value:
+        kept = _chosen(machine, lanes, mask)
+        return passed_on(machine, (*kept, *rest[len(kept) :]))
+
+    return run
+
+
+@external("llvm.experimental.vector.extract.last.active")
+def last_active(site: Site) -> Handler:
+    def run(machine: Machine, lanes: Value, mask: Value, default: Value) -> Value:
+        return passed_on(machine, [default, *_chosen(machine, lanes, mask)][-1])
+
+    return run

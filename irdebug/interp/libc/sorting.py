@@ -1,0 +1,98 @@
+"""qsort and bsearch. The comparison is the program's own code, and can be stepped.
+
+All progress is in the arguments of each continuation, so that going back in time finds it intact.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from irdebug.interp.access import checked
+from irdebug.interp.contents import copy_bytes
+from irdebug.interp.frames import CallBack
+from irdebug.interp.libc.calling import c_function
+from irdebug.interp.machine import Machine
+from irdebug.interp.objects import MemoryObject
+from irdebug.interp.stops import UndefinedBehavior
+from irdebug.interp.taint import defined
+from irdebug.interp.values import NULL, Pointer, Value, ones, signed
+
+Merged = tuple[tuple[int, ...], Any] | None  # a linked list of runs of indices, newest first
+
+
+def _verdict(machine: Machine, result: Value) -> int:
+    clean = defined(machine, result, "the result of the comparison", "poison-argument")
+    if type(clean) is not int:
+        raise UndefinedBehavior("mismatched-call", "the comparison does not return an int")
+    return signed(clean & ones(32), 32)
+
+
+def _flattened(merged: Merged) -> tuple[int, ...]:
+    runs = []
+    while merged:
+        run, merged = merged
+        runs.append(run)
+    return tuple(index for run in reversed(runs) for index in run)
+
+
+@dataclass(frozen=True)
+class _Pass:
+    """One pass of a stable merge sort, over runs of `width` elements."""
+
+    base: Pointer
+    size: int
+    compare: Pointer
+    order: tuple[int, ...]
+    width: int
+
+    def start(self, machine: Machine, low: int = 0, merged: Merged = None) -> Value:
+        if self.width >= len(self.order):
+            return self.rearrange(machine)
+        if low >= len(self.order):
+            longer = _Pass(self.base, self.size, self.compare, _flattened(merged), 2 * self.width)
+            return longer.start(machine)
+        return self.merge(machine, low, low, low + self.width, merged)
+
+    def merge(self, machine: Machine, low: int, left: int, right: int, merged: Merged) -> Value:
+        order, middle, high = self.order, low + self.width, low + 2 * self.width
+        if left >= middle or right >= min(high, len(order)):
+            return self.start(machine, high, (order[left:middle] + order[right:high], merged))
+
+        def take_lesser(machine: Machine, result: Value) -> Value:
+            if _verdict(machine, result) <= 0:
+                return self.merge(machine, low, left + 1, right, ((order[left],), merged))
+            return self.merge(machine, low, left, right + 1, ((order[right],), merged))
+
+        elements = [self.base + order[at] * self.size for at in (left, right)]
+        return CallBack(self.compare, elements, take_lesser)
+
+    def rearrange(self, machine: Machine) -> None:
+        total = len(self.order) * self.size
+        base = checked(machine, self.base, total, write=True)
+        spare = Pointer(MemoryObject(-1, "none", "qsort's copy", 0, total))
+        copy_bytes(machine, spare, base, total)
+        for place, index in enumerate(self.order):
+            copy_bytes(machine, base + place * self.size, spare + index * self.size, self.size)
+
+
+@c_function("void qsort(ptr, size, size, ptr)")
+def qsort(machine: Machine, base: Pointer, count: int, size: int, compare: Pointer) -> Value:
+    if not count * size:
+        return None
+    base = checked(machine, base, count * size, write=False)
+    return _Pass(base, size, compare, tuple(range(count)), 1).start(machine)
+
+
+@c_function("ptr bsearch(ptr, ptr, size, size, ptr)")
+def bsearch(
+    machine: Machine, key: Pointer, base: Pointer, count: int, size: int, compare: Pointer
+) -> Value:
+    half = count // 2
+    middle = base + half * size
+
+    def narrow(machine: Machine, result: Value) -> Value:
+        verdict = _verdict(machine, result)
+        if verdict > 0:
+            return bsearch(machine, key, middle + size, count - half - 1, size, compare)
+        return bsearch(machine, key, base, half, size, compare) if verdict else middle
+
+    return CallBack(compare, [key, middle], narrow) if count else NULL

@@ -1,0 +1,189 @@
+"""string.h and strings.h."""
+
+from irdebug.interp import blocks, contents
+from irdebug.interp.access import checked, load, store
+from irdebug.interp.libc import heap
+from irdebug.interp.libc.calling import c_function
+from irdebug.interp.libc.strings import read_block, read_string, write_block, write_string
+from irdebug.interp.machine import Machine
+from irdebug.interp.objects import LIVE
+from irdebug.interp.taint import defined
+from irdebug.interp.values import NULL, Pointer
+from irdebug.ir.types import I8, PTR
+
+
+def _at(start: Pointer, index: int) -> Pointer:
+    return start + index if index >= 0 else NULL
+
+
+def _difference(a: bytes, b: bytes) -> int:
+    """That of the first bytes that differ, as glibc returns it."""
+    return next((x - y for x, y in zip(a + b"\0", b + b"\0", strict=False) if x != y), 0)
+
+
+@c_function("ptr memcpy|__memcpy_chk(ptr, ptr, size)")
+def memcpy(machine: Machine, to: Pointer, from_: Pointer, size: int) -> Pointer:
+    blocks.copy(machine, to, from_, size, may_overlap=False)
+    return to
+
+
+@c_function("ptr mempcpy(ptr, ptr, size)")
+def mempcpy(machine: Machine, to: Pointer, from_: Pointer, size: int) -> Pointer:
+    return memcpy(machine, to, from_, size) + size
+
+
+@c_function("ptr memmove|__memmove_chk(ptr, ptr, size)")
+def memmove(machine: Machine, to: Pointer, from_: Pointer, size: int) -> Pointer:
+    blocks.copy(machine, to, from_, size, may_overlap=True)
+    return to
+
+
+@c_function("ptr memset|__memset_chk(ptr, int, size)")
+def memset(machine: Machine, to: Pointer, byte: int, size: int) -> Pointer:
+    blocks.fill(machine, to, byte & 0xFF, size)
+    return to
+
+
+@c_function("void bzero|explicit_bzero(ptr, size)")
+def bzero(machine: Machine, to: Pointer, size: int) -> None:
+    blocks.fill(machine, to, 0, size)
+
+
+@c_function("int memcmp|bcmp(ptr, ptr, size)")
+def memcmp(machine: Machine, left: Pointer, right: Pointer, size: int) -> int:
+    if not size:
+        return 0
+    starts = [checked(machine, side, size, write=False) for side in (left, right)]
+    what = "a compared byte"
+    if all(p.object.state == LIVE and contents.is_plain(p.object, p.offset, size) for p in starts):
+        return _difference(*[read_block(machine, start, size, what) for start in starts])
+    for index in range(size):  # what lies past the first difference does not matter
+        pair = tuple([load(machine, start + index, I8) for start in starts])
+        a, b = defined(machine, pair, what, "poison-argument")
+        if a != b:
+            return int(a - b)
+    return 0
+
+
+@c_function("ptr memchr(ptr, int, size)")
+def memchr(machine: Machine, start: Pointer, byte: int, size: int) -> Pointer:
+    before = len(read_string(machine, start, size, end=byte & 0xFF))
+    return start + before if before < size else NULL
+
+
+@c_function("ptr memrchr(ptr, int, size)")
+def memrchr(machine: Machine, start: Pointer, byte: int, size: int) -> Pointer:
+    return _at(start, read_block(machine, start, size, "a searched byte").rfind(byte & 0xFF))
+
+
+@c_function("size strlen(ptr)")
+@c_function("size strnlen(ptr, size)")
+def strlen(machine: Machine, text: Pointer, limit: int = -1) -> int:
+    return len(read_string(machine, text, limit))
+
+
+@c_function("int strcmp|strcoll(ptr, ptr)")
+@c_function("int strncmp(ptr, ptr, size)")
+def strcmp(machine: Machine, left: Pointer, right: Pointer, limit: int = -1) -> int:
+    return _difference(read_string(machine, left, limit), read_string(machine, right, limit))
+
+
+@c_function("int strcasecmp(ptr, ptr)")
+@c_function("int strncasecmp(ptr, ptr, size)")
+def strcasecmp(machine: Machine, left: Pointer, right: Pointer, limit: int = -1) -> int:
+    return _difference(*[read_string(machine, side, limit).lower() for side in (left, right)])
+
+
+@c_function("ptr stpcpy|__stpcpy_chk(ptr, ptr)")
+def stpcpy(machine: Machine, to: Pointer, from_: Pointer) -> Pointer:
+    length = strlen(machine, from_)
+    return memcpy(machine, to, from_, length + 1) + length
+
+
+@c_function("ptr strcpy|__strcpy_chk(ptr, ptr)")
+def strcpy(machine: Machine, to: Pointer, from_: Pointer) -> Pointer:
+    stpcpy(machine, to, from_)
+    return to
+
+
+@c_function("ptr strncpy|__strncpy_chk(ptr, ptr, size)")
+def strncpy(machine: Machine, to: Pointer, from_: Pointer, size: int) -> Pointer:
+    text = read_string(machine, from_, size)
+    blocks.fill(machine, to, 0, size)
+    write_block(machine, to, text)
+    return to
+
+
+@c_function("ptr strcat|__strcat_chk(ptr, ptr)")
+@c_function("ptr strncat|__strncat_chk(ptr, ptr, size)")
+def strcat(machine: Machine, to: Pointer, from_: Pointer, limit: int = -1) -> Pointer:
+    write_string(machine, to + strlen(machine, to), read_string(machine, from_, limit))
+    return to
+
+
+@c_function("ptr strdup|__strdup(ptr)")
+@c_function("ptr strndup(ptr, size)")
+def strdup(machine: Machine, text: Pointer, limit: int = -1) -> Pointer:
+    data = read_string(machine, text, limit)
+    copy = heap.malloc(machine, len(data) + 1)
+    write_string(machine, copy, data)
+    return copy
+
+
+@c_function("ptr strchr|index(ptr, int)")
+def strchr(machine: Machine, text: Pointer, byte: int) -> Pointer:
+    return _at(text, (read_string(machine, text) + b"\0").find(byte & 0xFF))
+
+
+@c_function("ptr strrchr|rindex(ptr, int)")
+def strrchr(machine: Machine, text: Pointer, byte: int) -> Pointer:
+    return _at(text, (read_string(machine, text) + b"\0").rfind(byte & 0xFF))
+
+
+@c_function("ptr strstr(ptr, ptr)")
+def strstr(machine: Machine, text: Pointer, wanted: Pointer) -> Pointer:
+    return _at(text, read_string(machine, text).find(read_string(machine, wanted)))
+
+
+@c_function("size strspn(ptr, ptr)")
+def strspn(machine: Machine, text: Pointer, accepted: Pointer) -> int:
+    data = read_string(machine, text)
+    return len(data) - len(data.lstrip(read_string(machine, accepted)))
+
+
+@c_function("size strcspn(ptr, ptr)")
+def strcspn(machine: Machine, text: Pointer, rejected: Pointer) -> int:
+    data, ends = read_string(machine, text), read_string(machine, rejected)
+    return next((index for index, byte in enumerate(data) if byte in ends), len(data))
+
+
+@c_function("ptr strpbrk(ptr, ptr)")
+def strpbrk(machine: Machine, text: Pointer, wanted: Pointer) -> Pointer:
+    found = text + strcspn(machine, text, wanted)
+    return found if read_string(machine, found, 1) else NULL
+
+
+def _token(machine: Machine, rest: Pointer, separators: Pointer) -> tuple[Pointer, Pointer]:
+    """The next token or null, and where to go on."""
+    start = rest + strspn(machine, rest, separators)
+    end = start + strcspn(machine, start, separators)
+    if not read_string(machine, end, 1):
+        return start if end.offset > start.offset else NULL, end
+    write_string(machine, end, b"")
+    return start, end + 1
+
+
+@c_function("ptr strtok(ptr, ptr)")
+def strtok(machine: Machine, text: Pointer, separators: Pointer) -> Pointer:
+    rest = machine.library.get("strtok", NULL) if text.is_null else text
+    token, machine.library["strtok"] = _token(machine, rest, separators)
+    return token
+
+
+@c_function("ptr strtok_r(ptr, ptr, ptr)")
+def strtok_r(machine: Machine, text: Pointer, separators: Pointer, saved: Pointer) -> Pointer:
+    if text.is_null:
+        text = defined(machine, load(machine, saved, PTR), "the saved position", "poison-pointer")
+    token, rest = _token(machine, text, separators)
+    store(machine, saved, PTR, rest)
+    return token

@@ -1,0 +1,85 @@
+"""Variable arguments. All lie in one block of stack, as if the registers had run out.
+
+Clang's own lowering of `va_arg` then walks that block, on x86-64 and AArch64 alike.
+"""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from irdebug.interp import stack
+from irdebug.interp.access import checked, load, store
+from irdebug.interp.contents import copy_bytes
+from irdebug.interp.frames import VariadicArgument
+from irdebug.interp.taint import defined
+from irdebug.interp.values import Pointer, Value
+from irdebug.ir.layout import align_up
+from irdebug.ir.types import I32, PTR, ArrayType, StructType, Type
+
+if TYPE_CHECKING:
+    from irdebug.interp.machine import Machine
+
+_BLOCK_ALIGNMENT = 64
+
+
+class ListLayout(NamedTuple):
+    """A target's va_list."""
+
+    size: int
+    next_at: int  # the offset of the pointer to the next argument
+    other_pointers: tuple[int, ...] = ()
+    counters: tuple[tuple[int, int], ...] = ()  # offsets, and values that say "no registers left"
+
+
+def list_layout(machine: "Machine") -> ListLayout:
+    triple = machine.module.triple
+    if triple.startswith("x86_64") and "windows" not in triple:
+        return ListLayout(24, 8, (16,), ((0, 48), (4, 176)))
+    if triple.startswith(("aarch64", "arm64")) and not ("apple" in triple or "windows" in triple):
+        return ListLayout(32, 0, (8, 16), ((24, 0), (28, 0)))
+    return ListLayout(machine.layout.size(PTR), 0)
+
+
+def _place(machine: "Machine", type_: Type, at: int, alignment: int = 0) -> tuple[int, int]:
+    """Where the argument that comes after offset `at` starts, and where its slot ends."""
+    layout = machine.layout
+    slot, size = layout.size(PTR), layout.size(type_)
+    start = align_up(at, max(slot, alignment or layout.alignment(type_)))
+    end = start + align_up(size, slot)
+    right_aligned = layout.byte_order == "big" and not isinstance(type_, ArrayType | StructType)
+    return end - size if right_aligned else start, end
+
+
+def _spill(machine: "Machine", arguments: tuple[VariadicArgument, ...]) -> Pointer:
+    starts, end = [], 0
+    for type_, _, attributes in arguments:
+        alignment = attributes.number("align" if attributes.byval else "alignstack")
+        start, end = _place(machine, attributes.byval or type_, end, alignment)
+        starts.append(start)
+    name = "the variable arguments"
+    block = Pointer(stack.allocate(machine, machine.frames[-1], name, end, _BLOCK_ALIGNMENT))
+    for start, (type_, value, attributes) in zip(starts, arguments, strict=True):
+        if attributes.byval:
+            size = machine.layout.size(attributes.byval)
+            copy_bytes(machine, block + start, checked(machine, value, size, write=False), size)
+        else:
+            store(machine, block + start, type_, value)
+    return block
+
+
+def start_list(machine: "Machine", address: Value) -> None:
+    layout = list_layout(machine)
+    va_list = checked(machine, address, layout.size, write=True)
+    block = _spill(machine, machine.frames[-1].variadic)
+    for offset in (layout.next_at, *layout.other_pointers):
+        store(machine, va_list + offset, PTR, block)
+    for offset, value in layout.counters:
+        store(machine, va_list + offset, I32, value)
+
+
+def next_argument(machine: "Machine", address: Value, type_: Type) -> Value:
+    layout = list_layout(machine)
+    cursor = checked(machine, address, layout.size, write=True) + layout.next_at
+    here = defined(machine, load(machine, cursor, PTR), "the va_list", "poison-pointer")
+    start, end = _place(machine, type_, here.offset)
+    value = load(machine, Pointer(here.object, start), type_)
+    store(machine, cursor, PTR, Pointer(here.object, end))
+    return value
