@@ -13,7 +13,7 @@ from irdebug.ir.module import Function, Module
 from irdebug.toolchain import llvm
 
 # The trace lists every block at each step of following a divergent branch.
-MAX_BLOCKS = 2000
+MAX_BLOCKS = 1000
 
 
 @dataclass(frozen=True)

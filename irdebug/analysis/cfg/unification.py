@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from irdebug.analysis.backend import Backend
 from irdebug.analysis.cfg.uniformity import Marks, alone, only, read_marks
@@ -27,15 +28,20 @@ class Sides:
 
 
 def ask_sides(backend: Backend, functions: Sequence[Function]) -> Sides:
-    """All of the module goes through the earlier passes, since they inline and lay out LDS."""
-    early = backend.codegen(_with_block_names(backend), [f"-stop-before={PASS}"])
-    before = _module_in(early.checked("prepare the module for exit unification"))
+    before = _before(backend)
     # A second process, so that the trace holds the one analysis that the pass is given.
     names = {function.name for function in functions}
     late = backend.codegen(only(before, before.printed_lines, names), alone(PASS))
     after = _module_in(late.checked("unify the exits"))
     left = [f for f in before.functions.values() if f.is_defined and f.name in names]
     return Sides(before, after, read_marks(late.log, left))
+
+
+@lru_cache(maxsize=2)
+def _before(backend: Backend) -> Module:
+    """All of the module goes through the earlier passes, since they inline and lay out LDS."""
+    early = backend.codegen(_with_block_names(backend), [f"-stop-before={PASS}"])
+    return _module_in(early.checked("prepare the module for exit unification"))
 
 
 def _module_in(answer: Answer) -> Module:
