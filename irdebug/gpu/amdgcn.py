@@ -1,5 +1,7 @@
 """The `llvm.amdgcn.*` intrinsics, and the instructions that mean more on a GPU."""
 
+from collections.abc import Callable
+
 from irdebug.gpu import lds, segments
 from irdebug.gpu.builtins import cross_lane, launch_of
 from irdebug.gpu.group import BOTH_FENCES
@@ -8,7 +10,15 @@ from irdebug.interp.lanes import lanewise
 from irdebug.interp.machine import Machine
 from irdebug.interp.objects import NOWHERE, WILDCARD
 from irdebug.interp.program import LDS_ADDRESS_SPACE
-from irdebug.interp.registry import Handler, Site, external, find_instruction, instruction
+from irdebug.interp.registry import (
+    Builder,
+    Handler,
+    Site,
+    external,
+    external_matcher,
+    find_instruction,
+    instruction,
+)
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import NULL, Pointer, Value, ones
 from irdebug.ir.operands import Bits
@@ -17,13 +27,29 @@ from irdebug.ir.types import PointerType
 PRIVATE_ADDRESS_SPACE = 5
 _SEGMENT_NULL = ones(32)  # 0 is a valid address in LDS and in private memory
 _WORK_GROUP_BARRIER = -1  # the id that split barriers use for it
+_families: dict[str, Builder] = {}
 
 
-def _named(stems: str) -> list[str]:
-    return [f"llvm.amdgcn.{stem}" for stem in stems.split()]
+def _family(stems: str) -> Callable[[Builder], Builder]:
+    """Register for each `llvm.amdgcn.STEM`, and for all whose names go on from there."""
+
+    def register(builder: Builder) -> Builder:
+        _families.update({f"llvm.amdgcn.{stem}": builder for stem in stems.split()})
+        return builder
+
+    return register
 
 
-@external(*_named("workitem.id workgroup.id"))
+def _longest_family(name: str) -> Builder | None:
+    while name and name not in _families:
+        name = name.rpartition(".")[0]
+    return _families.get(name)
+
+
+external_matcher(_longest_family)
+
+
+@_family("workitem.id workgroup.id")
 def position(site: Site) -> Handler:
     shape, axis = launch_of(site).shape, "xyz".find(site.callee[-1])
     of_item = shape.local_id if ".workitem." in site.callee else shape.group_id
@@ -38,30 +64,30 @@ def segment(site: Site) -> Handler:
     return lambda *_: Pointer(target)
 
 
-@external(*_named("wavefrontsize"))
+@_family("wavefrontsize")
 def wave_size(site: Site) -> Handler:
     size = launch_of(site).shape.wave_size
     return lambda *_: size
 
 
-@external(*_named("dispatch.id"))
+@_family("dispatch.id")
 def dispatch_id(site: Site) -> Handler:
     return lambda *_: 0
 
 
-@external(*_named("wave.id"))
+@_family("wave.id")
 def wave_id(site: Site) -> Handler:
     shape = launch_of(site).shape
     return lambda launch, *_: shape.wave(launch.item)
 
 
-@external(*_named("groupstaticsize"))
+@_family("groupstaticsize")
 def static_lds_size(site: Site) -> Handler:
     size = launch_of(site).lds.static_size
     return lambda *_: size
 
 
-@external(*_named("mbcnt.lo mbcnt.hi"))
+@_family("mbcnt.lo mbcnt.hi")
 def count_lower_lanes(site: Site) -> Handler:
     launch, shift = launch_of(site), 32 * site.callee.endswith("hi")
 
@@ -72,7 +98,7 @@ def count_lower_lanes(site: Site) -> Handler:
     return lanewise(site, kernel)
 
 
-@external(*_named("s.barrier"))
+@_family("s.barrier")
 def barrier(site: Site) -> Handler:
     if site.callee != "llvm.amdgcn.s.barrier":
         raise Unsupported(f"the named-barrier operation @{site.callee}")
@@ -80,7 +106,7 @@ def barrier(site: Site) -> Handler:
     return lambda launch, *_: launch.wait_at_barrier(BOTH_FENCES)
 
 
-@external(*_named("s.barrier.signal s.barrier.wait"))
+@_family("s.barrier.signal s.barrier.wait")
 def split_barrier(site: Site) -> Handler:
     """The wait stands for both halves."""
     id_ = site.instruction.operands[0]
@@ -95,20 +121,16 @@ def split_barrier(site: Site) -> Handler:
     return lambda launch, *_: launch.wait_at_barrier(BOTH_FENCES)
 
 
-@external(
-    *_named("s.waitcnt s.wait s.sleep s.setprio s.nop sched.barrier sched.group.barrier iglp.opt")
-)
+@_family("s.waitcnt s.wait s.sleep s.setprio s.nop sched.barrier sched.group.barrier iglp.opt")
 def timing_hint(site: Site) -> Handler:
     return lambda *_: None
 
 
-external(
-    *_named(
-        "readfirstlane readlane writelane ballot inverse.ballot icmp fcmp ds.bpermute ds.permute "
-        "ds.swizzle mov.dpp mov.dpp8 update.dpp permlane permlane16 permlanex16 permlane64 "
-        "permlane32 wave.reduce wave.shuffle wave.barrier set.inactive wqm strict.wwm wwm mfma "
-        "smfmac wmma swmmac ds.append ds.consume"
-    )
+_family(
+    "readfirstlane readlane writelane ballot inverse.ballot icmp fcmp ds.bpermute ds.permute "
+    "ds.swizzle mov.dpp mov.dpp8 update.dpp permlane permlane16 permlanex16 permlane64 "
+    "permlane32 wave.reduce wave.shuffle wave.barrier set.inactive wqm strict.wwm wwm mfma "
+    "smfmac wmma swmmac ds.append ds.consume"
 )(cross_lane)
 
 
@@ -119,7 +141,7 @@ def space_of(pointer: Pointer) -> int:
     return PRIVATE_ADDRESS_SPACE if pointer.object.kind == "stack" else 1
 
 
-@external(*_named("is.shared is.private"))
+@_family("is.shared is.private")
 def is_in_space(site: Site) -> Handler:
     launch_of(site)
     space = LDS_ADDRESS_SPACE if "shared" in site.callee else PRIVATE_ADDRESS_SPACE
