@@ -4,8 +4,11 @@ import math
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 
+from irdebug.analysis.compare import verdicts
+from irdebug.analysis.compare.sides import side
 from irdebug.errors import InputError
 from irdebug.interp.literals import number_bits
+from irdebug.interp.options import RunOptions
 from irdebug.interp.values import Drawn, Poison, Value, plain
 from irdebug.interp.wording import show
 from irdebug.ir.types import FloatType, IntType, Type
@@ -147,3 +150,15 @@ def _found(session: Session, kind: str) -> Truth:
 @probe("draws", "a number")
 def _draws(session: Session, _: str) -> Truth:
     return number(session.require_run().machine.draw_count)
+
+
+@probe("refines", "yes or no")
+def _refines(session: Session, names: str) -> Work[Truth]:
+    """`refines A B`: may the function A be replaced by B? As far as `compare` can tell."""
+    if len(pair := names.split()) != 2:
+        raise InputError("refines needs two functions: the original, and what replaces it.")
+    a, b = (side(session.module, name) for name in pair)
+    found = yield lambda: verdicts.compare(a, b, RunOptions())
+    if found.verdict not in (verdicts.OK, verdicts.MISMATCH):
+        raise InputError(f"Whether {pair[1]} may replace {pair[0]} is {found.verdict}.")
+    return yes_or_no(found.verdict == verdicts.OK)
