@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -48,7 +49,7 @@ class Runner:
         self._work, self._scope = work, CancelScope()
         job = self._stretch(work, lambda: next(work))
         if self._work is work:
-            self._node.run_worker(self._carry_on(work, job), group="command")
+            self._node.run_worker(partial(self._carry_on, work, job), group="command")
 
     def interrupt(self) -> bool:
         """True if something was running."""

@@ -6,12 +6,11 @@ import textwrap
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from irdebug.analysis.backend import resolve
 from irdebug.analysis.cfg import views
 from irdebug.analysis.cfg.drawing import Drawing, legend
 from irdebug.analysis.cfg.exits import Unification
-from irdebug.analysis.cfg.query import GpuFlow, chosen_functions, gpu_flow, is_for_gpu
-from irdebug.cli.cfg_json import function_json
+from irdebug.analysis.cfg.query import GpuFlow, chosen_functions, is_for_gpu
+from irdebug.cli.cfg_json import document, flow_for
 from irdebug.cli.inputs import add_input, load_input
 from irdebug.cli.output import add_json_flag, print_json, print_lines
 from irdebug.cli.target_flags import add_target_flags, target_options
@@ -39,18 +38,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(options: Namespace) -> int:
     module, target = load_input(options), target_options(options)
     functions = chosen_functions(module, target)
-    if on_gpu := is_for_gpu(module, target):
-        flow = gpu_flow(module, target)
-    elif options.values or options.diff:
+    on_gpu = is_for_gpu(module, target)
+    if not on_gpu and (options.values or options.diff):
         raise InputError(f"--values and --diff are for AMDGPU. {_how_to_ask(module.triple)}")
-    else:
-        if target.triple or target.cpu or target.features:
-            resolve(module, target)  # they change nothing here, but a misspelling should show
-        flow = GpuFlow(target.triple or module.triple, target.cpu)
     if options.json:
-        described = [function_json(function, flow, on_gpu) for function in functions]
-        print_json({"triple": flow.triple, "cpu": flow.cpu, "functions": described})
+        print_json(document(module, target))
         return 0
+    flow = flow_for(module, target)
     width = min(max(shutil.get_terminal_size((100, 0)).columns, 60), 140)
     rows = [Row([(f"{flow.triple}  {flow.cpu}", "")]), Row()] if on_gpu else []
     for function in functions:

@@ -1,13 +1,29 @@
 """The JSON of `irdebug cfg`. Null stands where LLVM was not asked, or gave no answer."""
 
+from irdebug.analysis.backend import resolve
 from irdebug.analysis.cfg.divergence import Divergence, Reason
 from irdebug.analysis.cfg.exits import Exit, Unification, block_text
 from irdebug.analysis.cfg.graph import Graph, graph_of
-from irdebug.analysis.cfg.query import GpuFlow
+from irdebug.analysis.cfg.query import GpuFlow, chosen_functions, gpu_flow, is_for_gpu
 from irdebug.analysis.cfg.uniformity import Subject
-from irdebug.ir.module import Function
+from irdebug.analysis.target import TargetOptions
+from irdebug.ir.module import Function, Module
 
 Json = dict[str, object]
+
+
+def flow_for(module: Module, target: TargetOptions) -> GpuFlow:
+    if is_for_gpu(module, target):
+        return gpu_flow(module, target)
+    if target.triple or target.cpu or target.features:
+        resolve(module, target)  # they change nothing here, but a misspelling should show
+    return GpuFlow(target.triple or module.triple, target.cpu)
+
+
+def document(module: Module, target: TargetOptions) -> Json:
+    on_gpu, flow = is_for_gpu(module, target), flow_for(module, target)
+    described = [function_json(f, flow, on_gpu) for f in chosen_functions(module, target)]
+    return {"triple": flow.triple, "cpu": flow.cpu, "functions": described}
 
 
 def function_json(function: Function, flow: GpuFlow, on_gpu: bool) -> Json:

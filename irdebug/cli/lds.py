@@ -9,6 +9,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator
 from math import prod
+from typing import Any
 
 from irdebug.analysis.lds import show_decisions, show_frames, show_totals, show_uses
 from irdebug.analysis.lds.model import Frame, Report
@@ -17,6 +18,7 @@ from irdebug.analysis.lds.occupancy import Launch, occupancy
 from irdebug.analysis.lds.report import NotAmdgpu, analyse, frame_of, variants
 from irdebug.analysis.lds.rows import SORTS, Page, Row, row
 from irdebug.analysis.lds.uses import map_uses, parse_space
+from irdebug.analysis.target import TargetOptions
 from irdebug.cli import lds_json
 from irdebug.cli.inputs import add_input, load_input
 from irdebug.cli.output import add_json_flag, print_json, print_lines
@@ -92,6 +94,12 @@ def main(options: Namespace) -> int:
         frame_of(report, kernel)  # which says so if the function is no kernel
     _print_report(module, report, options, page)
     return _judge(report, options.max_bytes, kernel)
+
+
+def plain_document(module: Module, target: TargetOptions) -> dict[str, Any]:
+    """What `--json` prints with no flags but the target's."""
+    kernel = module.function(target.function).name if target.function else ""
+    return lds_json.document(analyse(module, target), Page(kernel=kernel), None, [], False, None)
 
 
 def _map_globals(module: Module, options: Namespace, page: Page) -> int:

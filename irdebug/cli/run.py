@@ -14,10 +14,10 @@ from irdebug.cli.output import add_json_flag, print_json, print_lines
 from irdebug.cli.progress import Streams
 from irdebug.cli.run_flags import add_run_flags, run_options
 from irdebug.cli.target_flags import add_target_flags
-from irdebug.interp.export import export_buffers, export_result, export_value
+from irdebug.interp.export import export_value
 from irdebug.interp.machine import Machine
 from irdebug.interp.peek import peek
-from irdebug.interp.reports import STATUS_WORDS, export_report, report_lines, summary
+from irdebug.interp.reports import STATUS_WORDS, export_run, report_lines, summary
 from irdebug.interp.values import Drawn, Value, scalars
 from irdebug.interp.wording import show
 from irdebug.ir.model import Instruction
@@ -39,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    machine = runs.start(load_input(options), run_options(options), _read_standard_input)
+    machine = runs.start(load_input(options), run_options(options), read_standard_input)
     trace: list[dict[str, Any]] = []
     if options.verbose and options.json:
         machine.tracer = lambda *result: trace.append(_traced(machine, *result))
@@ -50,13 +50,13 @@ def main(options: Namespace) -> int:
         machine.run(machine.steps + _STEPS_BETWEEN_FLUSHES)
         streams.update()
     if options.json:
-        print_json(_document(machine) | ({"trace": trace} if options.verbose else {}))
+        print_json(export_run(machine) | ({"trace": trace} if options.verbose else {}))
     else:
         _print_ending(machine)
     return machine.outcome.exit_code
 
 
-def _read_standard_input() -> bytes:
+def read_standard_input() -> bytes:
     return sys.stdin.buffer.read() if sys.stdin else b""
 
 
@@ -73,21 +73,6 @@ def _traced(machine: Machine, instruction: Instruction, value: Value) -> dict[st
 def _print_result(instruction: Instruction, value: Value) -> None:
     place = f"@{instruction.function}:{instruction.line}"
     print_lines([f"{place}  {instruction.name} = {show(instruction.type, value)}"], sys.stderr)
-
-
-def _document(machine: Machine) -> dict[str, Any]:
-    assert machine.outcome
-    return {
-        "status": machine.outcome.status,
-        "exit_code": machine.outcome.exit_code,
-        "value": export_result(machine),
-        "stdout": machine.output.decode(errors="replace"),
-        "stderr": machine.error_output.decode(errors="replace"),
-        "steps": machine.steps,
-        "error": machine.outcome.error and export_report(machine.outcome.error),
-        "findings": [export_report(finding) for finding in machine.findings.values()],
-        "buffers": export_buffers(machine),
-    }
 
 
 def _print_ending(machine: Machine) -> None:

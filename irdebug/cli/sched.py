@@ -14,6 +14,7 @@ from irdebug.analysis.sched.model import EDGE_KINDS, STAGES, Region, edge_kinds
 from irdebug.analysis.sched.query import Schedule, schedule
 from irdebug.analysis.sched.styled import Line, paragraph, plain
 from irdebug.analysis.sched.verdicts import QUICK_SIZE, Verdict, fusion_features, judge
+from irdebug.analysis.target import TargetOptions
 from irdebug.cli.inputs import add_input, load_input
 from irdebug.cli.output import add_json_flag, print_json, print_lines
 from irdebug.cli.sched_json import Json, cpus_json, schedule_json
@@ -89,6 +90,12 @@ def main(options: Namespace) -> int:
     else:
         print_lines(map(plain, _text(ours, options, detail)))
     return 0
+
+
+def plain_document(module: Module, target: TargetOptions) -> Json:
+    """What `--json` prints with no flags but the target's."""
+    defaults = Namespace(block=None, stage=None, thorough=False, versus=None, cpu_table=False)
+    return _document(module, schedule(module, target), defaults)
 
 
 def _blocks(ours: Schedule, name: str | None) -> list[tuple[str, str]]:

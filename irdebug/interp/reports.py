@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 from typing import Any
 
+from irdebug.interp.export import export_buffers, export_result
 from irdebug.interp.machine import Machine
 from irdebug.interp.origins import Origin
 from irdebug.interp.stops import Report
@@ -65,6 +66,22 @@ def _by(thread: str) -> str:
 
 def _source_line(module: Module, instruction: Instruction) -> str:
     return f"{instruction.line:>6} | {module.lines[instruction.line - 1].strip()[:200]}"
+
+
+def export_run(machine: Machine) -> dict[str, Any]:
+    """The JSON report. What only the end tells is None before it."""
+    outcome = machine.outcome
+    return {
+        "status": outcome and outcome.status,
+        "exit_code": outcome and outcome.exit_code,
+        "value": export_result(machine),
+        "stdout": machine.output.decode(errors="replace"),
+        "stderr": machine.error_output.decode(errors="replace"),
+        "steps": machine.steps,
+        "error": outcome and outcome.error and export_report(outcome.error),
+        "findings": [export_report(finding) for finding in machine.findings.values()],
+        "buffers": export_buffers(machine),
+    }
 
 
 def export_report(report: Report) -> dict[str, Any]:

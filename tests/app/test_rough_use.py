@@ -67,7 +67,7 @@ HOSTILE = f"""
 
 @asynchronous
 async def test_markup_and_escapes_are_shown_as_text_in_every_pane():
-    session = session_on('target triple = "amdgcn-amd-amdhsa"' + HOSTILE, entry="[/][b]\x1b[2Jk")
+    session = session_on(HOSTILE, entry="[/][b]\x1b[2Jk")
     async with Screen(session) as screen:
         await screen.press("c")
         assert SHOWN in screen.text("output")

@@ -106,7 +106,7 @@ def _convert(machine: Machine, spec: Conversion, take: Arguments) -> str:
     letter = spec.letter
     if letter == "%":
         return "%"
-    if letter == "$" or letter + spec.length in ("cl", "sl", "m", "C", "S"):
+    if letter == "$" or letter + spec.length in ("cl", "sl"):
         raise Unsupported(f"the conversion {spec.text}")
     if letter == "c":
         return _padded(spec, "", chr(take(I32, spec.text) & 0xFF))

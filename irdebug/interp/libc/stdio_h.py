@@ -84,7 +84,7 @@ c_function("int __snprintf_chk(ptr, size, int, size, ptr, ...)")(
 
 @c_function("int puts(ptr)")
 def puts(machine: Machine, text: Pointer) -> int:
-    return emit(machine, read_string(machine, text) + b"\n")
+    return min(emit(machine, read_string(machine, text) + b"\n"), 1)
 
 
 @c_function("int fputs|fputs_unlocked(ptr, ptr)")

@@ -1,11 +1,13 @@
 """Listing draws of undef, and choosing them."""
 
+from irdebug.analysis import explore
 from irdebug.errors import InputError
 from irdebug.session import pins
 from irdebug.session.requests import Prompt
-from irdebug.session.session import Session
+from irdebug.session.session import Change, Session
+from irdebug.session.settings import natural
 from irdebug.session.table import Reply, Work, command
-from irdebug.session.views.draws import draw_rows
+from irdebug.session.views.draws import Outcomes, draw_rows
 
 GROUP = "Undef"
 
@@ -49,3 +51,21 @@ def unpin(session: Session, number: str) -> Work[Reply]:
     if draw.number not in session.options.pins:
         raise InputError(f"Draw {draw.number} is not pinned.")
     return pins.repin(session, draw, None)
+
+
+@command("explore [RUNS]", GROUP, keys=["X"])
+def explore_(session: Session, runs: str) -> Work[Reply | str]:
+    """Run under many choices of undef, and group the outcomes.
+
+    Enter on an outcome starts the run again with a seed that gives it.
+    """
+    options = session.require_run().machine.options
+    count = natural(runs) if runs else explore.DEFAULT_RUNS
+    found = yield from explore.explore(session.module, options, count)
+    if not session.screen:
+        return Reply(title="Outcomes", rows=explore.report_rows(found))
+    outcomes = session.state(Outcomes)
+    outcomes.module, outcomes.found = session.module, found
+    session.show("explore")
+    session.announce(Change.VIEW)
+    return explore.heading(found)

@@ -1,10 +1,19 @@
-"""Every draw of undef so far."""
+"""Every draw of undef so far, and where other draws lead."""
 
 from collections.abc import Sequence
 
+from irdebug.analysis.explore import Exploration
 from irdebug.interp.wording import show_scalar
+from irdebug.ir.module import Module
 from irdebug.rows import LazyRows, Row
 from irdebug.session.session import Session
+
+
+class Outcomes:
+    """What `explore` found last, and in which module."""
+
+    module: Module | None = None
+    found: Exploration | None = None
 
 
 def draw_rows(session: Session) -> Sequence[Row]:

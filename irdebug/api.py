@@ -1,0 +1,180 @@
+"""The Python API. Results are plain data, in the form of the JSON reports."""
+
+import json
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from irdebug.analysis import explore
+from irdebug.analysis.target import TargetOptions
+from irdebug.cli.output import JSON_VERSION
+from irdebug.errors import InputError
+from irdebug.interp.export import export_value
+from irdebug.interp.options import RunOptions
+from irdebug.interp.reports import export_run
+from irdebug.ir.load import load_file, load_text
+from irdebug.ir.module import Module
+from irdebug.session import settings
+from irdebug.session.expressions import evaluate
+from irdebug.session.session import Session
+from irdebug.session.table import finish
+from irdebug.session.transcript import Transcript
+
+__all__ = ["InputError", "Program", "Run", "load", "loads"]
+
+Json = dict[str, Any]
+
+
+def load(path: str | os.PathLike[str]) -> "Program":
+    """Load `.ll` or `.bc`, or compile a source file with clang. Raises InputError."""
+    return Program(load_file(os.fspath(path)))
+
+
+def loads(text: str) -> "Program":
+    """Load IR from a string. Raises InputError."""
+    return Program(load_text(text))
+
+
+def _written(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+
+
+def _options(
+    given: dict[str, Any], entry: str = "main", args: Iterable[object] = ()
+) -> settings.Options:
+    arguments = tuple(str(arg).lower() if isinstance(arg, bool) else str(arg) for arg in args)
+    run = RunOptions(entry, arguments, tuple(given.pop("argv", ())), given.pop("stdin", ""))
+    options = run, TargetOptions()
+    for name, value in given.items():
+        options = settings.with_setting(options, name.replace("_", "-"), _written(value))
+    return options
+
+
+def _report(document: Json) -> Json:
+    """Through JSON, so that it holds exactly what the command prints."""
+    report: Json = json.loads(json.dumps({"version": JSON_VERSION, **document}))
+    return report
+
+
+class Program:
+    """A verified module. Get one from `load` or `loads`.
+
+    `options` are the run and target flags, with underscores: `seed=3`, `cpu="skylake"`.
+    """
+
+    def __init__(self, module: Module) -> None:
+        self._module = module
+
+    def __repr__(self) -> str:
+        return f"<irdebug.Program {self._module.name}>"
+
+    @property
+    def functions(self) -> list[str]:
+        """The names of those that have a body."""
+        return [function.name for function in self._module.defined_functions]
+
+    def start(self, entry: str = "main", args: Iterable[object] = (), **options: Any) -> "Run":
+        """A run at step 0. Each of `args` is a number, or text as for `--arg`."""
+        session = Session()
+        session.open(self._module, *_options(options, entry, args))
+        if session.start_problem:
+            raise InputError(session.start_problem)
+        return Run(session)
+
+    def run(self, entry: str = "main", args: Iterable[object] = (), **options: Any) -> Json:
+        """The report of `irdebug run`."""
+        return self.start(entry, args, **options).resume().report()
+
+    def explore(
+        self,
+        entry: str = "main",
+        args: Iterable[object] = (),
+        runs: int = explore.DEFAULT_RUNS,
+        **options: Any,
+    ) -> Json:
+        """The report of `irdebug explore`."""
+        found = finish(explore.explore(self._module, _options(options, entry, args)[0], runs))
+        return _report(explore.document(found))
+
+    def lds(self, **options: Any) -> Json:
+        """The report of `irdebug lds`."""
+        from irdebug.cli.lds import plain_document
+
+        return _report(plain_document(self._module, _options(options)[1]))
+
+    def sched(self, **options: Any) -> Json:
+        """The report of `irdebug sched`."""
+        from irdebug.cli.sched import plain_document
+
+        return _report(plain_document(self._module, _options(options)[1]))
+
+    def cfg(self, **options: Any) -> Json:
+        """The report of `irdebug cfg`."""
+        from irdebug.cli.cfg_json import document
+
+        return _report(document(self._module, _options(options)[1]))
+
+
+class Run:
+    """One run, which moves in both directions. Get one from `Program.start`.
+
+    Each move returns the run itself.
+    """
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def __repr__(self) -> str:
+        return f"<irdebug.Run at step {self.steps}, @{self.function} line {self.line}>"
+
+    @property
+    def steps(self) -> int:
+        """How many instructions have executed."""
+        return self._session.require_run().machine.steps
+
+    @property
+    def status(self) -> str | None:
+        """None until the run has ended."""
+        outcome = self._session.require_run().machine.outcome
+        return outcome.status if outcome else None
+
+    @property
+    def function(self) -> str | None:
+        return self._session.frame.instruction.function if self._session.frame else None
+
+    @property
+    def line(self) -> int | None:
+        """That of the next instruction or, after the end, of the last."""
+        return self._session.frame.instruction.line if self._session.frame else None
+
+    def _move(self, command: str) -> "Run":
+        self._session.execute(command)
+        return self
+
+    def step(self, count: int = 1) -> "Run":
+        return self._move(f"step {count:d}")
+
+    def back(self, count: int = 1) -> "Run":
+        return self._move(f"reverse-step {count:d}")
+
+    def go_to(self, step: int) -> "Run":
+        return self._move(f"goto {step:d}")
+
+    def resume(self) -> "Run":
+        """Run to a breakpoint or the end."""
+        return self._move("continue")
+
+    def value(self, name: str) -> Any:
+        """Of `%name`, `@global`, `@table[3]` or `*%pointer`."""
+        machine = self._session.require_run().machine
+        return export_value(machine.layout, *evaluate(machine, self._session.frame, name))
+
+    def command(self, line: str) -> str:
+        """Carry out a console command, and return what `irdebug script` would print."""
+        return "\n".join(Transcript(self._session).run(line))
+
+    def report(self) -> Json:
+        """The report of `irdebug run`, for the run so far."""
+        return _report(export_run(self._session.require_run().machine))
