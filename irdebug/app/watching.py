@@ -23,11 +23,16 @@ class FileWatch:
 
     def _stamp(self) -> tuple[str, int, int] | None:
         source = self._session.source
+        if not source:
+            return None
         try:
-            status = Path(source.path).stat() if source else None
+            found = [Path(source.path).stat()]
         except OSError:  # some editors remove the file for a moment as they save
             return None
-        return (source.path, status.st_mtime_ns, status.st_size) if source and status else None
+        for header in self._session.module.headers:
+            with suppress(OSError):
+                found.append(Path(header).stat())
+        return source.path, max(status.st_mtime_ns for status in found), found[0].st_size
 
     def has_changed(self) -> bool:
         """True once for each change, and only when the file has come to rest."""

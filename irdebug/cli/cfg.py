@@ -42,7 +42,7 @@ def main(options: Namespace) -> int:
     if not on_gpu and (options.values or options.diff):
         raise InputError(f"--values and --diff are for AMDGPU. {_how_to_ask(module.triple)}")
     if options.json:
-        print_json(document(module, target))
+        print_json(document(module, target), module)
         return 0
     flow = flow_for(module, target)
     width = min(max(shutil.get_terminal_size((100, 0)).columns, 60), 140)

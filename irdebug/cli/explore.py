@@ -33,7 +33,7 @@ def main(options: Namespace) -> int:
     module, read_once = load_input(options), cache(read_standard_input)
     found = finish(explore.explore(module, run_options(options), options.runs, read_once))
     if options.json:
-        print_json(explore.document(found))
+        print_json(explore.document(found), module)
     else:
         print_lines(row.text for row in explore.report_rows(found))
     return int([ending.data["status"] for ending in found.endings] != ["ok"])

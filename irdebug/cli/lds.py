@@ -110,7 +110,7 @@ def _map_globals(module: Module, options: Namespace, page: Page) -> int:
     space = parse_space(options.globals or "", module)
     uses = map_uses(module, space, options.root or [page.kernel] * bool(page.kernel))
     if options.json:
-        print_json({"uses": lds_json.use_map(uses, page)})
+        print_json({"uses": lds_json.use_map(uses, page)}, module)
     else:
         _print_rows(show_uses.use_rows(uses, page))
     return 0
@@ -124,7 +124,8 @@ def _print_report(module: Module, report: Report, options: Namespace, page: Page
     comparisons = [variants(module, target)] if options.compare else []
     comparisons += [variants(module, target, cpus)] if cpus else []
     if options.json:
-        print_json(lds_json.document(report, page, figures, comparisons, options.uses, options.ir))
+        document = lds_json.document(report, page, figures, comparisons, options.uses, options.ir)
+        print_json(document, module)
         return
     sections = [show_uses.use_rows(report.uses, page)] if options.uses else []
     sections += [show_decisions.decision_rows(report, page)] if options.decisions else []

@@ -50,7 +50,9 @@ def main(options: Namespace) -> int:
         machine.run(machine.steps + _STEPS_BETWEEN_FLUSHES)
         streams.update()
     if options.json:
-        print_json(export_run(machine) | ({"trace": trace} if options.verbose else {}))
+        print_json(
+            export_run(machine) | ({"trace": trace} if options.verbose else {}), machine.module
+        )
     else:
         _print_ending(machine)
     return machine.outcome.exit_code

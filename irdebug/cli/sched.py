@@ -79,7 +79,7 @@ def main(options: Namespace) -> int:
     if options.dot:
         print_lines(dot(_regions(ours, options), detail.hidden))
     elif options.json:
-        print_json(_document(module, ours, options))
+        print_json(_document(module, ours, options), module)
     elif options.versus:
         rows = report.comparison((ours, _other(module, ours, options)), blocks, width)
         print_lines(map(plain, rows))

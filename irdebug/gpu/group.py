@@ -7,8 +7,10 @@ from typing import NamedTuple
 from irdebug.gpu.shape import Shape
 from irdebug.interp.frames import Thread
 from irdebug.interp.objects import Moment
+from irdebug.interp.reports import line_words
 from irdebug.interp.stops import Outcome, Report
 from irdebug.ir.model import Instruction
+from irdebug.ir.module import Module
 
 # What a barrier orders. These are the values of CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE.
 LOCAL_FENCE, GLOBAL_FENCE = 1, 2
@@ -77,7 +79,7 @@ class Group:
         self.barriers_passed += 1
         return fences
 
-    def divergence(self, shape: Shape) -> Report | None:
+    def divergence(self, shape: Shape, module: Module) -> Report | None:
         """Once nobody can run: what is wrong, unless all wait at the same barrier."""
         waiter = min(self.waiting)
         path, step, _ = self.waiting[waiter]
@@ -89,7 +91,7 @@ class Group:
         instead = "returned without reaching it"
         if other:
             parting = next(b for a, b in zip(path, other.path, strict=False) if a is not b)
-            instead = f"waits at another, by way of line {parting.line}"
+            instead = f"waits at another, by way of {line_words(module, parting)}"
             notes = (("the other barrier is reached here", Moment(other.step, parting)),)
         message = (
             f"only {len(self.items) - len(absent)} of {len(self.items)} work-items reach this "

@@ -185,7 +185,7 @@ class Launch(Machine):
         return self.start_group(number)
 
     def _open_barrier(self) -> None:
-        if report := self.group.divergence(self.shape):
+        if report := self.group.divergence(self.shape, self.module):
             self.add_report(report, report.instruction)
         self.races.barrier(self.group.open_barrier(self.steps))
         self.activity.barrier()

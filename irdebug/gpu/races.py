@@ -12,6 +12,7 @@ from irdebug.gpu.group import GLOBAL_FENCE, LOCAL_FENCE
 from irdebug.gpu.handoffs import Handoffs
 from irdebug.gpu.touches import Touch, is_atomic
 from irdebug.interp.objects import MemoryObject, Moment
+from irdebug.interp.reports import line_words
 from irdebug.interp.stops import Report
 from irdebug.interp.wording import cell_name
 
@@ -115,9 +116,10 @@ class RaceChecker:
         span = slice(start - target.base, stop - target.base)
         cell = cell_name(launch.layout, target, span.start)
         label, other_label = launch.shape.label(touch.item), launch.shape.label(other.item)
+        here, there = (line_words(launch.module, t.instruction) for t in (touch, other))
         message = (
-            f"data race on {cell}: {label} {touch.verb} it at line {touch.instruction.line} and "
-            f"{other_label} {other.verb} it at line {other.instruction.line}, "
+            f"data race on {cell}: {label} {touch.verb} it at {here} and "
+            f"{other_label} {other.verb} it at {there}, "
             f"{self._what_is_missing(other, target)}"
         )
         note = (f"{other_label} {other.verb} it here", Moment(other.step, other.instruction))

@@ -9,6 +9,7 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.origins import Origin
 from irdebug.interp.stops import Report
 from irdebug.interp.wording import show
+from irdebug.ir.debug_info import Location, debug_info
 from irdebug.ir.model import Instruction
 from irdebug.ir.module import Module
 
@@ -40,32 +41,60 @@ def summary(machine: Machine) -> str:
 
 def report_lines(module: Module, report: Report, heading: str) -> Iterator[str]:
     """The place, the source line, the cause, the object's history and the calls."""
-    place = f"{module.name}:{report.line}" if report.line else module.name
+    place = _place(module, report.instruction)
     yield f"{place}: {heading}: {report.message} [{report.kind}]"
     if report.instruction:
-        yield _source_line(module, report.instruction)
+        yield from _quoted(module, report.instruction)
         yield f"  in @{report.function} at step {report.step:,}{_by(report.thread)}"
     for caller, calls in islice(groupby(report.stack), _SHOWN_CALLS):
         repeatedly = ", repeatedly" * (len(list(calls)) > 1)
-        yield f"  called from @{caller.function}, line {caller.line}{repeatedly}"
+        yield f"  called from @{caller.function}, line {_line(module, caller)}{repeatedly}"
     if report.origin:
         yield "why:"
         for link in report.origin.chain():
-            line = link.instruction.line if link.instruction else ""
+            line = _line(module, link.instruction) if link.instruction else ""
             other = link.thread if link.thread != report.thread else ""
             yield f"{line:>6} | {link.explanation}{_by(other)}"
     for note, moment in report.notes:
         if moment.instruction:
             yield f"{note}:"
-            yield _source_line(module, moment.instruction)
+            yield from _quoted(module, moment.instruction)
 
 
 def _by(thread: str) -> str:
     return f", by {thread}" if thread else ""
 
 
-def _source_line(module: Module, instruction: Instruction) -> str:
-    return f"{instruction.line:>6} | {module.lines[instruction.line - 1].strip()[:200]}"
+def _origin(module: Module, instruction: Instruction) -> Location | None:
+    """A user who gave a source file has never seen the IR, so its lines would tell nothing."""
+    return debug_info(module).written_at(instruction.line) if module.compiled else None
+
+
+def _line(module: Module, instruction: Instruction) -> int:
+    origin = _origin(module, instruction)
+    return origin.line if origin else instruction.line
+
+
+def line_words(module: Module, instruction: Instruction) -> str:
+    """For a message, which may be read beside the IR or with only the user's own file."""
+    return str(_origin(module, instruction) or f"line {instruction.line}")
+
+
+def _place(module: Module, instruction: Instruction | None) -> str:
+    origin = _origin(module, instruction) if instruction else None
+    if origin:
+        name = module.name if origin.file.path in module.sources else origin.file.path
+        return f"{name}:{origin.line}"
+    return f"{module.name}:{instruction.line}" if instruction else module.name
+
+
+def _quoted(module: Module, instruction: Instruction) -> Iterator[str]:
+    ir, origin = module.lines[instruction.line - 1].strip()[:200], _origin(module, instruction)
+    if origin:
+        lines = module.sources.get(origin.file.path, "").split("\n")
+        text = "".join(lines[origin.line - 1 : origin.line]).strip() or f"in {origin.file.name}"
+        yield f"{origin.line:>6} | {text[:200]}"
+    yield f"{'IR' if origin else instruction.line:>6} | {ir}"
 
 
 def export_run(machine: Machine) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import chain
 
 from irdebug.ir.model import Instruction
 from irdebug.ir.module import Function, Module
@@ -162,6 +163,35 @@ class DebugInfo:
         """None unless it comes from one line."""
         found = self.place(self.node(instruction.metadata.get("dbg", "")))
         return found if found and found.line else None
+
+    def nearest(self, instruction: Instruction) -> Location | None:
+        """Its own place; or for one that has none, that of the next, or else of the last."""
+        function = self.module.functions[instruction.function]
+        if not self.subprogram(function):
+            return None
+        instructions, index = function.instructions, instruction.index
+        order = chain(range(index, len(instructions)), reversed(range(index)))
+        return next(filter(None, (self.location(instructions[at]) for at in order)), None)
+
+    def written_at(self, line: int) -> Location | None:
+        """The source of a line of the IR: of an instruction, a function or a variable."""
+        function = self.module.function_at(line)
+        if not function:
+            found = (n["var"] for g, n in self.globals.items() if self.module.line_of(g) == line)
+            return self._declared(next(found, self.node("")))
+        instruction = next((i for i in function.instructions if i.end_line >= line), None)
+        if not instruction or line == function.line:
+            return self._declared(self.subprogram(function))
+        if instruction.opcode == "alloca":
+            address = f" {instruction.name}"
+            for _, record in self.records(function):
+                if record.is_address and "".join(record.operands).endswith(address):
+                    return self._declared(record.variable)
+        return self.nearest(instruction)
+
+    def _declared(self, node: Node) -> Location | None:
+        line = node.number("line")
+        return Location(self.file_of(node), line, 0, node["scope"], None) if line else None
 
     def records(self, function: Function) -> Iterator[tuple[Instruction, Record]]:
         """Each record, with the instruction that it stands before."""

@@ -36,7 +36,7 @@ def _compile(path: str, options: clang.CompileOptions) -> Module:
         raise InputError(
             f"LLVM 22 cannot read clang's IR for {path}. {advice}\n{problem}"
         ) from None
-    module.warnings, module.compiled = compiled.warnings, True
+    module.compiled, module.warnings, module.headers = True, compiled.warnings, compiled.headers
     return module
 
 

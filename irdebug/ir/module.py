@@ -131,6 +131,7 @@ class Module:
         self.folder = ""  # of the user's own file; with none, no source is looked for on disk
         self.compiled = False  # `name` is a source file, and `text` is what clang made of it
         self.warnings = ""  # clang's
+        self.headers: tuple[str, ...] = ()  # the user's files that the source included
         self._assigned: dict[str, int] = {}  # the printed line of each `x = …`
         self._types: dict[str, Type] = {}
         self._type_depth = 0

@@ -22,6 +22,7 @@ _LANGUAGES = {
 }
 _OUR_LLVM = 22
 _VERSIONED = re.compile(r"clang-(\d+)(?:\.exe)?")
+_PREREQUISITE = re.compile(r"(?:\\.|[^\s\\])+")
 _HEADERS = Path(__file__).parent / "include"
 # Some builds of clang harden code by default, which would bury the user's own instructions.
 _FLAGS = "-g -fno-discard-value-names -fno-stack-protector -U_FORTIFY_SOURCE".split()
@@ -47,6 +48,7 @@ class CompileOptions:
 class Compiled:
     ir: bytes
     warnings: str
+    headers: tuple[str, ...]  # the user's own, which it included
 
 
 def language_of(path: str) -> str:
@@ -81,14 +83,16 @@ def compile_file(path: str, options: CompileOptions) -> Compiled:
     ]
     # `zig cc` cannot write to standard output.
     with TemporaryDirectory(prefix="irdebug-") as folder:
-        output = Path(folder) / "out.ll"
-        done = run_tool([*command, "-o", str(output)])
+        output, rule = Path(folder) / "out.ll", Path(folder) / "out.d"
+        done = run_tool([*command, "-o", str(output), "-MMD", "-MF", str(rule)])
+        needed = _PREREQUISITE.findall(os.fsdecode(rule.read_bytes())) if rule.exists() else []
         ir = output.read_bytes() if output.exists() else b""
     diagnostics = done.stderr.decode(errors="replace").rstrip()
     if done.returncode or not ir:
         silent = f"{command[0]} made no IR from {path}; its exit status was {done.returncode}."
         raise InputError(diagnostics or silent)
-    return Compiled(ir, diagnostics)
+    headers = (re.sub(r"\\([ #])", r"\1", word) for word in needed if not word.endswith(":"))
+    return Compiled(ir, diagnostics, tuple(word for word in headers if word != path))
 
 
 def _driver(path: str, language: str, options: CompileOptions) -> list[str]:
