@@ -12,11 +12,12 @@ from pathlib import Path
 from irdebug.analysis.target import TargetOptions
 from irdebug.errors import InputError
 from irdebug.interp.options import RunOptions
-from irdebug.ir.load import load_bytes
+from irdebug.ir.load import load_bytes, with_source
 from irdebug.ir.module import Module
 from irdebug.session.session import Session
 from irdebug.session.settings import split_words, with_flags
 from irdebug.text import suggestion
+from irdebug.toolchain.clang import language_of
 
 FOLDER = Path(str(files("irdebug.demos")))
 _FIRST = ("undef", "poison", "memory", "lds", "fusion")
@@ -37,7 +38,9 @@ class Demo:
         return self.path.read_text("utf-8").partition("\n")[0].lstrip("; ")
 
     def load(self) -> Module:
-        return load_bytes(self.path.read_bytes(), self.path.name)
+        module = load_bytes(self.path.read_bytes(), self.path.name)
+        sources = [path for path in FOLDER.glob(f"{self.name}.*") if language_of(path.name)]
+        return with_source(module, sources[0].read_text("utf-8")) if sources else module
 
     def open_in(self, session: Session, module: Module) -> None:
         flags = " ".join(_FLAGS.findall(module.text))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from irdebug.errors import InputError
 from irdebug.ir.names import NAME, unquote
+from irdebug.session import source
 from irdebug.session.breakpoints import Breakpoint, stopping_line
 from irdebug.session.expressions import spelled
 from irdebug.session.session import Session
@@ -15,8 +16,10 @@ _LOCATION = re.compile(rf"(?:@?(?P<function>{NAME}))?(?:[\s:]*[%:](?P<block>{NAM
 
 
 def location(session: Session, text: str) -> Breakpoint:
-    """A line, `@function`, `%block` or `@function %block`; if empty, the cursor."""
+    """A line, `@function`, `%block` or `@function %block` or `prog.c:12`; if empty, the cursor."""
     module = session.module
+    if source.names_source_line(session, text):
+        return source.source_breakpoint(session, text)
     if not text or text.isdigit():
         return Breakpoint(0, (stopping_line(module, natural(text) if text else session.cursor),))
     found = _LOCATION.fullmatch(text)

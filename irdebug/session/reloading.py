@@ -4,12 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from difflib import SequenceMatcher
 
+from irdebug.analysis.source.listing import listing
 from irdebug.errors import InputError
 from irdebug.ir.module import Module
 from irdebug.rows import prose
 from irdebug.session.breakpoints import Breakpoint, stopping_line
 from irdebug.session.expressions import find_place
 from irdebug.session.session import Change, Session
+from irdebug.session.source import breakpoint_on
 from irdebug.session.table import Reply, Work
 
 
@@ -30,7 +32,10 @@ def reload(session: Session) -> Work[Reply]:
         message = "The file has an error. The last good program stays."
         return Reply(message, "Cannot reload", prose(str(problem), "error"))
     cursor = moved_to(session.cursor)
-    breakpoints = [_moved(found, module, moved_to) for found in session.breakpoints.values()]
+    breakpoints = [
+        _moved_in_source(session, found, module) or _moved(found, module, moved_to)
+        for found in session.breakpoints.values()
+    ]
     # Draws are numbered in the order of the old program.
     options = (
         session.options
@@ -70,6 +75,24 @@ def _moved(breakpoint_: Breakpoint, module: Module, moved_to: Callable[[int], in
     except InputError:
         return replace(breakpoint_, enabled=False)
     return replace(breakpoint_, lines=lines)
+
+
+def _moved_in_source(session: Session, old: Breakpoint, module: Module) -> Breakpoint | None:
+    """Compiling again renumbers nearly all of the IR, so follow the source line instead."""
+    before, after = (listing(m, not session.sandboxed) for m in (session.module, module))
+    stops = old.instructions(session.module) if old.lines and (old.label or module.compiled) else []
+    place = before.info.nearest(stops[0]) if stops else None
+    if not place:
+        return None
+    was, now = before.text(place.file), after.text(place.file)
+    line = line_mapping(was.lines, now.lines)(place.line) if was and now else place.line
+    if not old.label and module.printed == session.module.printed:
+        return old
+    try:
+        found = breakpoint_on(after, place.file, line)
+    except InputError:
+        return replace(old, enabled=False)
+    return replace(old, lines=found.lines, label=found.label)
 
 
 def _watching_again(session: Session, breakpoint_: Breakpoint) -> Breakpoint:

@@ -1,7 +1,7 @@
 """Saved sessions: one JSON file that reopens at the same moment anywhere. It is data only."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -16,6 +16,7 @@ from irdebug.session import settings
 from irdebug.session.breakpoints import EVENTS, Breakpoint
 from irdebug.session.conditions import Condition
 from irdebug.session.session import Session
+from irdebug.session.source import texts_to_save
 from irdebug.session.table import Reply, Work
 
 FORMAT = "irdebug-session"
@@ -34,6 +35,7 @@ class Saved:
     breakpoints: tuple[Breakpoint, ...]
     step: int
     ended: bool = False  # --max-steps ends a run without taking a step
+    sources: dict[str, str] = field(default_factory=dict)  # by the paths in debug information
 
 
 def write(session: Session, path: Path) -> None:
@@ -48,6 +50,7 @@ def write(session: Session, path: Path) -> None:
         tuple(session.breakpoints.values()),
         machine.steps if machine else 0,
         bool(machine and machine.outcome),
+        texts_to_save(session),
     )
     write_atomically(
         path, json.dumps({"format": FORMAT, "version": VERSION, **asdict(saved)}, indent=1)
@@ -71,7 +74,9 @@ def read(path: str) -> tuple[Saved, Module]:
         _check(saved)
     except (msgspec.ValidationError, InputError, ValueError) as problem:
         raise InputError(f"{path} is damaged: {problem}") from None
-    return saved, load_text(saved.ir, saved.name)
+    module = load_text(saved.ir, saved.name)
+    module.sources = saved.sources
+    return saved, module
 
 
 def _check(saved: Saved) -> None:
@@ -79,7 +84,7 @@ def _check(saved: Saved) -> None:
     options = (saved.run, saved.target)
     for name in (*settings.RUN_SETTINGS, *settings.TARGET_SETTINGS):
         settings.with_setting(options, name, settings.written(options, name))
-    for text in (saved.ir, saved.run.stdin):
+    for text in (saved.ir, saved.run.stdin, *saved.sources.values()):
         text.encode()
     if saved.step < 0:
         raise InputError("its step is negative.")

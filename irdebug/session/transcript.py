@@ -1,6 +1,8 @@
 """Commands with no screen: what the panes would have shown, as lines of text."""
 
+from irdebug.analysis.source.listing import listing
 from irdebug.interp.machine import Machine
+from irdebug.ir.model import Instruction
 from irdebug.session.session import Session
 
 
@@ -33,4 +35,14 @@ class Transcript:
         here, thread = frame.instruction, machine.thread.label
         text = machine.module.lines[here.line - 1].strip()
         by = f", {thread}" if thread else ""
-        return [f"step {machine.steps}{by}, @{here.function} line {here.line}: {text}"]
+        place = f"step {machine.steps}{by}, @{here.function} line {here.line}: {text}"
+        return [place, *self._source_line(here)]
+
+    def _source_line(self, instruction: Instruction) -> list[str]:
+        found = listing(self._session.module, not self._session.sandboxed)
+        place = found.info.location(instruction)
+        if not place:
+            return []
+        text = found.text(place.file)
+        shown = "".join(text.lines[place.line - 1 : place.line]).strip() if text else ""
+        return [f"{place}: {shown}".rstrip(": ")]

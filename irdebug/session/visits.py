@@ -39,4 +39,7 @@ def visit(session: Session, module: Module, options: RunOptions) -> None:
         session.open(module, options, session.target, own.source, own.breakpoints)
     else:
         state.home, state.away = own, module
+        # A stage of the optimiser still comes from the same source.
+        module.sources = {**own.module.sources, **module.sources}
+        module.folder = module.folder or own.module.folder
         session.open(module, options, session.target)

@@ -35,6 +35,15 @@ class Listing:
         text = self.text(location.file)
         return text.outline.at((location.line, location.column)) if text else None
 
+    def statement_of(self, instruction: Instruction) -> Statement | None:
+        # The branch that closes a do loop is placed in its body, but its metadata knows better.
+        loop = self.info.node(instruction.metadata.get("llvm.loop", "")).members
+        starts = (self.info.place(node) for node in loop if node.kind == "DILocation")
+        own = self.info.location(instruction)
+        start = next(starts, None)
+        location = start if own and start and start.inlined_at is own.inlined_at else own
+        return self.statement(location) if location else None
+
     @cached_property
     def by_line(self) -> Mapping[SourceFile, Mapping[int, list[Instruction]]]:
         """The instructions of each source line. This reads the whole module."""
@@ -44,13 +53,6 @@ class Listing:
                 if location := self.info.location(instruction):
                     found[location.file].setdefault(location.line, []).append(instruction)
         return dict(found)
-
-    def nearest(self, instruction: Instruction) -> Location | None:
-        """Its own place; or for one that has none, that of the next, or else of the last."""
-        instructions = self.module.functions[instruction.function].instructions
-        index = instruction.index
-        order = (*range(index, len(instructions)), *reversed(range(index)))
-        return next(filter(None, (self.info.location(instructions[at]) for at in order)), None)
 
     def instructions_of(self, file: SourceFile, statement: Statement) -> list[Instruction]:
         """Those of the statement and of all inside it."""
@@ -112,7 +114,7 @@ class Listing:
         is_marker = "@llvm.lifetime." in instruction.text
         if not location or is_marker or instruction.opcode in ("phi", "alloca"):
             return None
-        statement = self.statement(location)
+        statement = self.statement_of(instruction)
         is_jump = instruction.opcode == "br" and len(instruction.labels) == 1
         if statement and is_jump and statement.kind not in JUMPS:
             return None
@@ -121,7 +123,7 @@ class Listing:
     def _place(self, instruction: Instruction) -> Hashable:
         """What counts as one step: a statement, or without the text a line."""
         at = self.info.location(instruction)
-        return at and (self.statement(at) or (at.file, at.line), at.inlined_at)
+        return at and (self.statement_of(instruction) or (at.file, at.line), at.inlined_at)
 
     def stops_on(self, file: SourceFile, line: int) -> list[Instruction]:
         """Where a breakpoint on a source line stops: at the start of its first statement."""
@@ -136,9 +138,8 @@ class Listing:
         return [i for i in here if i in self.starts(self.module.functions[i.function])]
 
     def _begins(self, instruction: Instruction, statement: Statement) -> bool:
-        location = self.info.location(instruction)
         starts = self.starts(self.module.functions[instruction.function])
-        return bool(location and instruction in starts and self.statement(location) is statement)
+        return instruction in starts and self.statement_of(instruction) is statement
 
 
 @lru_cache(maxsize=4)

@@ -73,6 +73,19 @@ def parts(scope: Scope, datum: Datum, depth: int = 0) -> Iterator[tuple[str, Dat
         yield "*", pointee(scope, datum)
 
 
+def named_parts(scope: Scope, expression: str, datum: Datum) -> Iterator[tuple[str, Datum]]:
+    """Each part with an expression that `find` reads. A pointer to a struct has its members."""
+    bare = expression.lstrip("*")
+    stem = bare + "[0]" * (len(expression) - len(bare))
+    for name, part in parts(scope, datum):
+        if name != "*":
+            yield stem + (name if name[0] == "[" else f".{name}"), part
+        elif _kind(part) in types.RECORDS:
+            yield from ((f"{stem}->{member}", inner) for member, inner in parts(scope, part))
+        else:
+            yield f"*{expression}", part
+
+
 class _Line:
     def __init__(self, scope: Scope, radix: str) -> None:
         self._scope, self._radix, self._room = scope, radix, _MAX_SCALARS

@@ -47,7 +47,7 @@ def _check_names(session: Session, place: Breakpoint, condition: Condition) -> N
 
 @command("break [WHERE] [if CONDITION] [count N]", GROUP, aliases=["b"], complete=naming.locations)
 def break_(session: Session, arguments: str) -> str:
-    """Stop at the cursor, a line, a @function or a %block.
+    """Stop at the cursor, a line, a @function, a %block or a source line such as prog.c:12.
 
     A condition compares values: `%i == 40`, `@total > 9 && %p != null`, `%x == poison`.
     `count N` stops only at the Nth hit since the start of the run, in either direction.

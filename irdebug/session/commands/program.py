@@ -14,6 +14,7 @@ from irdebug.session.demos import Demo, all_demos, find_demo
 from irdebug.session.expressions import spelled
 from irdebug.session.requests import AskArguments, Choice, Choose, Edit
 from irdebug.session.session import Session
+from irdebug.session.source import line_to_edit
 from irdebug.session.table import Reply, Work, command
 
 GROUP = "The program"
@@ -124,7 +125,7 @@ def edit(session: Session, _: str) -> None:
     """Open the file in $VISUAL or $EDITOR."""
     if not session.source:
         raise InputError("This program did not come from a file, so there is nothing to edit.")
-    session.request(Edit(session.source.path, session.cursor), "edit needs the screen.")
+    session.request(Edit(session.source.path, line_to_edit(session)), "edit needs the screen.")
 
 
 @command("save FILE", GROUP, keys=["ctrl+s"], reaches_host=True)
