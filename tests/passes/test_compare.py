@@ -94,6 +94,13 @@ def test_the_verdict(name):
     assert compared(signature, first, second).verdict == verdict
 
 
+def test_a_new_promise_about_an_argument_is_new_undefined_behaviour():
+    loaded = module("define i8 @a(i8 %x) { ret i8 0 }\ndefine i8 @b(i8 noundef %x) { ret i8 0 }")
+    a, b = Side(loaded, "a"), Side(loaded, "b")
+    assert compare(a, b, RunOptions()).trial.b.options.arguments == ("poison",)
+    assert compare(b, a, RunOptions(arguments=("poison",))).verdict == "source-ub"
+
+
 def test_copies_of_undef_may_differ():
     doubled = ("i8(i8 %x)", "%y = shl i8 %x, 1; ret i8 %y", "%y = add i8 %x, %x; ret i8 %y")
     assert compared(*doubled).verdict == "ok"

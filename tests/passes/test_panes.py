@@ -45,7 +45,7 @@ def test_the_passes_are_those_that_opt_reports(level):
     names = [stage.name for stage in pipeline.stages[1:]]
     assert {"SROAPass", "InlinerPass", "LoopDeletionPass"} <= set(names)
     assert all(name in reported for name in names)  # in the same order
-    final = body(module(done.stdout), "f")
+    final = diffs.tidy(done.stdout[done.stdout.index("entry:") :].split("\n"))
     assert not diffs.differ(pipeline.stages[-1].after[-len(final) :], final)
 
 
@@ -77,7 +77,7 @@ def test_a_stage_runs_and_the_program_comes_back_with_its_breakpoints():
     assert "-   %total = alloca i32" in transcript(session, "pass sroa")
     assert "returned 30" in transcript(session, "pass-open last", "continue")
     assert session.machine.steps < 25
-    assert "ok: B behaved" in transcript(session, "compare")
+    assert "ok: B behaved" in transcript(session, "set max-steps 100", "compare")
     transcript(session, "pass-close", "continue")
     assert session.module is own
     assert session.frame.instruction.function == "square"

@@ -13,7 +13,7 @@ from irdebug.interp.origins import Origin
 from irdebug.interp.peek import peek
 from irdebug.interp.reports import summary
 from irdebug.interp.shapes import MAX_SCALARS, member_offsets, member_types
-from irdebug.interp.values import Drawn, Pointer, Poison, Value, drawn_mask, plain
+from irdebug.interp.values import Drawn, Pointer, Poison, Unwritten, Value, drawn_mask, plain
 from irdebug.interp.wording import cell_name, show
 from irdebug.ir import types as ty
 
@@ -87,6 +87,19 @@ def _is_free(value: Drawn) -> bool:
     return value.loose or all(opcode in _COPIES for opcode in opcodes)
 
 
+def _unwritten(
+    kind: str, what: str, type_: ty.Type, first: Value, second: Value
+) -> Iterator[Difference]:
+    """Memory that was never written is undef: better than poison, and worse than a value."""
+    if not (isinstance(first, Drawn) and first.loose):
+        unsure = isinstance(first, Drawn) and not isinstance(first, Unwritten)
+        yield Difference(kind, _versus(what, _shown(type_, first), _shown(type_, second)), unsure)
+
+
+def _shown(type_: ty.Type, value: Value) -> str:
+    return show(type_, value).lstrip("!· ").replace("? ", "undef, drawn as ")
+
+
 def _is_nan(type_: ty.Type, value: Value) -> bool:
     return isinstance(type_, ty.FloatType) and not floats.is_wide(type_) and math.isnan(value)
 
@@ -122,9 +135,14 @@ class _Walk:
             return
         if isinstance(first, Poison):
             return
+        if isinstance(first, Unwritten) and not isinstance(second, Poison):
+            return
+        if isinstance(first, Unwritten) or isinstance(second, Unwritten):
+            yield from _unwritten(kind, what, type_, first, second)
+            return
         free = isinstance(first, Drawn) and _is_free(first)
         unsure = isinstance(first, Drawn) and not free
-        message = _versus(what, *(show(type_, v).removeprefix("! ") for v in (first, second)))
+        message = _versus(what, _shown(type_, first), _shown(type_, second))
         if isinstance(second, Poison):
             yield Difference("poison", message, unsure, second.origin)
         elif changed := self._changed_bits(type_, first, second):

@@ -7,6 +7,8 @@ from functools import lru_cache
 from irdebug.analysis import runs
 from irdebug.interp.machine import Machine
 from irdebug.interp.options import RunOptions
+from irdebug.interp.promises import attribute_check
+from irdebug.interp.stops import Stop
 from irdebug.ir.module import Function, Module
 from irdebug.toolchain.process import check_cancelled
 
@@ -37,10 +39,28 @@ class Runner:
         module, entry = side.module, side.function.name
         if entry == "main" and module.name != self.program_name and side.function.parameters:
             module = _renamed(module, self.program_name)
-        return runs.start(module, replace(options, entry=entry), self.read_input)
+        machine = runs.start(module, replace(options, entry=entry), self.read_input)
+        _keep_promises(machine)
+        return machine
 
     def run(self, side: Side, options: RunOptions) -> Machine:
         return finish(self.start(side, options))
+
+
+def _keep_promises(machine: Machine) -> None:
+    """Check the arguments as a call would: the optimiser relies on noundef, range and the like."""
+    frame = machine.frames[-1] if machine.frames and not machine.outcome else None
+    if not frame or frame.code.function is not machine.entry:
+        return
+    try:
+        for slot, parameter in enumerate(
+            frame.code.function.parameters, frame.code.first_parameter
+        ):
+            what = f"the argument {parameter.name}"
+            if check := attribute_check(machine.layout, parameter.type, parameter.attributes, what):
+                frame.registers[slot] = check(machine, frame.registers[slot])
+    except Stop as reason:
+        machine.end(reason)
 
 
 @lru_cache(maxsize=2)

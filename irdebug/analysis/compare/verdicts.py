@@ -22,7 +22,7 @@ _JUDGED = ("ok", "aborted")
 _OTHER_SEEDS = (-1, -3, -2, -4, -5, 1, 2, 3)  # first the boundary values
 _STEPS_FOR_SEEDS = 400_000
 _STEPS_FOR_A_CASE = 50_000
-_STEPS_FOR_ALL_CASES = 2_000_000
+_STEPS_FOR_ALL_CASES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -158,7 +158,7 @@ def compare(
         if trial.verdict not in examples or (trial.b and not examples[trial.verdict].b):
             examples[trial.verdict] = trial
         steps += trial.a.steps + (trial.b.steps if trial.b else 0)
-        spent = steps > max(_STEPS_FOR_ALL_CASES * count // DEFAULT_CASES, 40 * options.max_steps)
+        spent = steps > max(_STEPS_FOR_ALL_CASES * count // DEFAULT_CASES, 20 * options.max_steps)
         if counts[MISMATCH] or spent:
             break
     whole = generated and cases.covers_all(a.function, count) and counts.total() == len(inputs)
