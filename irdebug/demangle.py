@@ -18,3 +18,15 @@ def demangle(name: str) -> str:
         return _RUST_HASH.sub("", pycxxfilt.demangle(name) or name)
     except ValueError:
         return name
+
+
+def is_spelled(symbol: str, name: str) -> bool:
+    """Whether a mangled function has this name. Its scope, template arguments and parameters
+    may be left out."""
+    readable = demangle(symbol)
+    if readable == symbol or not name:
+        return False
+    head = readable.replace("(anonymous namespace)", "").partition("(")[0]
+    untemplated = head.partition("<")[0]
+    spellings = (readable, head, untemplated)
+    return any(text == name or text.endswith((f" {name}", f"::{name}")) for text in spellings)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from textual import events
 
+from irdebug.analysis.runs import launch_target
 from irdebug.gpu.launch import Launch
 from irdebug.gpu.lds import APERTURE, offset_of
 from irdebug.rows import Row, Span, prose
@@ -13,11 +14,15 @@ from irdebug.session.gpu import GpuState, launch_of, status
 from irdebug.session.session import Change, Session
 from irdebug.widgets.pane import Pane, View, empty
 
+_OLD_TARGET = (
+    "This launch keeps the waves and LDS offsets of the old target. Press x for a new one."
+)
+
 
 class GpuPane(Pane):
     NAME = "gpu"
     WIDE = True
-    REDRAW_ON = Change.RUN | Change.VIEW | Change.SELECTION
+    REDRAW_ON = Change.RUN | Change.VIEW | Change.SELECTION | Change.TARGET
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -40,8 +45,10 @@ class GpuPane(Pane):
         view = makers[self._state.view](launch)
         if self._drawn != self._state.view:
             self._drawn, view = self._state.view, replace(view, cursor=view.cursor or 0)
-        tabs = Row([span for _, tab in self._tabs() for span in (tab, (" ", ""))])
+        tabs = Row([span for _, tab in self._tabs() for span in (tab, ("  ", ""))])
         notes = [row for note in launch.notes for row in prose(note, "warning")]
+        if launch.lds.placement.target != launch_target(self.session.target):
+            notes += prose(_OLD_TARGET, "warning")
         header = [tabs, *notes, *view.header]
         return replace(view, title=gpu_items.describe_launch(launch), header=header)
 
@@ -103,7 +110,7 @@ class GpuPane(Pane):
         for view, (text, _) in self._tabs():
             if at and at.y == 0 and left <= at.x < left + len(text):
                 self.issue(f"gpu {view}")
-            left += len(text) + 1
+            left += len(text) + 2
 
     def clicked(self, column: int, times: int) -> None:
         if self._map and times == 1:

@@ -43,9 +43,15 @@ def start(
         from irdebug.gpu import startup as gpu
 
         if launched:
-            return gpu.start(entry, options, _placement(entry, target), _wave_size(entry, target))
+            placement = replace(_placement(entry, target), target=launch_target(target))
+            return gpu.start(entry, options, placement, _wave_size(entry, target))
         gpu.register_builtins()
     return startup.start(module, options, read_input)
+
+
+def launch_target(target: TargetOptions) -> TargetOptions:
+    """The part of a target that a launch depends on."""
+    return replace(target, function="", fusion=True)
 
 
 def again(machine: Machine) -> Machine:
@@ -76,7 +82,7 @@ def _placement(kernel: Function, target: TargetOptions) -> "Placement":
     if not any(variable.address_space == LDS_ADDRESS_SPACE for variable in variables):
         return Placement()
     try:
-        layout = kernel_layout(kernel.module, kernel.name, target)
+        layout = kernel_layout(kernel.module, kernel.name, launch_target(target))
     except InputError as problem:
         return Placement(problem=str(problem))
     return Placement(layout.offsets, layout.dynamic_start, layout.limit)

@@ -13,7 +13,7 @@ from irdebug.cli.inputs import add_input, load_input
 from irdebug.cli.output import add_json_flag, print_json, print_lines
 from irdebug.cli.progress import Streams
 from irdebug.cli.run_flags import add_run_flags, run_options
-from irdebug.cli.target_flags import add_target_flags
+from irdebug.cli.target_flags import add_target_flags, target_options
 from irdebug.interp.export import export_value
 from irdebug.interp.machine import Machine
 from irdebug.interp.peek import peek
@@ -39,7 +39,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    machine = runs.start(load_input(options), run_options(options), read_standard_input)
+    module, target = load_input(options), target_options(options)
+    machine = runs.start(module, run_options(options), read_standard_input, target)
     trace: list[dict[str, Any]] = []
     if options.verbose and options.json:
         machine.tracer = lambda *result: trace.append(_traced(machine, *result))

@@ -15,12 +15,12 @@ from irdebug.interp.registry import (
 )
 from irdebug.interp.stops import Unsupported
 from irdebug.ir.operands import Zero
-from irdebug.ir.types import VOID, FloatType, IntType, PointerType, Type, VectorType
+from irdebug.ir.types import VOID, FloatType, IntType, PointerType, Type, VectorType, with_lanes_of
 
 _GPU_TRIPLES = ("amdgcn", "spir")
 _MANGLED = re.compile(r"_Z([1-9]\d?)(.*)")
 _FIRST_SCALAR = re.compile(r"(?:[PVKr]|U3AS\d|U7_Atomic|Dv\d+_)*(.)")
-_TAKES_WHOLE_VECTORS = re.compile(r"any|all|dot|(fast_)?(length|distance)|vstore\d+")
+_TAKES_WHOLE_VECTORS = re.compile(r"any|all|dot|(fast_)?(length|distance)|vstore\w+")
 _KINDS: dict[type, str] = {IntType: "i", FloatType: "f", PointerType: "p"}
 _overloads: list[tuple[re.Pattern[str], re.Pattern[str], Builder]] = []
 
@@ -66,6 +66,9 @@ def _lanes_fit(site: Site) -> bool:
     """A declaration can have any type, and not only those of OpenCL's overloads."""
     given = operand_types(site)
     counts = {type_.count for type_ in given if isinstance(type_, VectorType)}
+    if name_of(site).startswith("shuffle"):
+        all_vectors = all(isinstance(type_, VectorType) for type_ in (site.type, *given))
+        return all_vectors and given[-1] == with_lanes_of(site.type, given[-1].scalar)
     if isinstance(site.type, VectorType):
         return counts == {site.type.count} or name_of(site).startswith("vload")
     return not counts or (len(counts) == 1 and bool(_TAKES_WHOLE_VECTORS.fullmatch(name_of(site))))

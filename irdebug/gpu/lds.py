@@ -1,6 +1,6 @@
 """The LDS of the running work-group: an object for each variable, at its real offset."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
 from irdebug.interp.machine import Machine
@@ -25,6 +25,7 @@ class Placement:
     dynamic_start: int = 0
     limit: int = 0  # 0 where it is not known
     problem: str = ""  # if set, the variables simply follow one another
+    target: Hashable = None  # what LLVM was asked about
 
 
 class LocalMemory:

@@ -36,6 +36,12 @@ def _smoothstep(low: float, high: float, x: float) -> Any:
     return t * t * (3 - 2 * t)
 
 
+def _root(x: float, n: int) -> Any:
+    if not n:
+        return math.nan
+    return _Q.rootn(x, n) if n > 0 else _Q.div(1, _Q.rootn(x, -n))
+
+
 def _fraction(x: float) -> float:
     return 0.0 if math.isinf(x) else x % 1
 
@@ -61,6 +67,11 @@ _UNARY: dict[str, Formula] = {
     "sign": lambda x: 0.0 if math.isnan(x) else x and math.copysign(1, x),
     "sinpi": lambda x: _Q.sin(_Q.mul(x, _PI)) if x % 1 else math.copysign(0, x),
     "cospi": lambda x: _Q.cos(_Q.mul(x, _PI)) if x % 1 != 0.5 else 0.0,
+    "tanpi": lambda x: _Q.div(_UNARY["sinpi"](x), _UNARY["cospi"](x)),
+    "asinpi": lambda x: _Q.div(_Q.asin(x), _PI),
+    "acospi": lambda x: _Q.div(_Q.acos(x), _PI),
+    "atanpi": lambda x: _Q.div(_Q.atan(x), _PI),
+    "logb": lambda x: math.frexp(x)[1] - 1 if x and math.isfinite(x) else _Q.log2(abs(x)),
 }
 _BINARY: dict[str, Formula] = {
     **{name: getattr(_Q, name) for name in "atan2 fmod hypot pow remainder".split()},
@@ -68,6 +79,9 @@ _BINARY: dict[str, Formula] = {
     **dict.fromkeys(("fmax", "max"), _Q.maxnum),
     "powr": lambda x, y: math.nan if x < 0 else _Q.pow(x, y),
     "divide": _Q.div,
+    "atan2pi": lambda y, x: _Q.div(_Q.atan2(y, x), _PI),
+    "maxmag": lambda x, y: x if abs(x) > abs(y) else y if abs(y) > abs(x) else _Q.maxnum(x, y),
+    "minmag": lambda x, y: x if abs(x) < abs(y) else y if abs(y) < abs(x) else _Q.minnum(x, y),
     "copysign": math.copysign,
     "fdim": lambda x, y: 0.0 if x <= y else _Q.sub(x, y),
     "step": lambda edge, x: 0.0 if x < edge else 1.0,
@@ -81,6 +95,7 @@ _TERNARY: dict[str, Formula] = {
 _WITH_INTEGER: dict[str, Formula] = {
     "ldexp": lambda x, n: _Q.mul(x, _Q.exp2(max(-9000, min(signed(n, 32), 9000)))),
     "pown": lambda x, n: _Q.pow(x, signed(n, 32)),
+    "rootn": lambda x, n: _root(x, signed(n, 32)),
 }
 _FORMULAS = _UNARY | _BINARY | _TERNARY | _WITH_INTEGER
 _HARDWARE: dict[str, Formula] = {
@@ -132,11 +147,21 @@ def hardware_function(site: Site) -> Handler:
     return without_bundles(site, _rounded(site, _HARDWARE[name]))
 
 
+def _largest_below_one(type_: Type) -> float:
+    return rounding_to(type_, gmpy2.RoundToZero)(_Q.sub(1, 2**-100))
+
+
+@external("llvm.amdgcn.fract")
+def hardware_fraction(site: Site) -> Handler:
+    below_one = _largest_below_one(site.type)
+    return _rounded(site, lambda x, *_: min(x % 1, below_one) if math.isfinite(x) else math.nan)
+
+
 @builtin("sincos|modf|fract|frexp", "f:fp")
 def two_results(site: Site) -> Handler:
     """The second goes through the pointer."""
     name, nearest = name_of(site), rounding_to(site.type)
-    below_one = rounding_to(site.type, gmpy2.RoundToZero)(_Q.sub(1, 2**-100))
+    below_one = _largest_below_one(site.type)
     first, second = {
         "sincos": (_Q.sin, _Q.cos),
         "modf": (lambda x: math.modf(x)[0], _Q.rint_trunc),

@@ -7,7 +7,7 @@ import gmpy2
 
 from irdebug.gpu.builtins import builtin, is_unsigned, name_of, operand_types, operation
 from irdebug.gpu.opencl_math import rounding_to, saturated
-from irdebug.interp.lanes import lanewise, on_scalars
+from irdebug.interp.lanes import lanewise, on_scalars, over_lanes
 from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site
 from irdebug.interp.stops import MakesPoison, Unsupported
@@ -15,6 +15,7 @@ from irdebug.interp.taint import defined
 from irdebug.interp.values import Value, ones, scalars, signed
 from irdebug.ir.types import I1, VOID, FloatType, IntType, VectorType, with_lanes_of
 
+_HALF = FloatType("half")
 _MODES: dict[str, tuple[int, Callable[[float], int]]] = {
     "rte": (gmpy2.RoundToNearest, round),
     "rtz": (gmpy2.RoundToZero, math.trunc),
@@ -73,6 +74,37 @@ def vstore(site: Site) -> Handler:
     element, stride = site.layout.size(type_.scalar), site.layout.store_size(type_)
     store = operation(site, "store", VOID, type_, site.operand_type(2), align=element)
     return lambda m, value, at, pointer: store(m, value, _element_address(m, pointer, at, stride))
+
+
+@builtin(r"vload_half(2|3|4|8|16)?", "f:ip")
+def vload_half(site: Site) -> Handler:
+    halves = with_lanes_of(site.type, _HALF)
+    stride = site.layout.store_size(halves)
+    load = operation(site, "load", halves, site.operand_type(1), align=2)
+    widen = operation(site, "fpext", site.type, halves)
+    return lambda m, at, pointer: widen(m, load(m, _element_address(m, pointer, at, stride)))
+
+
+@builtin(r"vstore_half(2|3|4|8|16)?(_rt[eznp])?", "v:fip")
+def vstore_half(site: Site) -> Handler:
+    halves = with_lanes_of(site.operand_type(), _HALF)
+    mode, _ = _MODES.get(name_of(site)[-3:], _MODES["rte"])
+    narrow = over_lanes(halves, on_scalars(16, rounding_to(_HALF, mode)))
+    stride = site.layout.store_size(halves)
+    store = operation(site, "store", VOID, halves, site.operand_type(2), align=2)
+    return lambda m, value, at, to: store(m, narrow(m, value), _element_address(m, to, at, stride))
+
+
+@builtin("shuffle2?", "i:iii?|f:ff?i")
+def shuffle(site: Site) -> Handler:
+    """Of a vector's own lanes, and not across work-items."""
+
+    def run(machine: Machine, *operands: Value) -> Value:
+        lanes = tuple(scalars(operands[:-1]))
+        mask = defined(machine, operands[-1], "the mask of a shuffle", "noundef")
+        return tuple([lanes[index % len(lanes)] for index in mask])
+
+    return run
 
 
 @builtin("select", "i:iii|f:ffi")

@@ -1,6 +1,7 @@
 """Starting a launch."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib import import_module
 
 from irdebug.errors import InputError
@@ -8,14 +9,17 @@ from irdebug.gpu import segments
 from irdebug.gpu.launch import Launch
 from irdebug.gpu.lds import Placement
 from irdebug.gpu.shape import allowed_group_sizes, launch_shape
-from irdebug.interp.arguments import entry_arguments
+from irdebug.interp.arguments import entry_arguments, parse_value
 from irdebug.interp.options import RunOptions
 from irdebug.interp.program import LDS_ADDRESS_SPACE
 from irdebug.interp.stops import Stop
+from irdebug.interp.values import Pointer, Value
+from irdebug.ir.model import Parameter
 from irdebug.ir.module import Function
 from irdebug.ir.types import PointerType
 
 _BUILTINS = ("amdgcn", "opencl", "opencl_atomics", "opencl_math", "opencl_vectors")
+_AGGREGATE_STARTS = ("{", "<", "[", "zeroinitializer")
 
 
 def register_builtins() -> None:
@@ -31,7 +35,7 @@ def start(kernel: Function, options: RunOptions, placement: Placement, wave_size
     try:
         launch.program.load()
         launch.lds.place_dynamic()
-        launch.arguments = entry_arguments(launch, kernel)
+        launch.arguments = _arguments(launch, kernel)
         _move_local_arguments(launch, kernel)
         segments.allocate(launch, kernel)
         launch.start_group(0)
@@ -42,6 +46,36 @@ def start(kernel: Function, options: RunOptions, placement: Placement, wave_size
         errors="replace"
     )
     return launch
+
+
+def _arguments(launch: Launch, kernel: Function) -> list[Value]:
+    """A struct that the source passes by value is a `byref` pointer, and is given as a constant."""
+    options, given = launch.options, launch.options.arguments
+    by_value = {
+        index: text.strip()
+        for index, (parameter, text) in enumerate(zip(kernel.parameters, given, strict=False))
+        if "byref" in parameter.attributes and text.strip().startswith(_AGGREGATE_STARTS)
+    }
+    others = tuple("null" if index in by_value else text for index, text in enumerate(given))
+    launch.options = replace(options, arguments=others)
+    values = entry_arguments(launch, kernel)
+    launch.options = options
+    for index, text in by_value.items():
+        try:
+            values[index] = _holding(launch, kernel.parameters[index], text)
+        except InputError as problem:
+            raise InputError(f"Argument {index + 1}: {problem}") from None
+    return values
+
+
+def _holding(launch: Launch, parameter: Parameter, text: str) -> Pointer:
+    type_ = launch.module.reader(parameter.attributes.text("byref")).type()
+    value = parse_value(launch, type_, text)
+    alignment = parameter.attributes.number("align") or launch.layout.alignment(type_)
+    held = launch.memory.allocate("argument", parameter.name, launch.layout.size(type_), alignment)
+    launch.program.codec(type_).write(launch, held, 0, value)
+    held.type, held.constant = type_, True
+    return Pointer(held)
 
 
 def _move_local_arguments(launch: Launch, kernel: Function) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
+from irdebug.demangle import demangle, is_spelled
 from irdebug.errors import InputError
 from irdebug.ir import body, source_map
 from irdebug.ir.headers import Header, read_global, read_header
@@ -187,12 +188,21 @@ class Module:
     def function(self, name: str) -> Function:
         """The function with a body that a user asked for, by its name with or without @."""
         found = self.functions.get(name) or self.functions.get(unquote(name.removeprefix("@")))
+        found = found or self._named_in_source(name.removeprefix("@"))
         if not found:
             hint = suggestion(name, (function.name for function in self.defined_functions))
             raise InputError(f"{self.name} has no function @{name.removeprefix('@')}.{hint}")
         if not found.is_defined:
             raise InputError(f"@{found.name} is only declared in {self.name}; it has no body.")
         return found
+
+    def _named_in_source(self, name: str) -> Function | None:
+        """A C++ or HIP function, by its name alone or by all of its demangled name."""
+        matching = [f for f in self.defined_functions if is_spelled(f.name, name)]
+        if len(matching) > 1:
+            listed = ", ".join(f"{demangle(f.name)} (@{f.name})" for f in matching[:6])
+            raise InputError(f"{self.name} has several functions called {name}: {listed}.")
+        return next(iter(matching), None)
 
     def metadata(self, reference: str) -> str:
         """The text of a node such as `!3` or `!llvm.dbg.cu`; "" if there is none."""

@@ -155,7 +155,7 @@ class Session:
         self.load_problem = self.start_problem = ""
         self.answer, self.marked, self.frame_number = None, frozenset(), 0
         try:
-            self.debugger = Debugger(runs.start(module, options))
+            self.debugger = Debugger(runs.start(module, options, target=target))
         except InputError as problem:
             self.debugger, self.start_problem = None, str(problem)
         self.cursor = self._starting_line()
@@ -171,7 +171,7 @@ class Session:
 
     def start(self, options: RunOptions) -> None:
         """A new run at step 0. If the options are bad, the old run stays."""
-        self.debugger = Debugger(runs.start(self.module, options))
+        self.debugger = Debugger(runs.start(self.module, options, target=self.target))
         self.options, self.start_problem, self._armed, self.answer = options, "", None, None
         self.announce(Change.LAYOUT)
         self.moved()

@@ -107,10 +107,37 @@ kernel void integers(global const int *in, global int *out) {
       abs(x), abs_diff(x, y), add_sat(x, x), sub_sat(u, 500000000u), hadd(x, y), rhadd(u, u), min(x, y),
       min(u, 9u), clamp(y, -3, 3), mul24(y, y), mad24(y, y, 1), mul_hi(x, x), mul_hi(u, 77u), clz(x),
       popcount(x), rotate(x, y), upsample((short)y, (ushort)x), bitselect(x, y, 0xff0), select(x, y, y & 1),
-      convert_int_rte(f), convert_int_rtn(f), convert_uchar_sat(f), convert_char_sat(x), convert_short(x),
+      convert_int_rte(f), convert_int_rtn(fabs(f)), convert_uchar_sat(f), convert_char_sat(x), convert_short(x),
       as_int(convert_float_rtz(u)), as_int(convert_float(x)), isnan(f), isless((float2)f, (float2)0).x,
       any((int2)(x, y)), all((int2)(x, y)), signbit(f), mad_sat(x, 2, y)};
   for (int i = 0; i < 32; i++) out[get_global_id(0) * 32 + i] = results[i];
+}
+
+kernel void rarer(global const float *in, global float *out) {
+  local short halves[9][4];
+  int me = get_global_id(0);
+  float x = in[me] / 5 - 0.7f;
+  float4 v = (float4)(x, x * x, x + 3, 1 / x);
+  vstore_half4(v, me, (local half *)halves);
+  float results[] = {
+      rootn(x + 1, 3), rootn(x + 1, -2), logb(x), maxmag(x, .4f), minmag(x, .4f), tanpi(x / 4), asinpi(x),
+      acospi(x), atanpi(x), atan2pi(x, 2.f), shuffle(v, (uint2)(me, 2)).x,
+      shuffle2(v, -v, (uint4)(me)).w, vload_half(4 * me + 1, (local half *)halves),
+      vload_half4(me, (local half *)halves).w};
+  for (int i = 0; i < 14; i++) out[me * 14 + i] = results[i];
+}
+
+// Oclgrind 21.10 truncates a negative number here, so this one is checked on its own.
+kernel void rounds_down(global int *out, float x) { out[0] = convert_int_rtn(x); }
+
+typedef struct { char tag; int count; } Padded;
+
+kernel void copies_padding(global Padded *out, Padded given, int forgets) {
+  local Padded s[4];
+  s[get_local_id(0)].tag = given.tag;
+  if (!forgets) s[get_local_id(0)].count = given.count + get_local_id(0);
+  barrier(LOCAL);
+  out[get_local_id(0)] = s[3 - get_local_id(0)];
 }
 
 // The rest have races.

@@ -108,3 +108,9 @@ KERNEL index_too_early(int *out) {
   order[LANE] = LANE;
   out[order[3 - LANE]] = 1;
 }
+
+template <int N> __attribute__((global)) void scaled(int *out) { out[LANE] = N * LANE; }
+template __attribute__((global)) void scaled<2>(int *);
+template __attribute__((global)) void scaled<3>(int *);
+
+__attribute__((global)) void fractions(float *out) { out[LANE] = __builtin_amdgcn_fractf(out[LANE] / 4); }

@@ -11,6 +11,7 @@ from irdebug.errors import InputError
 from irdebug.interp.export import export_buffers
 from irdebug.interp.options import RunOptions
 
+from driving import session_on
 from support import DEMOS, cli, cli_json, module
 
 PLAIN = """
@@ -255,3 +256,40 @@ def test_the_report_of_a_race():
     done = cli("run", DEMOS / "kernel_race.ll", "--arg", "i32:0..63", "--arg", "i32*64")
     assert "data race on @smooth.window[1]: work-item 1 writes it" in done.stderr
     assert "work-item 0 reads it here:" in done.stderr
+
+
+def test_a_hip_kernel_goes_by_its_name_in_the_source(hip):
+    assert clean_buffer(hip("scaled<3>", "i32*2", block=(2,))) == [0, 3]
+    assert clean_buffer(hip("fractions", "float:-1,6", block=(2,))) == [0.75, 0.5]
+    with pytest.raises(InputError, match="several functions called scaled"):
+        hip("scaled", "i32*2")
+
+
+def test_a_conversion_rounds_a_negative_number_down(compiled, launch):
+    machine = launch(compiled("kernels.cl", "-O0"), "rounds_down", "i32*1", "-1.25", block=(1,))
+    assert clean_buffer(machine) == [-2]
+
+
+def test_a_struct_is_given_by_value_and_only_its_padding_may_be_unwritten(compiled, launch):
+    def run(given, forgets):
+        kernels = compiled("kernels.cl", "-O2")
+        return launch(kernels, "copies_padding", "i32*8", given, forgets, block=(4,))
+
+    assert clean_buffer(run("{i8 1, i32 10}", "0"))[1::2] == [13, 12, 11, 10]
+    assert only_finding(run("{i8 1, i32 10}", "1")).kind == "undef-observed"
+    with pytest.raises(InputError, match=r"Argument 2: .* is not a constant of this type"):
+        run("{i32 1}", "0")
+
+
+def test_the_target_reaches_a_launch_from_the_command_line_and_a_session():
+    text = """
+        define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+          %size = call i32 @llvm.amdgcn.wavefrontsize()
+          store i32 %size, ptr addrspace(1) %out
+          ret void
+        }
+    """
+    report = cli_json("run", "-", "--arg", "i32*1", "--cpu", "gfx1100", stdin=text.encode())
+    assert report["buffers"] == {"0": [32]}
+    session = session_on(text, TargetOptions(cpu="gfx1100"), arguments=("i32*1",))
+    assert session.machine.shape.wave_size == 32

@@ -23,6 +23,7 @@ CORRECT = {
     "same_flag": ((2,), (4,), [("int", 1, False)]),
     "fenced_global": ((1,), (16,), [("int", 16, True), ("int", 16, False)]),
     "floats": ((1,), (9,), [("float", 9, True), ("float", 432, False)]),
+    "rarer": ((1,), (9,), [("float", 9, True), ("float", 126, False)]),
     "integers": ((1,), (9,), [("int", 9, True), ("int", 288, False)]),
 }
 RACY = {

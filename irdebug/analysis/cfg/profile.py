@@ -82,7 +82,7 @@ class Profile:
     def counts(self, function: Function, step: int, following: Instruction | None) -> Counts:
         """After `step` steps. A block counts from the moment that its first instruction is next."""
         arrivals = self._arrivals[function.name].items()
-        edges = {edge: bisect_right(steps, step) for edge, steps in arrivals}
+        edges = {edge: bisect_right(steps, step) for edge, steps in arrivals if steps[0] <= step}
         blocks: Counter[str] = Counter()
         for (_, target), times in edges.items():
             blocks[target] += times
