@@ -69,7 +69,8 @@ class CfgPane(Pane):
 
     def _cursor_of(self, page: cfg_pages.Page) -> int | None:
         """Follow the selection, but leave the user's own scrolling alone."""
-        shown = (self.session.function, self.session.state(CfgState).view, len(page.rows))
+        view = self.session.state(CfgState).view
+        shown = (self.session.function, view, len(page.rows), self.size)
         arrived, self._shown = shown != self._shown, shown
         if arrived:
             return page.cursor or 0

@@ -26,10 +26,13 @@ class GpuPane(Pane):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._state = session.state(GpuState)
         self._table = gpu_items.Table()
         self._map: gpu_lds.LiveMap | None = None
         self._drawn = ""  # the view
+
+    @property
+    def _state(self) -> GpuState:
+        return self.session.state(GpuState)  # a lesson replaces it
 
     def view(self) -> View:
         if not isinstance(self.session.machine, Launch):
@@ -78,7 +81,7 @@ class GpuPane(Pane):
         who = [(f"work-item {shape.item_name(item)}", "strong"), (lane, "dim")]
         header = [Row([*who, (status(launch, item), "")], wrap=True)]
         row = next(index for index, (items, _) in self._table.cells.items() if item in items)
-        cursor = row if Change.RUN in self.changes else None
+        cursor = row if self.changes & (Change.RUN | Change.VIEW) else None
         return View(self._table.rows, header=header, cursor=cursor)
 
     def _lds(self, launch: Launch) -> View:

@@ -83,7 +83,7 @@ def _exits(found: Unification, diff: bool, width: int) -> Iterator[Row]:
     if found.rewritten:
         if found.reshaped_earlier:
             yield from _section("Before", views.side_rows(found, "before", width))
-        yield from _section("After", views.side_rows(found, "after", width))
+        yield from _section(views.AFTER, views.side_rows(found, "after", width))
         if diff:
             yield from _section("Difference", list(views.diff_rows(found)))
 

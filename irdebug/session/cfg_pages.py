@@ -44,7 +44,7 @@ def graph_page(
     block = _block_at(session, function, session.cursor)
     frame = session.frame
     running = frame.instruction if frame and frame.instruction.function == function.name else None
-    marked = (_block_at(session, function, line) for line in session.marked)
+    marked = (_block_at(session, function, line) for line in (session.cursor, *session.marked))
     lights = Highlights(
         running.block if running else "",
         block.name if block else "",
@@ -140,7 +140,7 @@ def _exit_rows(found: Unification, width: int) -> list[Row]:
         return rows + views.side_rows(found, "before", width)
     half = width // 2
     left = [views.heading("Before"), *views.side_rows(found, "before", half)]
-    right = [views.heading("After"), *views.side_rows(found, "after", half)]
+    right = [views.heading(views.AFTER), *views.side_rows(found, "after", half)]
     column = max(len(row.text) for row in left) + 2
     if column + max(len(row.text) for row in right) > width:
         return [*rows, *left, Row(), *right]

@@ -1,5 +1,7 @@
 """Execution counts, the pane's commands, and the pane itself."""
 
+import re
+
 import pytest
 
 from irdebug.errors import InputError
@@ -108,9 +110,9 @@ async def test_the_pane_follows_the_run_and_the_selection():
     session = session_on(FIB)
     async with Screen(session) as screen:
         await screen.press("6", "s", "s", "s")
-        assert "▶ more: 1×" in screen.text("cfg")
+        assert re.search("^▶.* more: 1×", screen.text("cfg"), re.M)
         await screen.press("S")
-        assert "▶ entry: 1×" in screen.text("cfg")
+        assert re.search("^▶.* entry: 1×", screen.text("cfg"), re.M)
         session.select(4, [7, 10])
         await screen.settle()
         marked = [line for line in screen.text("cfg").splitlines() if line.startswith("▌")]

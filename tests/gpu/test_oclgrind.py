@@ -9,6 +9,8 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from irdebug.interp.export import export_buffers
+from irdebug.ir.load import load_bytes
+from irdebug.toolchain.clang import CompileOptions, compile_file
 
 from support import oracle
 
@@ -65,10 +67,22 @@ def oclgrind(name):
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 @pytest.mark.parametrize("name", CASES)
-def test_agrees_with_oclgrind(compiled, launch, name, level):
+def test_opencl_agrees_with_oclgrind(compiled, launch, name, level):
+    agrees(launch, compiled("kernels.cl", level), name)
+
+
+@pytest.mark.parametrize("level", ["0", "2"])
+def test_the_same_in_hip_agrees_with_oclgrind(launch, level):
+    options = CompileOptions(level, clang=oracle("clang-22"))
+    twins = load_bytes(compile_file(str(Path(__file__).parent / "twins.hip"), options).ir, "twins")
+    for name in ("bitonic", "product", "read_then_write", "across_groups", "half_atomic"):
+        agrees(launch, twins, name)
+
+
+def agrees(launch, kernels, name):
     grid, block, buffers = CASES[name]
     arguments = [our_argument(*buffer) for buffer in buffers]
-    machine = launch(compiled("kernels.cl", level), name, *arguments, grid=grid, block=block)
+    machine = launch(kernels, name, *arguments, grid=grid, block=block)
     expected, complaints = oclgrind(name)
     assert machine.outcome.error is None
     assert ("data race" in complaints) == (name in RACY), complaints

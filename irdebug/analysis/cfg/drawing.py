@@ -82,12 +82,12 @@ class Drawing:
         focus = self.row_of(lights.focus, end=True) if lights.focus else None
         gutter = [(cell.glyph, _meaning(cell)) for cell in self._gutter.cells(index, focus)]
         current, marked = block.name == lights.current, block.name in lights.marked
-        head = [(MARKED if marked else " ", "accent"), *gutter]
+        sign = (CURRENT, "pc") if current and not is_end else (MARKED if marked else " ", "accent")
+        head = [sign, *gutter]
         tint = "pc-row" if current else "marked-row" if marked else ""
         if is_end:
             return Row([("    ", ""), *self._end(block, lights.counts)], head, tint=tint)
-        pointer = (f"{CURRENT} " if current else "  ", "pc")
-        return Row([pointer, *self._label(block, lights)], head, tint=tint)
+        return Row([("  ", ""), *self._label(block, lights)], head, tint=tint)
 
     def _label(self, block: Block, lights: Highlights) -> Iterator[Span]:
         times = lights.counts.blocks.get(block.name, 0) if lights.counts else None

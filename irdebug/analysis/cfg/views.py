@@ -13,6 +13,7 @@ from irdebug.ir.module import Function
 from irdebug.rows import Row, Span
 from irdebug.text import counted
 
+AFTER = "After (divergence is not marked)"
 _NAMED_BLOCKS = 12
 _CHAIN_ENDS = 6  # a longer chain shows this many links at each end
 _CONTEXT = 2
