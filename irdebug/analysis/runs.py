@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from irdebug.analysis.target import TargetOptions
 from irdebug.errors import InputError
@@ -21,6 +21,17 @@ if TYPE_CHECKING:
 
 _MODULES_OWN_TARGET = TargetOptions()
 
+# Limits, by their names in RunOptions, that no run of this process may pass. 0 is none.
+# A browser visitor's process sets them.
+CEILINGS: dict[str, int] = {}
+
+
+def capped(options: RunOptions) -> RunOptions:
+    lowered: dict[str, Any] = {
+        name: min(getattr(options, name) or most, most) for name, most in CEILINGS.items() if most
+    }
+    return replace(options, **lowered) if lowered else options
+
 
 def start(
     module: Module,
@@ -32,7 +43,7 @@ def start(
 
     The target decides a kernel's LDS offsets and the size of its waves.
     """
-    options = _with_only_kernel(module, options)
+    options = _with_only_kernel(module, capped(options))
     entry = module.function(options.entry)
     launched = entry.is_kernel or options.grid or options.block or options.dynamic_lds
     if launched and entry.signature.type.result != VOID:

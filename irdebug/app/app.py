@@ -148,6 +148,8 @@ class DebuggerApp(App[None]):
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         """The palette offers the command table."""
         for command in all_commands():
+            if command.reaches_host and self.session.sandboxed:
+                continue
             keys = " ".join(self.workspace.keymap.keys_of(command)[:2])
             request: requests.Request = requests.Run(command.name)
             if command.needs_arguments:

@@ -28,7 +28,7 @@ def _extent(text: str) -> tuple[int, ...]:
     return sizes
 
 
-def add_run_flags(parser: ArgumentParser) -> None:
+def add_run_flags(parser: ArgumentParser, limits: RunOptions = _DEFAULT) -> None:
     add = parser.add_argument_group("what to run").add_argument
     add("--entry-function", "--entry", dest="entry", metavar="NAME", help="default: main")
     add(
@@ -44,7 +44,7 @@ def add_run_flags(parser: ArgumentParser) -> None:
     add("--dynamic-lds", type=natural, default=0, metavar="BYTES", help="for each work-group")
     add("--vscale", type=_vscale, default=_DEFAULT.vscale, metavar="N", help="default: 4")
     _add_undef_flags(parser)
-    _add_limit_flags(parser)
+    _add_limit_flags(parser, limits)
 
 
 def _add_undef_flags(parser: ArgumentParser) -> None:
@@ -66,12 +66,12 @@ def _add_undef_flags(parser: ArgumentParser) -> None:
     )
 
 
-def _add_limit_flags(parser: ArgumentParser) -> None:
+def _add_limit_flags(parser: ArgumentParser, limits: RunOptions) -> None:
     add = parser.add_argument_group("limits (0 is none)").add_argument
     for flag, default, unit in (
-        ("--max-steps", _DEFAULT.max_steps, "N"),
-        ("--max-mem", _DEFAULT.max_mem, "BYTES"),
-        ("--max-stack-depth", _DEFAULT.max_stack_depth, "N"),
+        ("--max-steps", limits.max_steps, "N"),
+        ("--max-mem", limits.max_mem, "BYTES"),
+        ("--max-stack-depth", limits.max_stack_depth, "N"),
     ):
         add(flag, type=natural, default=default, metavar=unit, help=f"default: {default}")
 

@@ -150,6 +150,7 @@ class Session:
         breakpoints: Iterable[Breakpoint] = (),
     ) -> None:
         """Show a module. It need not be possible to run it."""
+        options = runs.capped(options)
         self.module, self.options, self.target, self.source = module, options, target, source
         self.breakpoints = {breakpoint_.number: breakpoint_ for breakpoint_ in breakpoints}
         self.load_problem = self.start_problem = ""
@@ -171,6 +172,7 @@ class Session:
 
     def start(self, options: RunOptions) -> None:
         """A new run at step 0. If the options are bad, the old run stays."""
+        options = runs.capped(options)
         self.debugger = Debugger(runs.start(self.module, options, target=self.target))
         self.options, self.start_problem, self._armed, self.answer = options, "", None, None
         self.announce(Change.LAYOUT)

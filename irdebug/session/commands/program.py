@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from irdebug.analysis import runs
 from irdebug.demangle import demangle
 from irdebug.errors import InputError
 from irdebug.files import path_to_write
@@ -12,6 +13,7 @@ from irdebug.session import naming, reloading, settings
 from irdebug.session.commands.lessons import lesson_choices
 from irdebug.session.demos import Demo, all_demos, find_demo
 from irdebug.session.expressions import spelled
+from irdebug.session.handouts import Handouts, open_handout
 from irdebug.session.requests import AskArguments, Choice, Choose, Edit
 from irdebug.session.session import Session
 from irdebug.session.source import line_to_edit
@@ -91,6 +93,9 @@ def set_(session: Session, arguments: str) -> Reply | str:
         return Reply(title="Settings", rows=rows)
     name, _, value = arguments.partition(" ")
     options, target = new = settings.with_setting(old, name, value.strip())
+    most = settings.written((runs.capped(options), target), name)
+    if most != settings.written(new, name):
+        raise InputError(f"On this server, {name} is at most {most}.")
     if name in settings.TARGET_SETTINGS:
         session.set_target(target)
     elif session.debugger:
@@ -103,11 +108,14 @@ def set_(session: Session, arguments: str) -> Reply | str:
 @command("demo [NAME]", GROUP, keys=["D"], complete=lambda _: [demo.name for demo in all_demos()])
 def demo(session: Session, name: str) -> Work[Reply | str | None]:
     """Open one of the demos."""
+    if name in session.state(Handouts).paths:
+        return (yield from open_handout(session, name))
     if name:
         chosen = find_demo(name)
         chosen.open_in(session, (yield from session.ask(Demo.load, chosen)))
         return chosen.description
     choices = [Choice(found.name, found.description, f"demo {found.name}") for found in all_demos()]
+    choices = session.state(Handouts).choices + choices
     if session.screen:
         session.request(Choose("Open a demo or a lesson", choices + lesson_choices(session)))
         return None
