@@ -1,5 +1,7 @@
 """The CFG pane: the blocks of the function at the cursor, their divergence, and its exits."""
 
+import asyncio
+
 from textual import events
 
 from irdebug.analysis.cfg.graph import graph_of
@@ -16,7 +18,8 @@ from irdebug.widgets.paint import wrapped
 from irdebug.widgets.pane import Pane, View
 from irdebug.widgets.waiting import Pending
 
-_PAUSE = 0.01  # between two stretches of counting, for keys to get through
+_STRETCH = 0.03  # seconds of counting; keys get through between two
+_STRETCHES_PER_REDRAW = 10
 
 
 class CfgPane(Pane):
@@ -24,7 +27,7 @@ class CfgPane(Pane):
     WIDE = True
     REDRAW_ON = Change.RUN | Change.SELECTION | Change.TARGET | Change.VIEW
     _shown: object = None  # at the last drawing
-    _counting = False  # a redraw is due, to count some more
+    _counting = False  # `_count` is at work
 
     def view(self) -> View:
         session, state = self.session, self.session.state(CfgState)
@@ -35,7 +38,7 @@ class CfgPane(Pane):
             tally = state.tally(session, function)
             if tally.pending and not self._counting:
                 self._counting = True
-                self.set_timer(_PAUSE, self._count_more)
+                self.run_worker(self._count(function), group="analysis")
             page = cfg_pages.graph_page(session, function, flow, tally, self.columns)
             divergence = flow.divergence.get(function.name) if flow else None
             aside = tally.note or summary(graph_of(function), divergence)
@@ -63,7 +66,16 @@ class CfgPane(Pane):
             return flow, sentence(flow.notes[function.name], "warning")
         return flow, None
 
-    def _count_more(self) -> None:
+    async def _count(self, function: Function) -> None:
+        """Catch up for a while. The redraw starts this again if more is wanted."""
+        session = self.session
+        for _ in range(_STRETCHES_PER_REDRAW):
+            before = session.machine and session.machine.steps
+            await asyncio.sleep(_STRETCH / 10)
+            if before != (session.machine and session.machine.steps):
+                await asyncio.sleep(_STRETCH)  # the run itself is moving, and goes first
+            elif not session.state(CfgState).tally(session, function, _STRETCH).pending:
+                break
         self._counting = False
         self.redraw()
 

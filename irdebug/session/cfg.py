@@ -15,7 +15,7 @@ from irdebug.session.debugger import Debugger
 from irdebug.session.session import Session
 from irdebug.text import suggestion
 
-_SLICE_SECONDS = 0.015
+_MOMENT = 0.005  # seconds of counting that a step can bear
 
 
 @dataclass(frozen=True)
@@ -31,13 +31,13 @@ class CfgState:
     counting: bool = True
     _counted: tuple[Debugger, Profile] | None = None
 
-    def tally(self, session: Session, function: Function) -> Tally:
-        """The counts at the current step, as far as a moment's work gets them."""
+    def tally(self, session: Session, function: Function, seconds: float = _MOMENT) -> Tally:
+        """The counts at the current step, unless counting takes longer than `seconds`."""
         debugger = session.debugger
         if not debugger or not self.counting:
             return Tally()
         machine, profile = debugger.machine, self._profile(debugger)
-        if not profile.advance(machine.steps, _SLICE_SECONDS):
+        if not profile.advance(machine.steps, seconds):
             done = profile.steps / min(machine.steps, MAX_STEPS)
             return Tally(note=f"counting… {done:.0%}", pending=True)
         if machine.steps > MAX_STEPS:

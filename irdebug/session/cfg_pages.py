@@ -22,7 +22,7 @@ from irdebug.session.session import Session
 
 NOT_FOR_GPU = (
     "Divergence and exit unification belong to AMDGPU, and this module is for another target. "
-    "`set triple amdgcn-amd-amdhsa` asks about it anyway, and `demo divergence` opens a kernel."
+    "If it names no triple, try `set cpu gfx90a`. `demo divergence` opens a kernel."
 )
 
 _drawing = lru_cache(maxsize=8)(Drawing)

@@ -130,3 +130,11 @@ async def test_each_view_on_a_small_screen():
         for words in ("◆ br %bad", "%start depends on %id", "LLVM rewrites", "-   ret void"):
             assert words in screen.text("cfg")
             await screen.press("]")
+
+
+@asynchronous
+async def test_counts_catch_up_after_a_long_run():
+    async with Screen(session_on(FIB.replace("i32 7", "i32 18"))) as screen:
+        await screen.press("c", "6")
+        await screen.command("line 4")
+        assert "entry: 8,361×" in screen.text("cfg")
