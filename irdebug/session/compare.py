@@ -8,6 +8,7 @@ from itertools import zip_longest
 from irdebug.analysis.compare import report
 from irdebug.analysis.compare.trials import Runner, Side, finish
 from irdebug.analysis.compare.verdicts import MISMATCH, OK, Comparison
+from irdebug.analysis.passes.diffs import tidy
 from irdebug.interp.machine import Machine
 from irdebug.interp.reports import summary
 from irdebug.interp.values import Drawn, Poison, Value, worst_taint
@@ -75,7 +76,9 @@ def _column(runner: Runner, side: Side, like: Machine) -> list[Cell]:
     for function in (side.module.functions[name] for name in dict.fromkeys(names)):
         for line in range(function.line, function.end_line + 1):
             here = function.on_line.get(line, ())
-            text = side.module.lines[line - 1].expandtabs(4)
+            text = "".join(tidy([side.module.lines[line - 1].expandtabs(4)]))
+            if not text:
+                continue
             value = next((_shown(i, values[i]) for i in here if i in values), ("", ""))
             reached = not here or any(found in ran for found in here)
             cells.append(Cell(text, value, reached, fault in here))
@@ -84,7 +87,8 @@ def _column(runner: Runner, side: Side, like: Machine) -> list[Cell]:
 
 def _shown(instruction: Instruction, value: Value) -> Span:
     meanings: dict[type, str] = {Poison: "poison", Drawn: "undef"}
-    return show(instruction.type, value), meanings.get(type(worst_taint(value)), "value")
+    text = show(instruction.type, value).replace(" (freed)", "")  # that came later
+    return text, meanings.get(type(worst_taint(value)), "value")
 
 
 def _fitted(text: str, width: int) -> str:

@@ -13,9 +13,10 @@ from irdebug.ir.load import load_text
 from irdebug.ir.module import Module
 from irdebug.toolchain import llvm
 
-_BANNER = re.compile(r"^; \*\*\* IR Dump (Before|After) (?:\d+-)?(.+?) on (.*) \*\*\*.*\n", re.M)
-_NUMBER = re.compile(r"^ Running pass (\d+) .*\n", re.MULTILINE)
+_BANNER = re.compile(r"^(?:; )?\*\*\* IR (.*) \*\*\*\n", re.MULTILINE)
+_NUMBER = re.compile(r"^ Running pass (\d+) (.+?) on (.*)\n", re.MULTILINE)
 _DIAGNOSTIC = re.compile(r"^(warning|remark|note): .*\n", re.MULTILINE)
+_NO_DUMP = (" omitted because no change", " filtered out")
 _ELSEWHERE = "a pass on another function"
 
 
@@ -57,14 +58,15 @@ class _Dump(NamedTuple):
 
 def trace_pipeline(module: Module, target: TargetOptions, function: str, level: int) -> Pipeline:
     subject = for_our_llvm(module, target)
-    options = ["-print-before-all", "-print-after-all", "-print-loop-func-scope"]
+    # Unlike -print-after-all, these write each dump in one piece, which is many times quicker.
+    options = ["-print-changed", "-print-before-changed", "-print-loop-func-scope"]
     answer = _optimize(subject, function, level, [*options, "-print-pass-numbers"])
-    dumps = list(_dumps(answer.log))
-    passes_run = max((dump.moment.number for dump in dumps), default=0)
-    dumps.append(_Dump(Moment("end"), "", "", answer.text))
+    passes_run = len(_NUMBER.findall(answer.log))
+    dumps = [*_dumps(answer.log), _Dump(Moment("end"), "", "", answer.text)]
     original = subject.module.function(function)
     spelling = _spelling(subject.module.printed_lines[original.printed_line])
-    return Pipeline(subject, function, level, passes_run, tuple(_changes(dumps, spelling)))
+    start = _body(answer.log.partition("\n Running pass 1 ")[0], spelling)
+    return Pipeline(subject, function, level, passes_run, tuple(_changes(start, dumps, spelling)))
 
 
 def _optimize(subject: Subject, function: str, level: int, options: list[str]) -> llvm.Answer:
@@ -76,12 +78,18 @@ def _optimize(subject: Subject, function: str, level: int, options: list[str]) -
 
 def _dumps(log: str) -> Iterator[_Dump]:
     parts = _NUMBER.split(log)
-    for number, section in zip(parts[1::2], parts[2::2], strict=True):
+    for number, name, unit, section in zip(*(parts[i::4] for i in range(1, 5)), strict=True):
         pieces = _BANNER.split(section)
-        for side, name, unit, text in zip(*(pieces[i::4] for i in range(1, 5)), strict=True):
-            moment = Moment(side.lower(), int(number))
-            gone = unit.endswith(" (invalidated)")
-            yield _Dump(moment, name, unit.removesuffix(" (invalidated)"), None if gone else text)
+        for banner, text in zip(pieces[1::2], pieces[2::2], strict=True):
+            # A loop's name changes with its header, so the unit need not be the one announced.
+            if not banner.endswith(_NO_DUMP) and banner.startswith(
+                (f"Dump Before {name} ", f"Dump After {name} ")
+            ):
+                yield _Dump(Moment(banner.split()[1].lower(), int(number)), name, unit, text)
+            elif banner == f"Deleted After {name} on {unit}":
+                yield _Dump(Moment("after", int(number)), name, unit, "")
+            elif banner == f"Pass {name} invalidated" and banner is pieces[1]:
+                yield _Dump(Moment("after", int(number)), name, unit, None)
 
 
 def _spelling(header: str) -> str:
@@ -99,23 +107,24 @@ def _body(text: str, spelling: str) -> tuple[str, ...]:
     return ()
 
 
-def _changes(dumps: list[_Dump], spelling: str) -> Iterator[Stage]:
-    current = _body(dumps[0].text or "", spelling)
+def _changes(current: tuple[str, ...], dumps: list[_Dump], spelling: str) -> Iterator[Stage]:
     yield Stage("the input", "", Moment("start"), current, current)
-    unprinted: _Dump | None = None  # a pass whose work shows only in the next dump
+    unprinted: list[_Dump] = []  # passes whose work shows only in the next dump
     for dump in dumps:
         if dump.text is None:
-            unprinted = dump
+            unprinted.append(dump)
             continue
         body = _body(dump.text, spelling)
         if not body and dump.unit not in ("[module]", ""):
             continue
         if diffs.differ(current, body):
-            cause = dump if dump.moment.side == "after" else unprinted
-            name, unit = (cause.name, cause.unit) if cause else (_ELSEWHERE, "")
-            yield Stage(name, unit, dump.moment, current, body)
+            causes = [dump] if dump.moment.side == "after" else unprinted
+            name = ", ".join(dict.fromkeys(cause.name for cause in causes)) or _ELSEWHERE
+            yield Stage(
+                name, causes[0].unit if len(causes) == 1 else "", dump.moment, current, body
+            )
             current = body
-        unprinted = None
+        unprinted = []
 
 
 def module_at(pipeline: Pipeline, index: int) -> Module:
@@ -128,17 +137,18 @@ def module_at(pipeline: Pipeline, index: int) -> Module:
     def ask(*options: str) -> llvm.Answer:
         return _optimize(subject, pipeline.function, pipeline.level, list(options))
 
-    # LLVM aborts on -print-after-pass-number with a filter, so ask for the next pass's start.
-    following = Moment("before", number + 1) if number < pipeline.passes_run else Moment("end")
-    if side == "after" and all(stage.moment != following for stage in stages):
-        side, number = following
+    # LLVM aborts on -print-after-pass-number with a filter, so ask for the next pass's start,
+    # unless a pass on another function may have changed this one by then.
+    disturbed = index + 1 < len(stages) and stages[index + 1].name == _ELSEWHERE
+    if side == "after" and not disturbed:
+        side, number = ("before", number + 1) if number < pipeline.passes_run else ("end", 0)
     if side == "end":
         text = ask().text
     elif side == "before":
         log = ask(f"-print-before-pass-number={number}", "-print-module-scope").log
         text = _BANNER.split(log)[-1]
     else:
-        log = ask("-print-after-all", "-print-pass-numbers", "-print-module-scope").log
+        log = ask("-print-changed", "-print-pass-numbers", "-print-module-scope").log
         text = next(dump.text or "" for dump in _dumps(log) if dump.moment == moment)
     name = f"{subject.module.name} after {stages[index].name}"
     return load_text(_DIAGNOSTIC.sub("", text), name)
