@@ -10,8 +10,8 @@ from irdebug.ir.model import Instruction
 from irdebug.rows import LazyRows, Row, Span, prose
 from irdebug.session import source
 from irdebug.session.session import Change, Session
-from irdebug.session.source import Place, SourceView
-from irdebug.session.views.source import datum_rows, lowering_of, lowering_rows
+from irdebug.session.source import Place
+from irdebug.session.views.source import datum_rows, lowering_of, lowering_rows, packed_row
 from irdebug.widgets.paint import wrapped
 from irdebug.widgets.pane import Pane, View, empty
 from irdebug.widgets.source_syntax import highlighted
@@ -102,26 +102,31 @@ class SourcePane(Pane):
             cursor=place.line - 1 if moved else None,
         )
 
+    @property
+    def _foot_height(self) -> int:
+        return max(min(self.size.height * 2 // 5, 14), 3)
+
     def _detail(self, place: Place) -> list[Row]:
         session = self.session
-        if not session.state(SourceView).variables or not session.frame:
+        if source.shows_lowering(session):
             found = lowering_of(session, place)
             return [self._rule(f"{found.title}, line {place.line}"), *lowering_rows(found)]
         try:
             scope = source.scope_of(session)
         except InputError as problem:
             return [self._rule("Variables"), *prose(str(problem), "dim")]
-        rows = datum_rows(session, scope, ((v.name, v.datum) for v in scope.locals()))
+        data = [(variable.name, variable.datum) for variable in scope.locals()]
+        fits = len(data) < self._foot_height
+        rows = datum_rows(session, scope, data) if fits else [packed_row(session, scope, data)]
         return [self._rule("Variables"), *(rows or prose("No local is in scope yet.", "dim"))]
 
     def _fitted(self, rows: list[Row]) -> list[Row]:
         """Always the same height, so that the source does not jump from step to step."""
-        room = max(min(self.size.height * 2 // 5, 14), 2)
+        room = self._foot_height
         lines = [replace(line, wrap=False) for row in rows for line in wrapped(row, self.columns)]
         if len(lines) > room:
-            variables = self.session.state(SourceView).variables and self.session.frame
-            more = "p lists them all" if variables else "Enter in this pane shows it all"
-            lines[room - 1 :] = [Row([(f"… {more}", "dim")])]
+            key = "Enter" if source.shows_lowering(self.session) else "p"
+            lines[room - 1 :] = [replace(lines[room - 1], tail=[(f"{key}: more", "key")])]
         return lines + [Row()] * (room - len(lines))
 
     def _rule(self, title: str) -> Row:

@@ -38,6 +38,8 @@ def open_session(options: Namespace) -> tuple[Session, Opening | None]:
     if options.function:
         module.function(options.function)
     session.open(module, run_options(options), target_options(options), source)
+    if module.compiled:
+        session.show("source")
     if options.entry:
         module.function(options.entry)
     if options.arg and session.start_problem:

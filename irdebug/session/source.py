@@ -36,7 +36,9 @@ class SourceView:
 
     place: Place | None = None
     selection: tuple[Module, int, frozenset[int]] | None = None
-    variables = True  # the foot of the pane shows these, or else the lowering
+    # Whether the foot of the pane shows the lowering, or else the variables.
+    lowering_when_chosen = True
+    lowering_otherwise = False
 
 
 def listing_of(session: Session) -> Listing:
@@ -89,6 +91,23 @@ def chosen_place(session: Session) -> Place | None:
     return (
         view.place if view.selection == (session.module, session.cursor, session.marked) else None
     )
+
+
+def shows_lowering(session: Session) -> bool:
+    view = session.state(SourceView)
+    wanted = view.lowering_when_chosen if chosen_place(session) else view.lowering_otherwise
+    return wanted or not session.frame
+
+
+def mark_statement(session: Session) -> None:
+    """Mark the instructions of the statement that the run has come to."""
+    session.state(SourceView).selection = None
+    place, found = selected_place(session), listing_of(session)
+    if place.statement and session.frame:
+        inside = found.instructions_of(place.file, place.statement)
+        own = (i for i in inside if found.statement_of(i) is place.statement)
+        function = session.frame.code.function.name
+        session.select(session.cursor, [i.line for i in own if i.function == function])
 
 
 def selected_place(session: Session) -> Place:

@@ -19,6 +19,11 @@ def predecessors(function: Function) -> Mapping[str, list[Block]]:
     return found
 
 
+def _is_misplaced(instruction: Instruction) -> bool:
+    """clang gives the test of a case range the place of whatever it emitted last."""
+    return instruction.block.startswith("sw.caserange")
+
+
 class Listing:
     def __init__(self, module: Module, on_disk: bool) -> None:
         self.module, self.info = module, debug_info(module)
@@ -36,6 +41,8 @@ class Listing:
         return text.outline.at((location.line, location.column)) if text else None
 
     def statement_of(self, instruction: Instruction) -> Statement | None:
+        if _is_misplaced(instruction):
+            return None
         # The branch that closes a do loop is placed in its body, but its metadata knows better.
         loop = self.info.node(instruction.metadata.get("llvm.loop", "")).members
         starts = (self.info.place(node) for node in loop if node.kind == "DILocation")
@@ -112,7 +119,8 @@ class Listing:
         """Its place; or None for the glue that clang puts between statements."""
         location = self.info.location(instruction)
         is_marker = "@llvm.lifetime." in instruction.text
-        if not location or is_marker or instruction.opcode in ("phi", "alloca"):
+        is_marker |= instruction.opcode in ("phi", "alloca")
+        if not location or is_marker or _is_misplaced(instruction):
             return None
         statement = self.statement_of(instruction)
         is_jump = instruction.opcode == "br" and len(instruction.labels) == 1

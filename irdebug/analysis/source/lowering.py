@@ -11,7 +11,7 @@ from irdebug.analysis.source.owners import job, owners
 from irdebug.interp.values import signed
 from irdebug.ir import operands as op
 from irdebug.ir.debug_info import SourceFile
-from irdebug.ir.model import Block, Instruction
+from irdebug.ir.model import Block
 from irdebug.ir.module import Function
 from irdebug.text import counted
 

@@ -138,7 +138,7 @@ class _Line:
     def _pointer(self, datum: Datum, follow: bool) -> list[Span]:
         value = scalar(self._scope, datum)
         text = show(_scalar_type(self._scope, datum), value)
-        spans = [(re.sub(r"&[%@]", "&", text, count=1), _MEANINGS.get(type(value), "value"))]
+        spans = [(re.sub(r"&[%@](?!\d)", "&", text, count=1), _MEANINGS.get(type(value), "value"))]
         if type(value) is not Pointer or value.object.id < 0 or value.object.kind == "function":
             return spans
         if quoted := self._text(datum):

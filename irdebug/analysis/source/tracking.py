@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import lru_cache
+from dataclasses import replace
+from functools import cached_property, lru_cache
 
 from irdebug.analysis.source.listing import predecessors
 from irdebug.ir.debug_info import Location, Node, Record, debug_info
@@ -43,8 +44,33 @@ class Tracking:
         self._before: dict[Instruction, list[Record]] = defaultdict(list)
         for instruction, record in found:
             if (record.variable, record.inlined_at) not in self._fixed:
-                self._before[instruction].append(record)
+                self._before[instruction].append(self._checked(record, instruction))
         self._entering = self._solve() if self._before else {}
+
+    @cached_property
+    def _dominator(self) -> Mapping[str, str]:
+        import networkx  # slow to import, and -O0 never needs it
+
+        blocks = self._function.blocks
+        graph = networkx.DiGraph({block.name: list(block.successors) for block in blocks})
+        return networkx.immediate_dominators(graph, blocks[0].name)
+
+    def _checked(self, record: Record, at: Instruction) -> Record:
+        """A record may name a value that is computed later; its register then holds an old one."""
+        function = self._function
+        names = (text.rpartition(" ")[2] for text in record.operands)
+        made = (function.definitions.get(function.renumbered.get(name, name)) for name in names)
+        if all(self._comes_first(definition, at) for definition in made if definition):
+            return record
+        return replace(record, operands=("i1 poison",))
+
+    def _comes_first(self, definition: Instruction, at: Instruction) -> bool:
+        if definition.block == at.block:
+            return definition.index < at.index
+        block = at.block
+        while block != definition.block and self._dominator.get(block, block) != block:
+            block = self._dominator[block]
+        return block == definition.block
 
     def at(self, instruction: Instruction) -> _State:
         """Just before it executes."""

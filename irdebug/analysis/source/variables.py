@@ -117,7 +117,8 @@ class Scope:
         for name, node in self._info.globals.items():
             variable, home = node["var"], node["var"]["scope"]
             is_local = home.kind in ("DISubprogram", "DILexicalBlock")
-            if variable.text("name") and (not is_local or home in self._scopes):
+            is_users = variable.text("name") not in ("", "_vtable$")
+            if is_users and (not is_local or home in self._scopes):
                 record = Record(variable, None, (), tuple(node["expr"].items), True, True)
                 pieces.setdefault(variable, []).extend(self._global_piece(name, record))
         for variable, found in pieces.items():

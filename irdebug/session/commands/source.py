@@ -1,5 +1,6 @@
 """Stepping by statement, and looking at the source, its variables and its lowering."""
 
+from functools import partial
 from itertools import islice
 
 from irdebug.analysis.source import showing
@@ -20,6 +21,13 @@ _MAX_PARTS = 500
 
 
 def _by_statement(session: Session, count: str, *, over: bool, back: bool) -> Work[str]:
+    source.listing_of(session)
+    reason = yield from move(partial(_repeated, over=over, back=back))(session, count)
+    source.mark_statement(session)
+    return reason
+
+
+def _repeated(session: Session, count: str, *, over: bool, back: bool) -> Work[str]:
     for _ in range(natural(count or "1")):
         reason = yield from source.to_statement(session, over=over, back=back)
         session.frame_number = 0
@@ -29,28 +37,24 @@ def _by_statement(session: Session, count: str, *, over: bool, back: bool) -> Wo
 
 
 @command("next-statement [COUNT]", GROUP, aliases=["ns"], keys=["]"], pane=PANE, hint="next")
-@move
 def next_statement(session: Session, count: str) -> Work[str]:
     """Run to the next source statement, going over calls."""
     return _by_statement(session, count, over=True, back=False)
 
 
 @command("step-statement [COUNT]", GROUP, aliases=["ss"], keys=["}"], pane=PANE, hint="into")
-@move
 def step_statement(session: Session, count: str) -> Work[str]:
     """Run to the next source statement, going into calls."""
     return _by_statement(session, count, over=False, back=False)
 
 
 @command("reverse-next-statement [COUNT]", GROUP, keys=["["], pane=PANE, hint="back")
-@move
 def reverse_next_statement(session: Session, count: str) -> Work[str]:
     """Go back to the last source statement, going over calls."""
     return _by_statement(session, count, over=True, back=True)
 
 
 @command("reverse-step-statement [COUNT]", GROUP, keys=["{"], pane=PANE)
-@move
 def reverse_step_statement(session: Session, count: str) -> Work[str]:
     """Go back to the last source statement, going into calls."""
     return _by_statement(session, count, over=False, back=True)
@@ -60,7 +64,8 @@ def _statement_on(outline: Statement, line: int) -> Statement | None:
     """The first that begins on the line, or else the innermost that it is a part of."""
     statements = list(outline.on_line(line))
     begun = [s for s in statements if s.start[0] == line]
-    return next(iter(begun or statements[-1:]), None)
+    inner = [s for s in begun if s.kind != "definition"]
+    return next(iter(inner or begun or statements[-1:]), None)
 
 
 def _select(session: Session, where: str) -> Work[Place]:
@@ -113,11 +118,14 @@ def lowering(session: Session, where: str) -> Work[Reply]:
     return Reply(title=f"{place.file.name}:{place.line}: {found.title}", rows=lowering_rows(found))
 
 
-@command("source-detail", GROUP, keys=["a"], pane=PANE, hint="variables/lowering")
+@command("source-detail", GROUP, keys=["a"], pane=PANE, hint="detail")
 def source_detail(session: Session, _: str) -> None:
     """Switch the foot of the Source pane between the variables and the lowering."""
     view = session.state(SourceView)
-    view.variables = not view.variables
+    if source.chosen_place(session):
+        view.lowering_when_chosen = not view.lowering_when_chosen
+    else:
+        view.lowering_otherwise = not view.lowering_otherwise
     session.announce(Change.VIEW)
 
 

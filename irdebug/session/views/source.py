@@ -26,6 +26,16 @@ def datum_rows(session: Session, scope: Scope, data: Iterable[tuple[str, Datum]]
     return rows
 
 
+def packed_row(session: Session, scope: Scope, data: Iterable[tuple[str, Datum]]) -> Row:
+    """Where a row for each would not fit: names and values, with no types."""
+    spans = [
+        span
+        for name, datum in data
+        for span in [(f"{name}=", "local"), *datum_spans(scope, datum, session.radix), ("  ", "")]
+    ]
+    return Row(spans, wrap=True)
+
+
 def lowering_of(session: Session, place: Place) -> Lowering:
     listing = listing_of(session)
     if place.statement:
