@@ -56,7 +56,8 @@ def test_cancelling_kills_the_tool(tmp_path):
     tool = [
         sys.executable,
         "-c",
-        "import os, sys, signal; print(os.getpid(), file=open(sys.argv[1], 'w'), flush=True); signal.pause()",
+        "import os, sys, signal\n"
+        "print(os.getpid(), file=open(sys.argv[1], 'w'), flush=True); signal.pause()",
     ]
     scope, pids = process.CancelScope(), []
 

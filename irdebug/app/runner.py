@@ -49,7 +49,9 @@ class Runner:
         self._work, self._scope = work, CancelScope()
         job = self._stretch(work, lambda: next(work))
         if self._work is work:
-            self._node.run_worker(partial(self._carry_on, work, job), group="command")
+            # Not a coroutine yet: a worker that is cancelled before it starts never awaits one.
+            carry_on: Callable[[], Any] = partial(self._carry_on, work, job)
+            self._node.run_worker(carry_on, group="command")
 
     def interrupt(self) -> bool:
         """True if something was running."""

@@ -9,7 +9,7 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.stops import MakesPoison, UndefinedBehavior
 from irdebug.interp.taint import defined
-from irdebug.interp.values import Poison, Value, ones, plain, signed
+from irdebug.interp.values import Drawn, Poison, Value, ones, signed
 from irdebug.ir.types import PointerType
 
 Binary = Callable[[int, int], int]
@@ -96,8 +96,6 @@ def division(site: Site) -> Handler:
     is_signed, wants_quotient = opcode[0] == "s", opcode.endswith("div")
 
     def kernel(a: int, b: int) -> int:
-        if not b:
-            raise UndefinedBehavior("division-by-zero", f"{opcode} by zero")
         if is_signed:
             a, b = signed(a, bits), signed(b, bits)
             if b == -1 and a == -1 << bits - 1:
@@ -110,12 +108,12 @@ def division(site: Site) -> Handler:
     divide = on_scalars(bits, kernel, masks.UNSIGNED_DIVISION.get(opcode))
 
     def lane(machine: Machine, a: Value, b: Value) -> Value:
-        defined(machine, b, "the divisor", "division-by-poison")
-        if type(a) is Poison and (not plain(b) or (is_signed and plain(b) == ones(bits))):
-            kind = "division-overflow" if plain(b) else "division-by-zero"
-            raise UndefinedBehavior(
-                kind, f"{opcode} of poison by {signed(plain(b), bits)}", a.origin
-            )
+        divisor = defined(machine, b, "the divisor", "division-by-poison")
+        if not divisor:
+            origin = b.origin if type(b) is Drawn else None
+            raise UndefinedBehavior("division-by-zero", f"{opcode} by zero", origin)
+        if type(a) is Poison and is_signed and divisor == ones(bits):
+            raise UndefinedBehavior("division-overflow", f"{opcode} of poison by -1", a.origin)
         return divide(machine, a, b)
 
     return over_lanes(site.type, lane)
