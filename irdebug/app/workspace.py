@@ -24,6 +24,7 @@ from irdebug.widgets.timeline import Timeline
 
 _SIDE_BY_SIDE = 110  # columns; below this the side panes go under the IR
 _LESSON_WIDTH = 46
+_TWO_UNDER_LESSON = 40  # rows; below this a lesson above leaves room for one pane only
 
 
 class Workspace(Screen[None]):
@@ -43,6 +44,7 @@ class Workspace(Screen[None]):
         ]
         self._side_panes = Container(self._new_pane(session.pane), id="panes")
         self._answered: Reply | None = None
+        self._aside = False  # a side pane was asked for more lately than the IR
 
     def compose(self) -> ComposeResult:
         status, tabs, timeline, foot = self._bars
@@ -81,6 +83,9 @@ class Workspace(Screen[None]):
         lesson_beside = has_lesson and width >= _SIDE_BY_SIDE
         narrow = width - _LESSON_WIDTH * lesson_beside < _SIDE_BY_SIDE
         shown = {session.zoomed} if session.zoomed else self._unzoomed(front, narrow)
+        single = has_lesson and not lesson_beside and self.app.size.height < _TWO_UNDER_LESSON
+        if single := single and not session.zoomed:
+            shown = set() if session.answer else {front.NAME if self._aside else "ir"}
         shown |= {"answer"} if session.answer else set()
         shown |= {"lesson"} if has_lesson and not session.zoomed else set()
         self.foot.hints = self.keymap.hints()
@@ -89,7 +94,8 @@ class Workspace(Screen[None]):
             self._show_keys(pane)
         self._side_panes.display = front.display
         self.query_one("#machine").display = bool(shown & {"stack", "output"})
-        self.query_one("#side").display = bool(shown - {"ir", "lesson"})
+        self.query_one("#side").display = single or bool(shown - {"ir", "lesson"})
+        self.query_one("#side").set_class(single and "ir" in shown, "tabs-only")
         self.query_one("#main").display = shown != {"lesson"}
         self.set_class(lesson_beside, "lesson-beside")
         self.set_class(narrow or bool(session.zoomed), "stacked")
@@ -109,7 +115,8 @@ class Workspace(Screen[None]):
         if answer and is_new:
             self.focus_pane("answer")
         elif not self.focused or (isinstance(self.focused, Pane) and not self.focused.display):
-            self.focus_pane(self.session.zoomed or "ir")
+            in_view = "ir" if self.panes["ir"].display else self.session.pane
+            self.focus_pane(self.session.zoomed or in_view)
 
     def _show_keys(self, pane: Pane) -> None:
         hints, answer = self.keymap.hints(pane.NAME), self.session.answer
@@ -120,6 +127,9 @@ class Workspace(Screen[None]):
         pane.border_subtitle = as_text(palette_of(self), spans) if spans else None
 
     def focus_pane(self, name: str) -> None:
+        if name in ("ir", self.session.pane) and self._aside != (name != "ir"):
+            self._aside = name != "ir"
+            self._arrange()
         pane = self.panes.get(name)
         if pane and not pane.display and name in ("stack", "output"):
             pane.issue(f"zoom {name}")

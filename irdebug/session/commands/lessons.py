@@ -43,9 +43,12 @@ def lesson(session: Session, name: str) -> Work[Reply]:
 
 @command("lesson-next", GROUP, keys=[">", "pagedown"], pane=MODE, hint="next")
 def lesson_next(session: Session, _: str) -> Work[Reply]:
-    """Reveal the answer, or go on to the next step."""
+    """Show the rest of the step, reveal its answer, or go on to the next."""
     progress = session.state(Progress)
-    if progress.awaits_answer:
+    if progress.has_more and session.zoomed in ("", MODE):
+        progress.has_more, progress.pages_turned = False, progress.pages_turned + 1
+        session.announce(Change.LAYOUT)
+    elif progress.awaits_answer:
         yield from player.reveal(session, "")
     elif progress.index + 1 < len(progress.require_lesson().steps):
         yield from player.go_to_step(session, progress.index + 1)

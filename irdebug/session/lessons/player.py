@@ -9,7 +9,9 @@ from irdebug.ir.diagnostics import InvalidIR
 from irdebug.ir.load import load_text
 from irdebug.rows import Row
 from irdebug.session.lessons.document import Lesson, LessonError, Line, Step
-from irdebug.session.lessons.probes import Truth, find_probe, read_truth
+from irdebug.session.lessons.probes import find_probe, read_truth
+from irdebug.session.lessons.truths import Truth
+from irdebug.session.requests import Focus
 from irdebug.session.session import Change, Session
 from irdebug.session.table import Work, split_command
 
@@ -36,6 +38,8 @@ class Progress:
     lesson: Lesson | None = None
     index: int = 0
     revealed: dict[int, Revealed] = field(default_factory=dict)
+    has_more: bool = False  # the panel is too small for the step, and has not shown its end
+    pages_turned: int = 0
 
     def require_lesson(self) -> Lesson:
         if not self.lesson:
@@ -66,12 +70,15 @@ def go_to_step(session: Session, index: int) -> Work[None]:
     progress = session.state(Progress)
     steps, progress.index = progress.require_lesson().steps, index
     first = max((i for i in range(index + 1) if _opens_program(steps[i])), default=0)
+    progress.has_more = False
     session.forget_views()
     try:
         for earlier in steps[first:index]:
             yield from _enter(session, earlier)
             yield from _issue(session, earlier.question.commands if earlier.question else [])
         session.answer = None
+        session.show("values")  # an earlier step's pane could give this one's answer away
+        session.request(Focus("ir"))
         yield from _enter(session, steps[index])
         if (question := steps[index].question) and index in progress.revealed:
             yield from _issue(session, question.commands)
@@ -91,7 +98,6 @@ def _enter(session: Session, step: Step) -> Work[None]:
         except InputError as problem:
             raise LessonError(name, step.program.number, problem) from None
         session.open(module, replace(RunOptions(), max_steps=MAX_STEPS), TargetOptions())
-        session.show("values")
     yield from _issue(session, step.commands)
 
 
@@ -102,7 +108,10 @@ def _issue(session: Session, commands: list[Line]) -> Work[None]:
             command, _ = split_command(text)
             if command.group in (GROUP, "Presenting") or command.name == "quit":
                 raise InputError(f"A lesson cannot use '{command.name}'.")
+            before = session.pane
             yield from session.perform(text, trusted=False)
+            if session.pane != before and not session.answer:
+                session.request(Focus(session.pane))
         except InputError as problem:
             raise LessonError(name, number, problem) from None
 
@@ -150,8 +159,11 @@ def step_rows(progress: Progress) -> tuple[list[Row], int]:
         return rows, 0
     parts = enumerate(step.question.text.split("`"))
     question = [(text, "accent bold" if index % 2 else "bold") for index, text in parts]
-    rows += [Row(), Row(question, [("Predict: ", "warning bold")], wrap=True)]
-    if not (revealed := progress.revealed.get(progress.index)):
+    revealed = progress.revealed.get(progress.index)
+    if not revealed and (hint := answer_hint(step)):
+        question.append((f" ({hint})", "dim"))
+    rows += [Row(), Row([("Predict: ", "warning bold"), *question], wrap=True)]
+    if not revealed:
         return rows, 0
     verdict = [("It is ", ""), (revealed.truth.text, "strong"), (".", "")]
     if revealed.is_right:
