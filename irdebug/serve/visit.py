@@ -79,7 +79,7 @@ class Visit(AppService):
 
     async def _pass_on(self, message: object) -> None:
         match message:
-            case ["stdin", str(text)]:
+            case ["stdin", str(text)] if text:  # Textual takes an empty one for the end of input
                 await self.send_bytes(text.encode(errors="replace"))
             case ["resize", {"width": columns, "height": rows}]:
                 await self.set_terminal_size(*screen_size(columns, rows))

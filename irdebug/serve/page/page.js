@@ -11,5 +11,12 @@ window.onload = async () => {
   // The terminal measures its cells once, so the font must be there first.
   await document.fonts.load('15px "Roboto Mono"').catch(() => {});
   connect();
-  document.querySelector("#terminal textarea").focus();
+
+  // Taking the focus tells the server, so it has to wait for the connection.
+  new MutationObserver((_, observer) => {
+    if (document.body.classList.contains("-first-byte")) {
+      observer.disconnect();
+      document.querySelector("#terminal textarea").focus();
+    }
+  }).observe(document.body, { attributeFilter: ["class"] });
 };
