@@ -24,10 +24,13 @@ class LdsPane(Pane):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._state = session.state(LdsState)
         self._rows: list[lds_rows.Row] = []
         self._rows_are_of: object = None
         self._listing: object = None  # while this stays the same, the cursor keeps its subject
+
+    @property
+    def _state(self) -> LdsState:
+        return self.session.state(LdsState)  # a lesson replaces it
 
     def view(self) -> View:
         session, header = self.session, [self._tab_row()]

@@ -120,6 +120,8 @@ class Workspace(Screen[None]):
 
     def _show_keys(self, pane: Pane) -> None:
         hints, answer = self.keymap.hints(pane.NAME), self.session.answer
+        taken = {key for mode in self.session.modes for key, _ in self.keymap.hints(mode)}
+        hints = [hint for hint in hints if pane.NAME in self.session.modes or hint[0] not in taken]
         if pane.NAME == "answer" and answer:
             hints = [("Enter", "go there")] * any(row.enter for row in answer.rows)
             hints.append(("Esc", "close"))

@@ -95,7 +95,7 @@ async def test_a_lesson_by_keys(size):
     session = Session()
     async with Screen(session, size, lambda: session.perform("lesson ssa")) as screen:
         await screen.press("pagedown", "c", "A", *"shrink", "enter")
-        assert "✓ Right. It is %shrink." in screen.text("lesson")
+        assert "✓ Right. The answer is %shrink." in screen.text("lesson")
         assert "▶" in screen.text("ir")
         await screen.press("<")
         assert "One name, one definition" in screen.text("lesson")

@@ -1,15 +1,18 @@
 """Lessons: the shipped ones play through, and faults in a teacher's own have line numbers."""
 
+import re
+
 import pytest
 
 from irdebug.errors import InputError
 from irdebug.session.commands.lessons import open_lesson
 from irdebug.session.lessons import Library, player
-from irdebug.session.lessons.document import parse_lesson, read_lesson
+from irdebug.session.lessons.document import parse_lesson
+from irdebug.session.lessons.truths import PROBES
 from irdebug.session.session import Session
 from irdebug.session.table import finish
 
-from driving import transcript
+from driving import Screen, asynchronous, transcript
 from support import ROOT, cli
 
 LESSON = """\
@@ -47,16 +50,84 @@ def taking(text):
     return session
 
 
+# What the text after each question takes for granted. If LLVM's answer changes, so must the text.
+EXPLAINED = {
+    "ssa": "shrink 39 6 1",
+    "statements": "if.then3 1 for.inc 7 land.end 15 1",
+    "undef": "undef 2 4 42 yes 7",
+    "poison": "poison poison false ok 4 0 0 no",
+    "memory": "2 20 ub true out-of-bounds 1 ok use-after-return",
+    "optimiser": "no yes no no no 0 0",
+    "lds": "1024 5,120 8192 4004 4 3",
+    "races": "undef yes 1 yes yes no yes",
+    "divergence": "no yes yes no yes 2 1 1",
+    "fusion": "8 6 yes 2 no 2",
+}
+
+
 @pytest.mark.parametrize("name", Library().paths)
-def test_each_shipped_lesson_plays_through(name):
-    lesson = read_lesson(str(Library().find(name)))
-    assert len(finish(player.check(lesson))) >= 3
+def test_each_shipped_lesson_plays_through_with_no_compiler(name, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    session, guesses = Session(), EXPLAINED[name].split()
+    session.execute(f"lesson {name}")
+    progress, score = session.state(player.Progress), f"{len(guesses)} of {len(guesses)}"
+    for step in progress.lesson.steps:
+        if step.question:
+            said = transcript(session, f"predict {guesses.pop(0)}")
+            assert "✓ Right." in said, said
+        ending = session.execute("lesson-next").message
+    assert f"You predicted {score}." in ending
+    assert not list(tmp_path.iterdir())
+
+
+def test_what_the_lessons_invite_a_student_to_try():
+    def at(name, title, *lines):
+        session = Session()
+        session.execute(f"lesson {name}")
+        titles = [step.title for step in session.state(player.Progress).lesson.steps]
+        finish(player.go_to_step(session, titles.index(title)))
+        return transcript(session, *lines)
+
+    assert "ok: B" in at("poison", "Why the optimiser needs it", "compare selects freezes")
+    assert "ok: B" in at("optimiser", "One way only", "compare new old")
+    assert "mul i33" in at("optimiser", "Only the result counts", "pass IndVarSimplifyPass")
+    assert "Free 1 byte to reach 4 waves" in at("lds", "Why it matters", "lds occupancy")
+    assert "67,600 of 65,536" in at("lds", "Find the culprit", "lds map")
+    assert "critical path 11 cycles" in at("fusion", "A block is a graph", "sched")
+    assert "critical path 10 cycles" in at("fusion", "Memory makes edges too", "line 4", "sched")
+
+
+def test_the_manual_shows_the_example_that_it_checks():
+    example = (ROOT / "docs/examples/wrap.md").read_text("utf-8")
+    assert example in (ROOT / "docs/lessons.md").read_text("utf-8")
+
+
+def test_the_manual_lists_every_probe():
+    page = (ROOT / "docs/lessons.md").read_text("utf-8").partition("## What an answer")[2]
+    assert set(re.findall(r"^\| `([a-z-]+)", page.partition("\n## ")[0], re.M)) == set(PROBES)
+
+
+@pytest.mark.parametrize(
+    ("answer", "fault"),
+    [
+        ("count lod", "There is no instruction 'lod'. Did you mean load"),
+        ("lds", "Name the kernel"),
+        ("waves nobody", "nobody"),
+        ("divergent %x", "AMDGPU alone"),
+        ("fused 99", "schedules nothing from line 99"),
+        ("between A", "needs two opcodes|schedules nothing"),
+    ],
+)
+def test_a_probe_that_cannot_be_answered_says_so(answer, fault):
+    with pytest.raises(InputError, match=f"x.md:22: .*({fault})"):
+        finish(player.check(parse_lesson(LESSON.replace("value %y", answer), "x.md")))
 
 
 def test_the_answer_comes_from_the_run():
     session = taking(LESSON.replace("20, 1", "30, 1"))
     assert "afterwards" not in transcript(session, "lesson-next")
-    assert "✗ Not 42. It is 62.\n\nShown afterwards." in transcript(session, "predict 42")
+    assert "✗ Not 42. The answer is 62.\n\nShown afterwards." in transcript(session, "predict 42")
     assert "✓ Right." in transcript(taking(LESSON), "lesson-next", "predict 0x2a")
 
 
@@ -109,3 +180,44 @@ def test_check_on_the_command_line_with_a_lesson_of_format_1():
     done = cli("learn", "--check", ROOT / "tests/fixtures/format-1.md")
     assert done.returncode == 0
     assert done.stdout.startswith("line 19: What is `%y`? → 42\n")
+
+
+def on_screen(text, size):
+    session = Session()
+    return Screen(session, size, lambda: open_lesson(session, parse_lesson(text, "x.md")))
+
+
+@asynchronous
+async def test_going_on_first_shows_the_text_that_did_not_fit():
+    paragraphs = [f"Paragraph {letter}." for letter in "ABCDEFGHIJ"]
+    text = LESSON.replace("## A question", "\n\n".join([*paragraphs, "## A question"]))
+    async with on_screen(text, (80, 24)) as screen:
+        seen = screen.text("lesson")
+        for _ in range(2):
+            assert "▼ more" in screen.text("lesson")
+            await screen.press(">")
+            seen += screen.text("lesson")
+        assert all(paragraph in seen for paragraph in paragraphs)
+        await screen.press(">")
+        assert "What is %y? (a value, poison or undef)" in screen.text("lesson")
+
+
+@asynchronous
+async def test_a_short_terminal_has_one_pane_under_the_lesson():
+    async with on_screen(LESSON.replace("do: step", "do: step\ndo: cfg"), (80, 24)) as screen:
+        for key, wanted in [("1", "Values of"), ("0", "shl"), (">", "shl"), (">", "[Graph]")]:
+            await screen.press(key)
+            assert {p for p in ("Values of", "shl", "[Graph]") if p in screen.text()} == {wanted}
+        await screen.press("<")
+        assert "shl" in screen.text()
+
+
+@asynchronous
+async def test_a_pane_follows_the_lesson_and_gives_no_answer_away():
+    step = "## S\n```irdebug\n{}\n```\n"
+    text = "# T\n" + "".join(map(step.format, ["demo lds", "lds uses", "line 1"]))
+    async with on_screen(text, (140, 45)) as screen:
+        await screen.press(">")
+        assert "[Uses]" in screen.text()
+        await screen.press(">")
+        assert "[Uses]" not in screen.text()

@@ -165,7 +165,7 @@ def step_rows(progress: Progress) -> tuple[list[Row], int]:
     rows += [Row(), Row([("Predict: ", "warning bold"), *question], wrap=True)]
     if not revealed:
         return rows, 0
-    verdict = [("It is ", ""), (revealed.truth.text, "strong"), (".", "")]
+    verdict = [("The answer is ", ""), (revealed.truth.text, "strong"), (".", "")]
     if revealed.is_right:
         verdict = [("✓ Right. ", "ok bold"), *verdict]
     elif revealed.guess:
