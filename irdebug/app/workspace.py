@@ -83,9 +83,9 @@ class Workspace(Screen[None]):
         lesson_beside = has_lesson and width >= _SIDE_BY_SIDE
         narrow = width - _LESSON_WIDTH * lesson_beside < _SIDE_BY_SIDE
         shown = {session.zoomed} if session.zoomed else self._unzoomed(front, narrow)
-        single = has_lesson and not lesson_beside and self.app.size.height < _TWO_UNDER_LESSON
-        if single := single and not session.zoomed:
-            shown = set() if session.answer else {front.NAME if self._aside else "ir"}
+        lesson_above = has_lesson and not lesson_beside and not session.zoomed
+        if single := lesson_above and self.app.size.height < _TWO_UNDER_LESSON:
+            shown = {("answer" if session.answer else front.NAME) if self._aside else "ir"}
         shown |= {"answer"} if session.answer else set()
         shown |= {"lesson"} if has_lesson and not session.zoomed else set()
         self.foot.hints = self.keymap.hints()
@@ -95,7 +95,7 @@ class Workspace(Screen[None]):
         self._side_panes.display = front.display
         self.query_one("#machine").display = bool(shown & {"stack", "output"})
         self.query_one("#side").display = single or bool(shown - {"ir", "lesson"})
-        self.query_one("#side").set_class(single and "ir" in shown, "tabs-only")
+        self.query_one("#side").set_class(single and shown == {"ir", "lesson"}, "tabs-only")
         self.query_one("#main").display = shown != {"lesson"}
         self.set_class(lesson_beside, "lesson-beside")
         self.set_class(narrow or bool(session.zoomed), "stacked")
@@ -129,7 +129,7 @@ class Workspace(Screen[None]):
         pane.border_subtitle = as_text(palette_of(self), spans) if spans else None
 
     def focus_pane(self, name: str) -> None:
-        if name in ("ir", self.session.pane) and self._aside != (name != "ir"):
+        if name in ("ir", "answer", self.session.pane) and self._aside != (name != "ir"):
             self._aside = name != "ir"
             self._arrange()
         pane = self.panes.get(name)

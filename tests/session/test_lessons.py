@@ -127,7 +127,9 @@ def test_a_probe_that_cannot_be_answered_says_so(answer, fault):
 def test_the_answer_comes_from_the_run():
     session = taking(LESSON.replace("20, 1", "30, 1"))
     assert "afterwards" not in transcript(session, "lesson-next")
-    assert "✗ Not 42. The answer is 62.\n\nShown afterwards." in transcript(session, "predict 42")
+    assert "✗ You said 42. The answer is 62.\n\nShown afterwards." in transcript(
+        session, "predict 42"
+    )
     assert "✓ Right." in transcript(taking(LESSON), "lesson-next", "predict 0x2a")
 
 
@@ -208,6 +210,10 @@ async def test_a_short_terminal_has_one_pane_under_the_lesson():
         for key, wanted in [("1", "Values of"), ("0", "shl"), (">", "shl"), (">", "[Graph]")]:
             await screen.press(key)
             assert {p for p in ("Values of", "shl", "[Graph]") if p in screen.text()} == {wanted}
+        await screen.command("backtrace")
+        assert "Esc close" in screen.text()
+        await screen.press("0")
+        assert "─IR─" in screen.text()
         await screen.press("<")
         assert "shl" in screen.text()
 

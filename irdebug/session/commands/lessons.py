@@ -10,11 +10,11 @@ from irdebug.session.session import Change, Session
 from irdebug.session.table import Reply, Work, command
 
 
-def lesson_choices(session: Session) -> list[Choice]:
+def lesson_choices(session: Session, label: str = "Lesson: ") -> list[Choice]:
     choices = []
     for name, path in session.state(Library).paths.items():
         found = read_lesson(str(path))
-        choices.append(Choice(name, f"Lesson: {found.title}. {found.summary}", f"lesson {name}"))
+        choices.append(Choice(name, f"{label}{found.title}. {found.summary}", f"lesson {name}"))
     return choices
 
 
@@ -35,7 +35,7 @@ def lesson(session: Session, name: str) -> Work[Reply]:
         return (
             yield from open_lesson(session, read_lesson(str(session.state(Library).find(name))))
         )
-    choices = lesson_choices(session)
+    choices = lesson_choices(session, "")
     session.request(Choose("Take a lesson", choices))
     rows = [Row([(f"{choice.label:<12} {choice.detail}", "")]) for choice in choices]
     return Reply() if session.screen else Reply(title="Lessons", rows=rows)

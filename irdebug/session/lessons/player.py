@@ -169,7 +169,7 @@ def step_rows(progress: Progress) -> tuple[list[Row], int]:
     if revealed.is_right:
         verdict = [("✓ Right. ", "ok bold"), *verdict]
     elif revealed.guess:
-        verdict = [(f"✗ Not {revealed.guess}. ", "error"), *verdict]
+        verdict = [(f"✗ You said {revealed.guess}. ", "error"), *verdict]
     return [
         *rows,
         Row(verdict, wrap=True),
