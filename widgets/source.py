@@ -117,6 +117,9 @@ class SourcePane(Pane):
             return [self._rule("Variables"), *prose(str(problem), "dim")]
         data = [(variable.name, variable.datum) for variable in scope.locals()]
         fits = len(data) < self._foot_height
+        if not fits and place.statement:  # the end may be cut off, so the statement's own go first
+            used = place.statement.words
+            data.sort(key=lambda named: named[0] not in used)
         rows = datum_rows(session, scope, data) if fits else [packed_row(session, scope, data)]
         return [self._rule("Variables"), *(rows or prose("No local is in scope yet.", "dim"))]
 

@@ -23,7 +23,7 @@ def load_file(path: str, compiling: clang.CompileOptions | None = None) -> Modul
         module = with_source(_compile(path, compiling or clang.CompileOptions()), decode(data))
     else:
         module = load_bytes(data, STDIN_NAME if path == "-" else path)
-    module.folder = str(Path(path).parent)
+    module.folder, module.compiling = str(Path(path).parent), compiling
     return module
 
 

@@ -17,6 +17,7 @@ from irdebug.ir.names import NAME, unquote
 from irdebug.ir.reader import MAX_NESTING, Reader, UnreadableIR
 from irdebug.ir.types import OpaqueType, StructType, Type
 from irdebug.text import suggestion
+from irdebug.toolchain.clang import CompileOptions
 
 _FUNCTION_NAME = re.compile(rf'(?:[^@"]++|"[^"]*")*+@({NAME})')
 _ASSIGNMENT = re.compile(rf"(attributes #\d+|[%@!](?:{NAME}|[-\w.$\\]+)|target \w+) = ")
@@ -131,6 +132,7 @@ class Module:
         self.sources: Mapping[str, str] = {}  # text that came with it, by SourceFile.path
         self.folder = ""  # of the user's own file; with none, no source is looked for on disk
         self.compiled = False  # `name` is a source file, and `text` is what clang made of it
+        self.compiling: CompileOptions | None = None  # the flags that it was opened with
         self.warnings = ""  # clang's
         self.headers: tuple[str, ...] = ()  # the user's files that the source included
         self._assigned: dict[str, int] = {}  # the printed line of each `x = …`

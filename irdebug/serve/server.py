@@ -68,9 +68,8 @@ class Server:
         )
 
     async def _visit(self, request: web.Request) -> web.WebSocketResponse:
-        if request.headers.get("Origin") not in (
-            f"{s}://{request.host}" for s in ("http", "https")
-        ):
+        own = (f"http://{request.host}", f"https://{request.host}")
+        if request.headers.get("Origin") not in own:
             raise web.HTTPForbidden(text="Only this server's own page may connect.")
         self._admit(request.match_info["token"])
         connection = web.WebSocketResponse(

@@ -69,8 +69,9 @@ def find_clang() -> str | None:
 def compile_file(path: str, options: CompileOptions) -> Compiled:
     """Raises InputError with clang's own diagnostics."""
     language = language_of(path)
+    driver = _driver(path, language, options)
     command = [
-        *_driver(path, language, options),
+        *driver,
         *_language_flags(language, options.gpu or DEFAULT_GPU),
         *_FLAGS,
         f"-O{options.level}",
@@ -84,7 +85,16 @@ def compile_file(path: str, options: CompileOptions) -> Compiled:
     # `zig cc` cannot write to standard output.
     with TemporaryDirectory(prefix="irdebug-") as folder:
         output, rule = Path(folder) / "out.ll", Path(folder) / "out.d"
-        done = run_tool([*command, "-o", str(output), "-MMD", "-MF", str(rule)])
+        to_output, to_rule = ["-o", str(output)], ["-MMD", "-MF", str(rule)]
+        if driver[1:2] in (["cc"], ["c++"]):  # asked for both, zig writes only the rule
+            # It takes -O1 for -O2, and repeats no warning for a file that is in its cache.
+            command += ["-Xclang", f"-O{options.level}"]
+            command += ["-fno-vectorize", "-fno-slp-vectorize"] * (options.level == "1")
+            env = os.environ | {f"ZIG_{kind}_CACHE_DIR": folder for kind in ("LOCAL", "GLOBAL")}
+            done = run_tool([*command, *to_output], env=env)
+            run_tool([*command, "-o", str(Path(folder) / "unused.ll"), *to_rule], env=env)
+        else:
+            done = run_tool([*command, *to_output, *to_rule])
         needed = _PREREQUISITE.findall(os.fsdecode(rule.read_bytes())) if rule.exists() else []
         ir = output.read_bytes() if output.exists() else b""
     diagnostics = done.stderr.decode(errors="replace").rstrip()

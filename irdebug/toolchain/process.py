@@ -42,11 +42,13 @@ def check_cancelled() -> None:
         raise Cancelled
 
 
-def run_tool(command: Sequence[str], stdin: bytes = b"") -> "subprocess.CompletedProcess[bytes]":
+def run_tool(
+    command: Sequence[str], stdin: bytes = b"", env: dict[str, str] | None = None
+) -> "subprocess.CompletedProcess[bytes]":
     """Run a program to its end, with no shell and away from the terminal."""
     pipe = subprocess.PIPE
     try:
-        child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe)
+        child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=env)
     except OSError as problem:
         raise InputError(f"Cannot run {command[0]}: {problem.strerror}.") from None
     _running[child] = _scope.get()

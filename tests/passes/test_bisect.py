@@ -57,6 +57,16 @@ def test_a_pass_of_a_list_is_found_on_generated_arguments(planted):
     assert found["case"]["b"]["value"] == "poison"
 
 
+def test_the_diff_keeps_to_what_the_entry_function_can_reach(planted, tmp_path):
+    body = "(i32 %x) {\n  %y = mul i32 %x, 8\n  ret i32 %y\n}\n"
+    caller = 'define i32 @"f g"() {\n  %r = call i32 @used(i32 1)\n  ret i32 %r\n}\n'
+    (tmp_path / "a.ll").write_text(f"define i32 @used{body}define i32 @unused{body}{caller}")
+    opt = planted("True", "text = text.replace('shl i32 %x, 3', 'shl i32 %x, 2')")
+    flags = ("--entry", "f g", "--opt", opt, "--passes", "sroa,instcombine")
+    shown = cli("bisect", tmp_path / "a.ll", *flags).stdout
+    assert (shown.count("shl i32"), "@used" in shown, "@unused" in shown) == (1, True, False)
+
+
 def test_a_crash_is_blamed_on_its_pass(planted):
     wrapper = planted(AFTER_REASSOCIATE, "os._exit(70)")
     found = cli_json("bisect", *SUM, "--opt", wrapper)

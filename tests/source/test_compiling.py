@@ -31,7 +31,7 @@ def test_flags_reach_clang_and_warnings_the_user(tmp_path):
     done = cli("run", "@odd name.c", "-Imy headers", "-D", "MORE=1", "-O2", "--std", "c11")
     assert done.returncode == 42
     assert "warning: take care" in done.stderr
-    assert sorted(os.listdir()) == ["@odd name.c", "my headers"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["@odd name.c", "my headers"]
 
 
 def test_an_error_is_clangs_own(tmp_path):
@@ -86,6 +86,25 @@ def test_which_clang_is_chosen(tmp_path, monkeypatch):
     for name in ("clang-23", "clang-9", "clang-21", "clang"):
         (tmp_path / name).touch(0o755)
         assert clang.find_clang() == str(tmp_path / name)
+
+
+@pytest.mark.skipif(not clang.find_spec("ziglang"), reason="needs the c extra")
+@pytest.mark.parametrize("name", ["a.c", "a.cpp"])
+def test_the_clang_of_the_extra(name, tmp_path, monkeypatch):
+    monkeypatch.setattr(clang, "find_clang", lambda: None)
+    (tmp_path / "n.h").write_text("#warning careful")
+    (tmp_path / name).write_text('#include "n.h"\nint f(int n) { return n * N; }')
+    for _ in range(2):
+        made = clang.compile_file(name, clang.CompileOptions(defines=("N=3",)))
+        assert b"mul nsw i32 %0, 3" in made.ir
+        assert ("careful" in made.warnings, made.headers) == (True, ("n.h",))
+
+
+def test_a_file_to_compare_with_is_compiled_with_the_same_flags(tmp_path):
+    (tmp_path / "a.c").write_text("int main(void) { return N; }")
+    (tmp_path / "b.c").write_text("int main(void) { return N + 1; }")
+    (tmp_path / "script").write_text("compare-file b.c")
+    assert "is 3 in A, but 4 in B" in cli("script", "a.c", "script", "-DN=3").stdout
 
 
 def test_reloading_compiles_again_and_breakpoints_follow_the_source(tmp_path):

@@ -102,3 +102,19 @@ def test_the_outline_sees_through_comments_strings_and_initializers():
 @pytest.mark.parametrize("text", ["}{)(", "if", "do", "case", "[[", "else;", "{" * 5000, "for(}"])
 def test_the_outline_survives_anything(text):
     assert outline(text).kind == "file"
+
+
+def test_a_pragma_goes_with_its_statement_and_a_comment_with_none(compiled):
+    session = compiled("""
+        int f(int n) {
+          // a note
+          /* another */
+        #pragma clang __debug captured
+          { n++; }
+          /* once */ if (__builtin_expect(n, 0)) n--;
+          return n;
+        }""")
+    for line in (2, 3):
+        assert transcript(session, f"lowering {line}") == "No statement is on this line."
+    assert "moved into a function of its own" in transcript(session, "lowering 4")
+    assert "drops this hint at -O0" in transcript(session, "lowering 6")

@@ -103,6 +103,8 @@ def test_variables_by_name_and_type(compiled):
     values = {"first.next->value": "2", "grid[count][2]": "6", "ok": "7", "row[5][0]": "bounds>"}
     for expression, value in values.items():
         assert transcript(session, f"variables {expression}").endswith(value)
+    assert transcript(session, "print first.next->value") == "first.next->value = int 2"
+    assert transcript(session, "print /x big") == "big = unsigned int 0xffffffff"
     errors = {"gird": "mean grid", "last.x": "no member", "grid[2]": "no element", "1+": "not a"}
     for expression, error in errors.items():
         with pytest.raises(InputError, match=error):

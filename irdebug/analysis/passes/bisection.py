@@ -22,6 +22,7 @@ from irdebug.errors import InputError
 from irdebug.interp.arguments import needs_arguments
 from irdebug.interp.options import RunOptions
 from irdebug.ir.load import load_text
+from irdebug.ir.names import quote
 
 STAGE_NAME = "<optimised>"
 _ALLOWED = (OK, SOURCE_UB)
@@ -147,7 +148,9 @@ class _Search:
         answer = series.after(number)
         before = series.after(number - 1).text if number else self._reference.side.module.printed
         sides = (diffs.tidy(text.split("\n")) for text in (before, answer.text))
-        diff = () if answer.failed else tuple(diffs.near_changes(diffs.diff(*sides)))
+        whole = () if answer.failed else diffs.diff(*sides)
+        entry = f"@{quote(self._reference.side.name)}"
+        diff = tuple(diffs.near_changes(diffs.reachable_from(entry, whole)))
         step = series.steps[number - 1] if number else Step("a pass that cannot be skipped")
         unsure = bool(number) and self._check(series, number - 1).verdict not in _ALLOWED
         return Suspect(number, step, tuple(series.flags(number)), diff, answer.text, unsure)

@@ -1,6 +1,7 @@
 """Differences between two printings of IR, without the noise of numbering and debug records."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -12,6 +13,7 @@ _NOISE = re.compile(
 )
 _NOISY_LINES = ("#dbg_", "; ModuleID", "source_filename", "attributes #", "!")
 _NODE_NUMBER = re.compile(r"!\d+")
+_GLOBAL = re.compile(r'@(?:"[^"]*"|[-\w$.]+)')
 _MEANINGS = {"+": "added", "-": "removed", " ": "", "…": "dim"}
 
 
@@ -44,6 +46,29 @@ def diff(before: Sequence[str], after: Sequence[str]) -> tuple[DiffLine, ...]:
             lines += [DiffLine("-", text) for text in before[start:end]]
         lines += [DiffLine(" " if kind == "equal" else "+", t) for t in after[new_start:new_end]]
     return tuple(lines)
+
+
+def reachable_from(entry: str, lines: Sequence[DiffLine]) -> list[DiffLine]:
+    """Without the functions that neither `entry` (as `@f`) nor a global leads to."""
+    owners, mentions, owner = [], defaultdict[str, set[str]](set), ""
+    for line in lines:
+        names = _GLOBAL.findall(line.text)
+        if line.text.startswith("define "):
+            owner = names[0]
+        elif line.text.startswith(("@", "declare ", "; Function Attrs")):
+            owner = ""
+        owners.append(owner)
+        mentions[owner].update(names)
+    reached, waiting = set(), ["", entry]
+    while waiting:
+        if (name := waiting.pop()) not in reached:
+            reached.add(name)
+            waiting += mentions[name]
+    # The comment that lists a function's attributes comes before it.
+    for index in reversed(range(len(lines) - 1)):
+        if lines[index].text.startswith("; Function Attrs"):
+            owners[index] = owners[index + 1]
+    return [line for line, owner in zip(lines, owners, strict=True) if owner in reached]
 
 
 def near_changes(lines: Sequence[DiffLine], context: int = 3) -> Iterator[DiffLine]:

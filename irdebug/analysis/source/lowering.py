@@ -81,9 +81,22 @@ class _Explainer:
         if self._statement.kind == "definition":
             tokens = [i for i in self._function.blocks[0].instructions if str(i.type) == "token"]
         notes += [note for i in [*tokens, *self._own] for note in hints(self._listing.info, i)]
+        notes += list(self._dropped_likelihood(notes))
         first = [i.line for i in self._own if i in self._listing.starts(self._function)][:1]
         lines = [*first, *(i.line for i in self._inside), *(block.line for block in marked)]
         return Lowering(title, summary, tuple(dict.fromkeys(notes)), tuple(dict.fromkeys(lines)))
+
+    def _dropped_likelihood(self, notes: list[Note]) -> Iterator[Note]:
+        statement = self._statement
+        if not self._own or any(note.label in ("llvm.expect", "weights") for note in notes):
+            return
+        if "DISPFlagOptimized" in self._listing.info.subprogram(self._function).text("spFlags"):
+            return
+        arms = statement.children if statement.kind in ("if", "while", "for", "range-for") else []
+        attributes = [word for arm in arms if arm.words[:2] == ["[", "["] for word in arm.words[:5]]
+        if "__builtin_expect" in statement.words or {"likely", "unlikely"} & set(attributes):
+            text = "clang drops this hint at -O0. Open the file with -O1 to see branch weights."
+            yield Note("likelihood", text, self._own[0].line)
 
     def _why_jobs_are_unknown(self) -> str:
         instructions = self._function.instructions

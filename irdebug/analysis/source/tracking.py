@@ -52,7 +52,8 @@ class Tracking:
         import networkx  # slow to import, and -O0 never needs it
 
         blocks = self._function.blocks
-        graph = networkx.DiGraph({block.name: list(block.successors) for block in blocks})
+        edges = {block.name: list(block.successors) for block in blocks}
+        graph: networkx.DiGraph[str] = networkx.DiGraph(edges)
         return networkx.immediate_dominators(graph, blocks[0].name)
 
     def _checked(self, record: Record, at: Instruction) -> Record:

@@ -42,7 +42,8 @@ def compare_file(session: Session, arguments: str) -> Work[Reply | None]:
         raise InputError("Name a file: compare-file after.ll.")
     if words[0] == "-":
         raise InputError("Standard input cannot be read from here.")
-    own, other = visits.home(session).module, (yield lambda: load_file(words[0]))
+    own = visits.home(session).module
+    other = yield lambda: load_file(words[0], own.compiling)
     name = words[1] if words[1:] else common_function(own, other)
     return (yield from _show(session, side(own, name), side(other, name), words[2:]))
 

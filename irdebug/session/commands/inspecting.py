@@ -13,6 +13,7 @@ from irdebug.session.session import Change, Session
 from irdebug.session.settings import natural, one_of
 from irdebug.session.table import Reply, Work, command
 from irdebug.session.views import memory as view
+from irdebug.session.views.source import printed_variable
 from irdebug.session.views.stack import stack_rows
 from irdebug.session.views.values import defined_slots, value_rows, value_spans
 from irdebug.session.why import report_rows
@@ -53,12 +54,14 @@ def _split_format(arguments: str) -> tuple[str, str]:
 
 @command("print [/x] VALUE", GROUP, aliases=["p"], complete=naming.values)
 def print_(session: Session, arguments: str) -> str:
-    """Show %name, @global, @table[3], %pair.1 or *%pointer.
+    """Show %name, @global, @table[3], %pair.1, *%pointer or a source variable.
 
     `/d`, `/u`, `/x` and `/t` show it signed, unsigned, in hex or in binary.
     """
     letter, text = _split_format(arguments)
     radix = _RADIX_LETTERS[one_of(*_RADIX_LETTERS)(letter)] if letter else session.radix
+    if shown := printed_variable(session, text, radix):
+        return shown
     type_, value = evaluate(session.require_run().machine, session.frame, text)
     return f"{text} = {type_} {show(type_, value, radix)}"
 

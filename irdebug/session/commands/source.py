@@ -1,10 +1,12 @@
 """Stepping by statement, and looking at the source, its variables and its lowering."""
 
+import re
 from functools import partial
 from itertools import islice
 
 from irdebug.analysis.source import showing
 from irdebug.analysis.source.dwarf import Unavailable
+from irdebug.analysis.source.files import SourceText
 from irdebug.analysis.source.outline import Statement
 from irdebug.errors import InputError
 from irdebug.rows import Row
@@ -18,6 +20,8 @@ from irdebug.session.views.source import datum_rows, line_rows, lowering_of, low
 
 GROUP, PANE = "Source", "source"
 _MAX_PARTS = 500
+_PRAGMA = re.compile(r"\s*#\s*pragma\b")
+_NO_CODE = re.compile(r"\s*(?:/\*(?:(?!\*/).)*(?:\*/\s*|$))?(?:$|//|#)")
 
 
 def _by_statement(session: Session, count: str, *, over: bool, back: bool) -> Work[str]:
@@ -60,9 +64,14 @@ def reverse_step_statement(session: Session, count: str) -> Work[str]:
     return _by_statement(session, count, over=False, back=True)
 
 
-def _statement_on(outline: Statement, line: int) -> Statement | None:
+def _statement_on(text: SourceText, line: int) -> Statement | None:
     """The first that begins on the line, or else the innermost that it is a part of."""
-    statements = list(outline.on_line(line))
+    # A pragma is about the statement after it.
+    while line < len(text.lines) and _PRAGMA.match(text.lines[line - 1]):
+        line += 1
+    if _NO_CODE.match(text.lines[line - 1]):
+        return None
+    statements = list(text.outline.on_line(line))
     begun = [s for s in statements if s.start[0] == line]
     inner = [s for s in begun if s.kind != "definition"]
     return next(iter(inner or begun or statements[-1:]), None)
@@ -77,12 +86,10 @@ def _select(session: Session, where: str) -> Work[Place]:
         text = listing.text(file)
         if not 1 <= line <= (len(text.lines) if text else line):
             raise InputError(f"{file.name} has no line {line}.")
-        statement = _statement_on(text.outline, line) if text else None
+        statement = _statement_on(text, line) if text else None
         if statement and statement.kind == "block" and statement.parent:
             owner = statement.parent
             statement = owner if owner.kind not in ("block", "definition", "file") else statement
-        if text and not text.lines[line - 1].strip():
-            statement = None
         place = Place(file, line, statement)
     found = lowering_of(session, place)
     on_line = [i.line for i in listing.by_line.get(place.file, {}).get(place.line, ())]
@@ -137,7 +144,7 @@ def _names(session: Session) -> list[str]:
     return [variable.name for variable in [*scope.locals(), *scope.globals()]]
 
 
-@command("variables [NAME]", GROUP, keys=["p"], pane=PANE, hint="inspect", complete=_names)
+@command("variables [NAME]", GROUP, keys=["p"], pane=PANE, hint="vars", complete=_names)
 def variables(session: Session, expression: str) -> Reply:
     """List the source variables, or open one: `variables list->next`, `variables grid[i]`."""
     scope = source.scope_of(session)

@@ -1,13 +1,15 @@
 """Rows for source variables, and for how a statement was lowered."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from irdebug.analysis.source.lowering import Lowering, lowering
-from irdebug.analysis.source.showing import datum_spans, type_name
+from irdebug.analysis.source.showing import datum_spans, find, type_name
 from irdebug.analysis.source.variables import Datum, Scope
+from irdebug.ir.debug_info import debug_info
 from irdebug.rows import Row, Span, prose
 from irdebug.session.session import Session
-from irdebug.session.source import Place, listing_of, text_of
+from irdebug.session.source import Place, listing_of, scope_of, text_of
 
 _MAX_NAME, _MAX_TYPE = 20, 22
 
@@ -34,6 +36,16 @@ def packed_row(session: Session, scope: Scope, data: Iterable[tuple[str, Datum]]
         for span in [(f"{name}=", "local"), *datum_spans(scope, datum, session.radix), ("  ", "")]
     ]
     return Row(spans, wrap=True)
+
+
+def printed_variable(session: Session, expression: str, radix: str) -> str:
+    """Empty for what is not written as in the source: the names of the IR have a % or an @."""
+    if not (re.match(r"\**[^\W\d]", expression) and debug_info(session.module)):
+        return ""
+    scope = scope_of(session)
+    datum = find(scope, expression)
+    value = "".join(text for text, _ in datum_spans(scope, datum, radix))
+    return f"{expression} = {type_name(datum)} {value}"
 
 
 def lowering_of(session: Session, place: Place) -> Lowering:
