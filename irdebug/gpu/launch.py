@@ -72,7 +72,7 @@ class Launch(Machine):
         self.observers.append(self._observe)
         self._switch_steps = sorted(options.switches)
         self._turn_ends = _TURN_STEPS
-        self._due = 0  # after this step, `_attend` has something to do
+        self.due = 0
         self._result: tuple[Access, int, int] | None = None  # a write, its step and its pc
 
     def allocate_global(self, variable: Global) -> MemoryObject:
@@ -91,21 +91,11 @@ class Launch(Machine):
         if self.shown_item != self.item:
             self.look_at(self.item)
         Machine.step(self)
-        if self.steps >= self._due:
-            self._attend()
 
     def run(self, until: int = FOREVER, traps: Traps = NO_TRAPS) -> bool:
-        trapped = False
-        while self.steps < until and not (trapped or self.outcome):
-            self.look_at(self.item)
-            with _collector_paused():
-                trapped = super().run(min(until, self._next_change()), traps)
-            if self.steps >= self._due:  # the fast tier does not go through `step`
-                self.traps = traps
-                self._attend()
-                trapped = traps is not NO_TRAPS and self._is_trapped()
-                self.traps = NO_TRAPS
-        return trapped
+        self.look_at(self.item)
+        with _collector_paused():
+            return super().run(until, traps)
 
     def end(self, reason: Exception) -> None:
         if not isinstance(reason, UndefinedBehavior):
@@ -115,7 +105,7 @@ class Launch(Machine):
         # each get a turn before the fault ends the run.
         if self.outcome and faults.comes_from_unwritten(reason, self.lds.objects):
             self.group.faults[self.item], self.outcome = self.outcome, None
-            self._turn_ends = self._due = 0
+            self._turn_ends = self.due = 0
         return None
 
     def _next_change(self) -> int:
@@ -124,8 +114,7 @@ class Launch(Machine):
         index = bisect_right(steps, self.steps)
         return min(self._turn_ends, steps[index] if index < len(steps) else FOREVER)
 
-    def _attend(self) -> None:
-        """What must wait until an instruction is complete."""
+    def attend(self) -> None:
         self.races.judge_overwrites()
         try:
             self._check_result()
@@ -165,9 +154,8 @@ class Launch(Machine):
         self._obey_switch()
 
     def wait_at_barrier(self, fences: int) -> None:
-        path = tuple([frame.instruction for frame in self.frames])
-        self.group.waiting[self.item] = Arrival(path, self.steps, fences)
-        self._due = 0
+        self.group.waiting[self.item] = Arrival(self.call_path(), self.steps, fences)
+        self.due = 0
 
     def _pass_turn(self) -> None:
         group = self.group
@@ -196,7 +184,7 @@ class Launch(Machine):
         self.switch_to(self.group.thread_to_run(item))
         self._turn_ends = self.steps + _TURN_STEPS
         self.outcome = self.group.faults.get(item)
-        self._due = 0
+        self.due = 0
 
     def _obey_switch(self) -> None:
         """A choice of one that cannot run is ignored: it comes from a run that went otherwise."""
@@ -204,7 +192,7 @@ class Launch(Machine):
         if chosen is not None and not self.outcome and self.group.can_run(chosen):
             self.group.leader = chosen
             self._give_turn(chosen)
-        self._due = self._next_change()
+        self.due = self._next_change()
 
     def set_switches(self, switches: Mapping[int, int]) -> None:
         """Change the choices from this step on. Those before it must stay as they are."""
@@ -236,8 +224,8 @@ class Launch(Machine):
         if atomic:
             races.handoffs.atomic(touch, self.group)
         races.check(touch, target, local)
-        if write:
-            self._due = 0
+        if write and (races.overwrites or not local):
+            self.due = 0
             self._result = None if local else (access, self.steps, frame.pc)
 
     def fence(self, orderings: frozenset[str]) -> None:

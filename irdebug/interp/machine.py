@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from irdebug.interp.access import Access
 from irdebug.interp.draws import Draw
@@ -20,6 +20,9 @@ from irdebug.interp.values import Value
 from irdebug.ir.layout import UnsizedType
 from irdebug.ir.model import Global, Instruction
 from irdebug.ir.module import Function, Module
+
+if TYPE_CHECKING:
+    from irdebug.interp.fast.tier import Tier
 
 FOREVER = 1 << 62
 _REPORTED_CALLS = 64
@@ -50,6 +53,8 @@ class Snapshot:
 class Machine:
     """Create one with `startup.start`. Equal modules, options and input give equal runs."""
 
+    fast_after = 3_000  # steps. A shorter run is over before the fast tier could be imported.
+
     def __init__(
         self, module: Module, options: RunOptions, read_input: Callable[[], bytes] | None = None
     ) -> None:
@@ -76,6 +81,8 @@ class Machine:
         self.first_poison: Origin | None = None
         self.last_write: Access | None = None
 
+        self.due = FOREVER  # after this step, `attend` has something to do
+        # They may miss accesses to allocas.
         self.observers: list[Callable[[Access], None]] = []
         self.tracer: Callable[[Instruction, Value], None] | None = None
         self.traps = NO_TRAPS
@@ -85,6 +92,12 @@ class Machine:
     def input(self) -> bytes:
         """Standard input, fetched only if the program reads it."""
         return self._read_input()
+
+    @cached_property
+    def tier(self) -> "Tier":
+        from irdebug.interp.fast.tier import Tier
+
+        return Tier(self)
 
     @property
     def instruction(self) -> Instruction | None:
@@ -114,6 +127,8 @@ class Machine:
                 frame.pc = pc + 1
         except (Stop, Exited, UnsizedType, MemoryError) as reason:
             self.end(reason)
+        if self.steps >= self.due:
+            self.attend()
 
     def define(self, frame: Frame, result: Value) -> None:
         """Give the frame's current instruction its result."""
@@ -124,14 +139,28 @@ class Machine:
     def run(self, until: int = FOREVER, traps: Traps = NO_TRAPS) -> bool:
         """Step to step number `until`, the end, or a trap. True if a trap holds on return."""
         self.traps, self.trapped = traps, set()
+        ask_at = FOREVER if self.tracer else max(self.steps, self.fast_after)
         try:
             while self.steps < until and not self.outcome:
-                self.step()
+                before = self.steps
+                if before >= ask_at:
+                    wait = self._run_fast(until)
+                    ask_at = self.steps + wait
+                if self.steps == before:
+                    self.step()
                 if traps is not NO_TRAPS and self._is_trapped():
                     return True
             return False
         finally:
             self.traps = NO_TRAPS
+
+    def _run_fast(self, until: int) -> int:
+        before = self.steps
+        wait = self.tier.run(min(until, self.options.max_steps or FOREVER))
+        if self.steps > before and self.steps >= self.due:
+            self.attend()
+            return 0
+        return wait
 
     def _is_trapped(self) -> bool:
         if self.trapped:
@@ -166,6 +195,13 @@ class Machine:
         for observer in self.observers:
             observer(access)
 
+    def call_path(self, most: int = FOREVER) -> tuple[Instruction, ...]:
+        """The innermost calls that led to the current instruction, and then itself."""
+        path = [frame.instruction for frame in self.frames[-most:]]
+        if self.steps > self.fast_after and (generated := self.tier.call_path()):
+            path[-1:] = generated
+        return tuple(path[-most:])
+
     def report(
         self,
         kind: str,
@@ -173,7 +209,7 @@ class Machine:
         origin: Origin | None = None,
         notes: tuple[tuple[str, Moment], ...] = (),
     ) -> Report:
-        stack = tuple(frame.instruction for frame in reversed(self.frames[-_REPORTED_CALLS:-1]))
+        stack = self.call_path(_REPORTED_CALLS)[-2::-1]
         return Report(kind, message, *self.now, origin, notes, stack, self.thread.label)
 
     def add_finding(
@@ -191,6 +227,9 @@ class Machine:
             self.signal("finding")
 
     # What a kernel launch does differently
+
+    def attend(self) -> None:
+        """What must wait until an instruction is complete."""
 
     def allocate_global(self, variable: Global) -> MemoryObject:
         size, alignment = self.program.size_and_alignment(variable)

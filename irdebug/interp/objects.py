@@ -56,6 +56,7 @@ class MemoryObject:
         "taints",
         "type",
         "unwritten_by",
+        "writable",
     )
 
     def __init__(self, id_: int, kind: str, name: str, base: int, size: int) -> None:
@@ -68,6 +69,7 @@ class MemoryObject:
         self.constant = False
         self.allocated = Moment(0, None)
         self.epoch = 0
+        self.writable: object = None  # the fast tier's note that it has called `Memory.touch`
 
         self.data = bytearray(size)
         self.marks: bytearray | None = None  # None while every byte is PLAIN

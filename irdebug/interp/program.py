@@ -107,6 +107,10 @@ class Program:
         # No indirectbr lists the other blocks, so one address will do for them all.
         return Pointer(self._block_objects.get((function, name)) or self._block_objects["", ""])
 
+    def block_object(self, function: str, block: str) -> MemoryObject | None:
+        """Of a block that an indirectbr lists."""
+        return self._block_objects.get((function, block))
+
     def code(self, function: Function) -> Code:
         if function not in self._codes:
             self._codes[function] = Code(self, function)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 Check = Callable[["Machine", Value], Value]
 Ranges = list[tuple[int, int]]
-_PROMISES = {"noundef", "nonnull", "align", "range", "dereferenceable", "dereferenceable_or_null"}
+PROMISES = {"noundef", "nonnull", "align", "range", "dereferenceable", "dereferenceable_or_null"}
 _CLASS_GROUPS = {"all": set(floats.CLASSES)} | {
     group: {name for name in floats.CLASSES if name.endswith(group)}
     for group in ("nan", "inf", "norm", "sub", "zero")
@@ -33,9 +33,13 @@ def attribute_check(layout: DataLayout, type_: Type, stated: Attributes, what: s
 
 
 def metadata_check(site: Site, what: str) -> Check | None:
+    return _check(site.layout, site.type, *stated_in_metadata(site), what)
+
+
+def stated_in_metadata(site: Site) -> tuple[Attributes, Ranges]:
     """The promises that a load or call makes in its metadata."""
     words, ranges = {}, []
-    for kind in _PROMISES & site.instruction.metadata.keys():
+    for kind in PROMISES & site.instruction.metadata.keys():
         reader = site.program.module.reader(
             site.program.module.metadata(site.instruction.metadata[kind])
         )
@@ -45,7 +49,7 @@ def metadata_check(site: Site, what: str) -> Check | None:
         words[kind] = str(numbers[0]) if numbers else ""
         if kind == "range":
             ranges = list(zip(numbers[::2], numbers[1::2], strict=True))
-    return _check(site.layout, site.type, Attributes(words), ranges, what)
+    return Attributes(words), ranges
 
 
 def banned_by_flags(flags: frozenset[str]) -> dict[str, str]:

@@ -94,6 +94,12 @@ def find_instruction(opcode: str) -> Builder | None:
     return _instructions.get(opcode)
 
 
+def without_types(intrinsic: str) -> str:
+    while _TYPE_SUFFIX.search(intrinsic):
+        intrinsic = intrinsic.rpartition(".")[0]
+    return intrinsic
+
+
 def find_external(name: str) -> Builder | None:
     intrinsic = name.startswith("llvm.")
     _import_all("irdebug.interp.intrinsics" if intrinsic else "irdebug.interp.libc")

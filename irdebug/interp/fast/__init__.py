@@ -1,1 +1,1 @@
-"""Generated Python for hot code whose values are all clean."""
+"""Generated Python for hot code whose values are all clean. docs/performance.md has the design."""

@@ -88,7 +88,8 @@ class CallSite:
                 checks.append((index, check))
         return checks
 
-    def _call_model(self, function: Function) -> Target:
+    def model(self, function: Function) -> tuple[Handler, int | None]:
+        """The handler of a function with no body, and how many operands it takes if not all."""
         build = find_external(function.name)
         if not build:
             kind = "the intrinsic" if self._intrinsic else "the external function"
@@ -96,10 +97,14 @@ class CallSite:
         handler = build(replace(self.site, callee=function.name))
         # Only an assumption gives its bundles a meaning.
         count = None if function.name == "llvm.assume" else len(self.site.instruction.operands)
+        return handler, count
+
+    def _call_model(self, function: Function) -> Target:
+        handler, count = self.model(function)
         return lambda machine, given: self.finish(machine, handler(machine, *given[:count]))
 
     def _enter_body(self, function: Function) -> Target:
-        _check_match(self.signature, function)
+        check_match(self.signature, function)
         fixed, operands = len(function.parameters), self.site.instruction.operands
         by_value = [(i, p) for i, p in enumerate(function.parameters) if p.attributes.byval]
         extra = list(enumerate(zip(operands, self.signature.parameters, strict=True)))[fixed:]
@@ -118,7 +123,7 @@ class CallSite:
         return enter
 
 
-def _check_match(call: Signature, function: Function) -> None:
+def check_match(call: Signature, function: Function) -> None:
     declared, problem = function.signature, ""
     # Being variadic may differ: that is how C calls a function that has no prototype.
     if (call.type.result, call.type.parameters) != (declared.type.result, declared.type.parameters):

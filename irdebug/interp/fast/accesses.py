@@ -1,0 +1,138 @@
+"""`load` and `store`."""
+
+import struct
+
+from irdebug.interp.contents import pointer_marks
+from irdebug.interp.fast import handlers
+from irdebug.interp.fast.exits import Declined, Write
+from irdebug.interp.fast.promises import doubts
+from irdebug.interp.fast.variables import Boxed, Int, Ptr, Real, Variable, variable_for
+from irdebug.interp.fast.writer import Writer, emits
+from irdebug.interp.promises import stated_in_metadata
+from irdebug.ir.types import Type
+
+_INTEGERS = {1: "b", 2: "h", 4: "i", 8: "q"}
+_REALS = {4: "f", 8: "d"}
+
+
+def _codec(w: Writer, letter: str, method: str) -> str:
+    order = "<" if w.layout.byte_order == "little" else ">"
+    return w.unit.shared_name((letter, method), getattr(struct.Struct(order + letter), method))
+
+
+def _size(w: Writer, type_: Type, value: Variable) -> int:
+    size = w.layout.store_size(type_)
+    odd = isinstance(value, Int) and value.bits not in (1, 8 * size)
+    if isinstance(value, Boxed) or size not in _INTEGERS or odd:
+        raise Declined
+    return size
+
+
+def _unusable(w: Writer, at: Ptr) -> list[str | bool]:
+    """An access beyond the end needs no check of ours, and a freed object has no bytes."""
+    align = w.here.align
+    return [
+        not at.inside and f"{at.offset} < 0",
+        align > at.alignment and f"{at.address} & {align - 1}",
+        not at.always_live and f"{at.object}.state",
+    ]
+
+
+def _whole_pointer(w: Writer, size: int) -> int:
+    return int.from_bytes(pointer_marks(size), w.layout.byte_order)
+
+
+@emits("load")
+def load(w: Writer) -> None:
+    result, stated = variable_for(w.here.type, str(w.place.pc)), stated_in_metadata(w.site)
+    if local := w.allocas.in_locals.get(w.code.operand_slots[w.place.pc][0]):
+        w.bail_if(*doubts(local, *stated))
+        return w.assign(local)
+    at, size = w.take(Ptr), _size(w, w.here.type, result)
+    scratch = variable_for(w.here.type, "x")
+    checks = doubts(scratch, *stated)
+    checks += [f"{scratch.parts} != {scratch.parts}"] * isinstance(result, Real)
+    # If the stepper finds a fault here, the register must still hold what it did before.
+    direct = not (checks or w.unit.mode.observed)
+    into = result if direct else scratch
+    if isinstance(into, Ptr):
+        _read_pointer(w, at, size, into)
+    else:
+        _read_number(w, at, size, into)
+    if direct:
+        return w.define(result)
+    w.bail_if(*checks)
+    if w.unit.mode.observed:
+        observe = handlers.observer(w, size, write=False)
+        w.emit(f"if {observe}({w.left_after}, {at.parts}): raise Finish({scratch.boxed})")
+    return w.assign(scratch)
+
+
+def _read_number(w: Writer, at: Ptr, size: int, into: Variable) -> None:
+    target, offset = at.object, at.offset
+    marks = f"{_codec(w, _INTEGERS[size], 'unpack_from')}({target}.marks, {offset})[0]"
+    marked = f"{target}.marks[{offset}]" if size == 1 else marks
+    w.bail_if(*_unusable(w, at), f"{target}.marks is not None and {marked}")
+    if isinstance(into, Int) and size == 1:
+        byte = f"{target}.data[{offset}]"
+        w.emit(f"{into.code} = " + (f"{byte} & 1" if into.bits == 1 else f"SIGNED[{byte}]"))
+    else:
+        letter = (_REALS if isinstance(into, Real) else _INTEGERS)[size]
+        w.emit(f"{into.parts}, = {_codec(w, letter, 'unpack_from')}({target}.data, {offset})")
+
+
+def _read_pointer(w: Writer, at: Ptr, size: int, into: Ptr) -> None:
+    target, offset, unpack = at.object, at.offset, _codec(w, _INTEGERS[size], "unpack_from")
+    w.bail_if(*_unusable(w, at))
+    w.emit(f"x = 0 if {target}.marks is None else {unpack}({target}.marks, {offset})[0]")
+    with w.block(f"if x == {_whole_pointer(w, size)}"):
+        w.emit(f"x = {target}.pointers[{offset}]")
+        w.emit(f"{into.parts} = x.object, x.offset")
+    with w.block("else"):
+        w.bail_if("x", f"{unpack}({target}.data, {offset})[0]")
+        w.emit(f"{into.parts} = NOWHERE, 0")
+
+
+@emits("store")
+def store(w: Writer) -> None:
+    value, slot = w.operand(0), w.code.operand_slots[w.place.pc][1]
+    if slot in w.allocas.in_locals:
+        w.emit(f"{w.allocas.in_locals[slot].parts} = {w.copyable(value).parts}")
+        return w.wrote(Write("", "", 0, slot))
+    at, size = w.take(Ptr, 1), _size(w, w.here.operands[0].type, value)
+    if w.unit.mode.observed:
+        return _observed_store(w, value, at, size)
+    w.bail_if(*_unusable(w, at))
+    return _write(w, value, at, size)
+
+
+def _observed_store(w: Writer, value: Variable, at: Ptr, size: int) -> None:
+    """Observers see a store before it is made, so nothing may stop it after they have."""
+    w.emit(f"x = {value.parts}")
+    w.bail_if(*_unusable(w, at), f"{at.offset} + {size} > {at.object}.size")
+    _ask_to_write(w, at)
+    w.emit(f"xs = {handlers.observer(w, size, write=True)}({w.left_after}, {at.parts})")
+    _write(w, value, at, size)
+    w.emit("if xs: raise Finish(None)")
+
+
+def _ask_to_write(w: Writer, at: Ptr) -> None:
+    w.emit(f"if {at.object}.writable is not PERMIT: permit({at.object})")
+
+
+def _write(w: Writer, value: Variable, at: Ptr, size: int) -> None:
+    target, offset, pack = at.object, at.offset, _codec(w, _INTEGERS[size], "pack_into")
+    _ask_to_write(w, at)
+    if isinstance(value, Ptr):
+        whole, unsigned = _whole_pointer(w, size), _codec(w, _INTEGERS[size].upper(), "pack_into")
+        w.emit(
+            f"store_pointer({at.parts}, {value.parts}, {unsigned}, {whole}, {(1 << 8 * size) - 1})"
+        )
+    elif size == 1:
+        w.emit(f"{target}.data[{offset}] = {value.parts} & 255")
+        w.emit(f"if {target}.marks is not None: {target}.marks[{offset}] = 0")
+    else:
+        put = _codec(w, _REALS[size], "pack_into") if isinstance(value, Real) else pack
+        w.emit(f"{put}({target}.data, {offset}, {value.parts})")
+        w.emit(f"if {target}.marks is not None: {pack}({target}.marks, {offset}, 0)")
+    w.wrote(Write(target, offset, size))

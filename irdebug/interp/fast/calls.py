@@ -1,0 +1,182 @@
+"""Calls and returns. A call between generated functions is a call of Python's."""
+
+from collections.abc import Callable
+from typing import Any
+
+from irdebug.interp.fast import handlers
+from irdebug.interp.fast.exits import Bail, Declined, Place
+from irdebug.interp.fast.promises import doubts
+from irdebug.interp.fast.variables import Ptr, Real, Variable, variable_for
+from irdebug.interp.fast.writer import EMITTERS, Writer
+from irdebug.interp.objects import MemoryObject, Moment
+from irdebug.interp.ops.calls import CallSite, check_match
+from irdebug.interp.promises import stated_in_metadata
+from irdebug.interp.stops import UndefinedBehavior
+from irdebug.ir.model import Signature
+from irdebug.ir.module import Function
+from irdebug.ir.operands import GlobalRef
+
+_NEED_A_FRAME = ("llvm.va_", "llvm.stacksave", "llvm.stackrestore")
+
+
+def call(w: Writer) -> None:
+    here, signature = w.here, w.here.signature
+    assert signature
+    if "noreturn" in signature.attributes or here.opcode == "callbr":
+        raise Declined
+    functions = w.code.program.module.functions
+    callee = functions.get(here.callee.name) if isinstance(here.callee, GlobalRef) else None
+    _check_arguments(w, signature)
+    if callee and callee.signature.type == signature.type:
+        _check_arguments(w, callee.signature, already=signature)
+    if callee and not callee.is_defined:
+        _call_model(w, callee)
+    else:
+        _call_body(w, signature, callee)
+
+
+def _check_arguments(w: Writer, signature: Signature, already: Signature | None = None) -> None:
+    for index, stated in enumerate(signature.parameters):
+        if stated.words and not (already and stated == already.parameters[index]):
+            w.bail_if(*doubts(w.operand(index), stated))
+
+
+def _result_doubts(w: Writer, result: Variable) -> list[str]:
+    assert w.here.signature
+    found = doubts(result, w.here.signature.result) + doubts(result, *stated_in_metadata(w.site))
+    if w.here.flags & {"fast", "ninf", "nnan"}:
+        if not isinstance(result, Real):
+            raise Declined
+        found.append(f"{result.code} - {result.code}")
+    return found
+
+
+def _call_model(w: Writer, callee: Function) -> None:
+    if callee.name.startswith(_NEED_A_FRAME) or "extern_weak" in callee.signature.result:
+        raise Declined
+    if _inlined(w):
+        return
+    site = (w.code.ops[w.place.pc] or w.code.build(w.place.pc)).run
+    assert isinstance(site, CallSite)
+    handler, count = site.model(callee)
+    scratch = variable_for(w.here.type, "x")
+    handlers.call_handler(w, handler, scratch, -1 if count is None else count)
+    if w.here.name:
+        if found := _result_doubts(w, scratch):
+            w.emit(f"if {' or '.join(found)}: raise Finish({scratch.boxed})")
+        w.assign(scratch)
+
+
+def _inlined(w: Writer) -> bool:
+    """An intrinsic that has a fast form has no effect, so the stepper can do it over."""
+
+    def with_checks(w: Writer) -> None:
+        emitter(w)
+        if w.here.name:
+            checks = _result_doubts(w, w.variables[w.place.pc])
+            w.bail_if(*checks)
+
+    emitter = EMITTERS.get(w.unit.emitter_name(w.here)) or _decline
+    return w.attempt(with_checks)
+
+
+def _decline(_: Writer) -> None:
+    raise Declined
+
+
+def _can_enter(call: Signature, callee: Function) -> bool:
+    if not callee.is_defined or call.type.variadic or callee.signature.type.variadic:
+        return False
+    try:
+        check_match(call, callee)
+    except UndefinedBehavior:
+        return False
+    return not any(parameter.byval for parameter in call.parameters)
+
+
+def _call_body(w: Writer, signature: Signature, callee: Function | None) -> None:
+    if w.here.bundles or (callee and not _can_enter(signature, callee)):
+        raise Declined
+    arguments = [w.copyable(w.operand(index)).parts for index in range(len(w.here.operands))]
+    if callee:
+        target = w.unit.callable_name(callee)
+    else:
+        pointer = w.take(Ptr, len(arguments))
+        w.bail_if(pointer.offset)
+        target = f"{w.name_for(_finder(w, signature))}({pointer.object})"
+    scratch = variable_for(w.here.type, "x")
+    found = _result_doubts(w, scratch) if w.here.name else []
+    w.record_write()
+    top = "u" if w.resumes or w.allocas.all else "t"
+    called = f"{target}({', '.join([w.left_after, 'd - 1', top, *arguments])})"
+    result = variable_for(w.here.type, str(w.place.pc))
+    into = scratch if found else result
+    w.emit(f"n, {into.parts} = {called}" if w.here.name else f"n = {called}")
+    w.place = Place(w.place.pc, -1, None)  # `n` has counted this instruction already
+    if found:
+        w.emit(f"if {' or '.join(found)}: finish(n, {scratch.boxed})")
+        w.assign(scratch)
+    elif w.here.name:
+        w.define(result)
+
+
+def _finder(w: Writer, signature: Signature) -> Callable[[MemoryObject], Any]:
+    """From the object of a function pointer to the generated function."""
+    unit, functions = w.unit, w.code.program.functions
+    names: dict[MemoryObject, str] = {}
+
+    def find(target: MemoryObject) -> Any:
+        if target not in names:
+            callee = functions[target]
+            if not _can_enter(signature, callee) or _promises_more(callee.signature, signature):
+                raise Bail
+            names[target] = unit.callable_name(callee)
+        return unit.namespace[names[target]]
+
+    return find
+
+
+def _promises_more(declared: Signature, call: Signature) -> bool:
+    """Whether the callee asks of a clean argument what the call has not checked."""
+    triples = zip(declared.type.parameters, declared.parameters, call.parameters, strict=True)
+    try:
+        return any(
+            not set(doubts(variable_for(type_, ""), there))
+            <= set(doubts(variable_for(type_, ""), here))
+            for type_, there, here in triples
+        )
+    except Declined:
+        return True
+
+
+def leave(w: Writer) -> None:
+    signature = w.code.function.signature
+    if w.resumes or "noreturn" in signature.attributes:
+        raise Declined
+    values = [w.copyable(w.operand(0))] if w.here.operands else []
+    for value in values:
+        w.bail_if(*doubts(value, signature.result))
+    allocas = w.allocas
+    w.record_write()
+    # Built first, since an unbound local must stop the return before it has any effect.
+    returned = ", ".join([w.left_after, *(value.parts for value in values)])
+    if not allocas.all:
+        return w.emit(f"return {returned}")
+    w.emit(f"x = {returned}")
+    if allocas.in_memory:
+        objects = ", ".join(f"o{index}" for index in allocas.in_memory)
+        w.emit(f"{w.name_for(_releaser(w))}({w.left_after}, {objects})")
+    if in_locals := sum(allocas.all[index].size for index in allocas.in_locals):
+        w.emit(f"memory.used -= {in_locals}")
+    return w.emit("return x")
+
+
+def _releaser(w: Writer) -> Callable[..., None]:
+    unit, free, here = w.unit, w.unit.machine.memory.free, w.here
+
+    def release(left: int, *objects: MemoryObject) -> None:
+        moment = Moment(unit.end - left, here)
+        for owned in objects:
+            free(owned, moment)
+
+    return release

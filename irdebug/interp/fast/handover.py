@@ -1,0 +1,132 @@
+"""Turns the Python frames of generated code into the frames that the stepper would have had."""
+
+import dis
+import sys
+from collections.abc import Iterator
+from traceback import walk_stack
+from types import CodeType, FrameType
+from typing import Any, NamedTuple
+
+from irdebug.interp.access import Access
+from irdebug.interp.fast.exits import BAILS, Finish, Listing, Place
+from irdebug.interp.fast.unit import Unit
+from irdebug.interp.fast.variables import Scope
+from irdebug.interp.frames import Frame
+from irdebug.interp.objects import MemoryObject
+from irdebug.interp.ops.calls import CallSite
+from irdebug.interp.stops import Exited, Stop
+from irdebug.interp.values import Pointer
+from irdebug.ir.model import Instruction
+
+
+class Activation(NamedTuple):
+    listing: Listing
+    place: Place
+    python: FrameType
+
+
+def _generated(unit: Unit, frames: Iterator[tuple[FrameType, int]]) -> list[Activation]:
+    return [
+        Activation(listing, listing.places[line - 1], frame)
+        for frame, line in frames
+        if (listing := unit.listings.get(frame.f_code.co_filename))
+    ]
+
+
+def _line_of_unbound_use(code: CodeType, offset: int) -> int:
+    """Python 3.11 fuses a store with the load after it, and blames the store if that fails."""
+    offset += 2 * (code.co_code[offset] == dis.opmap["STORE_FAST"])
+    return next(line or 0 for start, end, line in code.co_lines() if start <= offset < end)
+
+
+def _lines(reason: Exception) -> Iterator[tuple[FrameType, int]]:
+    entry = reason.__traceback__
+    while entry:
+        if isinstance(reason, NameError) and not entry.tb_next:
+            yield entry.tb_frame, _line_of_unbound_use(entry.tb_frame.f_code, entry.tb_lasti)
+        else:
+            yield entry.tb_frame, entry.tb_lineno
+        entry = entry.tb_next
+
+
+def running_instructions(unit: Unit) -> list[Instruction]:
+    """While a handler runs for generated code: the instruction of each call, outermost first."""
+    found = _generated(unit, walk_stack(sys._getframe()))
+    return [listing.code.instructions[place.pc] for listing, place, _ in reversed(found)]
+
+
+def hand_over(unit: Unit, root: Frame, reason: Exception) -> int:
+    """`root` is the frame that generated code took over. Returns how many it has made."""
+    machine = unit.machine
+    activations = _generated(unit, _lines(reason))
+    frames: list[Frame] = []
+    steps = 0
+    for listing, place, python in activations:
+        scope = python.f_locals
+        frame = _new_frame(unit, listing, place, scope, steps + 1) if frames else root
+        _fill(unit, frame, listing, place, scope)
+        frames.append(frame)
+        steps = unit.end - scope["n"] + place.uncounted
+    machine.frames[-1:] = frames
+    machine.last_write = _last_write(unit, frames, activations[-1].place, scope)
+    if isinstance(reason, BAILS):
+        machine.steps = steps
+    elif isinstance(reason, Finish):
+        _finish(unit, frames[-1], reason)
+    else:
+        machine.end(reason)
+    return len(frames)
+
+
+def _new_frame(unit: Unit, listing: Listing, place: Place, scope: Scope, called_at: int) -> Frame:
+    frame, allocas = Frame(listing.code, scope["t"], called_at), listing.allocas
+    if allocas.all and place.pc:
+        frame.stack_top = scope["u"]
+        frame.allocas = [
+            allocas.create(unit.machine, index, scope["t"], scope["i"], called_at)
+            if index in allocas.in_locals
+            else scope[f"o{index}"]
+            for index in range(len(allocas.all))
+        ]
+        frame.registers[: len(frame.allocas)] = map(Pointer, frame.allocas)
+    return frame
+
+
+def _fill(unit: Unit, frame: Frame, listing: Listing, place: Place, scope: Scope) -> None:
+    machine, registers, namespace = unit.machine, frame.registers, unit.namespace
+    frame.pc = place.pc
+    for slot, variable in listing.variables.items():
+        if (value := variable.box(scope, namespace)) is not None:
+            registers[slot] = value
+    for slot, variable in listing.allocas.in_locals.items():
+        if (value := variable.box(scope, namespace)) is not None:
+            target = registers[slot].object
+            machine.memory.touch(target)
+            machine.program.codec(target.type).write(machine, target, 0, value)
+
+
+def _last_write(unit: Unit, frames: list[Frame], place: Place, scope: Scope) -> Access | None:
+    """None if it was to an alloca that never became an object, and now is gone."""
+    last: Any = unit.machine.last_write
+    if write := place.unrecorded:
+        if write.alloca is None:
+            target = scope.get(write.object) or unit.namespace[write.object]
+            offset = scope[write.offset] if write.offset in scope else int(write.offset.strip("()"))
+            return Access(target, offset, write.size, write=True)
+        last = scope["i"] + write.alloca
+    if type(last) is int:
+        owned: list[MemoryObject] = [found for frame in frames for found in frame.allocas]
+        return next((Access(o, 0, o.size, write=True) for o in owned if o.id == last), None)
+    return Access._make((*last, True)) if type(last) is tuple else last
+
+
+def _finish(unit: Unit, frame: Frame, finished: Finish) -> None:
+    machine, run = unit.machine, (frame.code.ops[frame.pc] or frame.code.build(frame.pc)).run
+    try:
+        if isinstance(run, CallSite):
+            return run.finish(machine, finished.result)
+    except (Stop, Exited) as reason:
+        return machine.end(reason)
+    machine.define(frame, finished.result)
+    frame.pc += 1
+    return None

@@ -1,0 +1,104 @@
+"""Decides when generated code is worth making, and when it is worth running."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from irdebug.interp.code import Code
+from irdebug.interp.fast import handover
+from irdebug.interp.fast.exits import BAILS, Finish
+from irdebug.interp.fast.functions import Resumable
+from irdebug.interp.fast.unit import Mode, Unit
+from irdebug.interp.frames import Frame
+from irdebug.interp.stops import Exited, Stop
+from irdebug.ir.layout import UnsizedType
+from irdebug.ir.model import Instruction
+
+if TYPE_CHECKING:
+    from irdebug.interp.machine import Machine
+
+# Costs, in steps of the stepper.
+COMPILING_AN_INSTRUCTION = 30
+ENTERING = 12
+_HANDING_OVER_A_FRAME = 8
+
+_SAMPLE_EVERY = 47  # steps; a prime, so that it keeps in time with few loops
+_MOST_CREDIT = 2_000
+_LONGEST_WAIT = 5_000
+_MOST_STEPS = 1 << 29  # Python counts faster below 2**30
+_DEEPEST = 300  # well within Python's limit on recursion
+
+
+class Tier:
+    def __init__(self, machine: "Machine") -> None:
+        self._machine = machine
+        self._heat: Counter[Code] = Counter()  # about the steps spent in each function
+        self._unit = lru_cache(4)(lambda mode: Unit(machine, mode, self._is_worth_calling))
+        self._running: Unit | None = None
+        self._credit = _MOST_CREDIT  # steps gained lately, less what that cost
+        self._wait = 0
+        self.steps = 0  # all that generated code has executed
+
+    def call_path(self) -> list[Instruction] | None:
+        """The calls that generated code is in the middle of, or None if it is not running."""
+        return handover.running_instructions(self._running) if self._running else None
+
+    def _is_hot(self, code: Code, more: int) -> bool:
+        self._heat[code] += more
+        return self._heat[code] >= COMPILING_AN_INSTRUCTION * len(code.instructions)
+
+    def _is_worth_calling(self, code: Code) -> bool:
+        return self._is_hot(code, 4 * _SAMPLE_EVERY)
+
+    def run(self, until: int) -> int:
+        """Go as far as generated code can, which may be nowhere.
+
+        Returns how many steps the stepper should take before asking again.
+        """
+        machine = self._machine
+        frame, traps = machine.frames[-1], machine.traps
+        budget = min(min(until, machine.due) - machine.steps, _MOST_STEPS)
+        if not self._is_hot(frame.code, _SAMPLE_EVERY) or len(machine.frames) <= traps.depth:
+            return _SAMPLE_EVERY
+        if budget < len(frame.code.instructions):
+            return max(1, min(budget, _SAMPLE_EVERY))
+        watched = frozenset(id_ for id_, _ in traps.writes)
+        unit = self._unit(Mode(traps.before, watched, bool(machine.observers)))
+        resumable = unit.resumable(frame.code)
+        if not resumable:
+            return _SAMPLE_EVERY
+        if frame.pc not in resumable.entries:
+            return resumable.distances[frame.pc]
+        before = machine.steps
+        frames = self._resume(unit, resumable, frame, budget)
+        self.steps += machine.steps - before
+        return self._pause_after(machine.steps - before - ENTERING - frames * _HANDING_OVER_A_FRAME)
+
+    def _pause_after(self, gain: int) -> int:
+        self._credit = min(self._credit + gain, _MOST_CREDIT)
+        if self._credit >= 0 or not ENTERING:
+            self._wait = self._wait // 2 if gain > 0 else self._wait
+            return 1
+        self._credit, self._wait = 0, min(2 * self._wait + 7, _LONGEST_WAIT)
+        return self._wait
+
+    def _resume(self, unit: Unit, resumable: Resumable, frame: Frame, budget: int) -> int:
+        machine = self._machine
+        given = resumable.arguments(machine, frame)
+        if given is None:
+            return 0
+        limit = machine.options.max_stack_depth
+        # The call that uses up the last of it still gets a frame, and stops at once.
+        depth = min(_DEEPEST, limit - len(machine.frames) - 1) if limit else _DEEPEST
+        if depth < 0:
+            return 0
+        first_id = frame.registers[0].object.id if resumable.in_locals else 0
+        unit.begin(budget)
+        self._running = unit
+        try:
+            head = resumable.entries[frame.pc]
+            resumable.run(budget, depth, frame.stack_top, first_id, head, given)
+        except (*BAILS, Finish, Stop, Exited, UnsizedType, MemoryError) as reason:
+            self._running = None
+            return handover.hand_over(unit, frame, reason)
+        raise AssertionError("generated code that resumes a frame never returns")

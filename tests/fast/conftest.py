@@ -1,0 +1,10 @@
+import pytest
+
+from irdebug.interp.fast import tier
+
+
+@pytest.fixture(autouse=True)
+def eager(monkeypatch):
+    """Compile everything at once, and enter it wherever that is possible."""
+    monkeypatch.setattr(tier, "COMPILING_AN_INSTRUCTION", 0)
+    monkeypatch.setattr(tier, "ENTERING", 0)

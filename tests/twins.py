@@ -1,0 +1,95 @@
+"""Runs a program twice, with and without the fast tier, and compares all that can be seen."""
+
+import random
+import struct
+
+from irdebug.analysis import runs
+from irdebug.interp.machine import FOREVER, NO_TRAPS
+from irdebug.interp.objects import FREED, POINTER_HEAD, TAINTED, MemoryObject
+from irdebug.interp.options import RunOptions
+from irdebug.interp.origins import Origin
+from irdebug.interp.values import Drawn, Pointer, Poison
+
+
+def seen(value):
+    """As plain data that compares by content, and floats by their bits."""
+    match value:
+        case float():
+            return struct.pack("d", value)
+        case Pointer():
+            return (value.object.id, value.offset)
+        case MemoryObject():
+            return value.id
+        case Poison():
+            return ("poison", seen(value.origin))
+        case Drawn():
+            return (seen(value.value), value.mask, value.loose, seen(value.origin))
+        case Origin():
+            return [(o.step, o.instruction, o.name, o.note, o.thread) for o in value.chain()]
+        case tuple() | list():
+            return [seen(part) for part in value]
+        case _ if hasattr(value, "__dataclass_fields__") and not hasattr(value, "opcode"):
+            return [seen(getattr(value, name)) for name in value.__dataclass_fields__]
+    return (type(value), value)
+
+
+def _object(found):
+    marks = bytes(found.marks or len(found.data))
+    pointers = {at: seen(p) for at, p in found.pointers.items() if marks[at] == POINTER_HEAD}
+    taints = {at: seen(t) for at, t in found.taints.items() if marks[at] == TAINTED}
+    place = (found.id, found.name, found.base, found.type, found.allocated, found.ended)
+    return (*place, found.state, found.exposed, bytes(found.data), marks, pointers, taints)
+
+
+def _frame(frame):
+    values = frame.registers[: frame.code.first_parameter + len(frame.code.function.parameters)]
+    return {
+        "place": (frame.instruction, frame.entered_at, frame.stack_top),
+        **{f"register {slot}": seen(value) for slot, value in enumerate(values)},
+        **{found.name: _object(found) for found in frame.allocas},
+    }
+
+
+def state(machine):
+    memory, last = machine.memory, machine.last_write
+    return {
+        "steps": machine.steps,
+        "outcome": seen(machine.outcome),
+        "output": bytes(machine.output),
+        "findings": seen(list(machine.findings.values())),
+        "draws": (machine.draw_count, seen(machine.last_draw), seen(machine.first_poison)),
+        "trapped": machine.trapped,
+        "counters": (memory.next_id, memory.next_address, memory.used, seen(memory.exposed)),
+        "last write": seen(last) if last and last.object.state != FREED else None,
+        "thread": machine.thread.label,
+        **{f"object {id_}": _object(found) for id_, found in memory.listed.items()},
+        **{
+            f"frame {depth} {key}": part
+            for depth, frame in enumerate(machine.frames)
+            for key, part in _frame(frame).items()
+        },
+    }
+
+
+def twins(loaded, **options):
+    slow, fast = (runs.start(loaded, RunOptions(**options)) for _ in range(2))
+    slow.fast_after, fast.fast_after = FOREVER, 0
+    return slow, fast
+
+
+def assert_alike(slow, fast):
+    wanted, got = state(slow), state(fast)
+    keys = [key for key in wanted | got if wanted.get(key) != got.get(key)]
+    differences = [(key, wanted.get(key), got.get(key)) for key in keys]
+    assert not differences, f"step {slow.steps}, {slow.instruction}: {differences[:3]}"
+
+
+def run_alike(loaded, seed=0, *, traps=NO_TRAPS, stride=3000, **options):
+    """Pauses at random steps and at each trap. Returns the machine that had the fast tier."""
+    slow, fast = twins(loaded, seed=seed, **options)
+    chance = random.Random(seed)
+    while not slow.outcome:
+        until = slow.steps + chance.randint(1, stride)
+        assert slow.run(until, traps) == fast.run(until, traps)
+        assert_alike(slow, fast)
+    return fast
