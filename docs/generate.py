@@ -1,10 +1,14 @@
-"""Writes docs/commands.md from the command table: python docs/generate.py"""
+"""Writes the command reference and the README's screenshot: python docs/generate.py"""
 
+import asyncio
 from collections.abc import Iterator
 from pathlib import Path
 
+from irdebug.app.app import DebuggerApp
 from irdebug.app.keymap import Keymap
+from irdebug.app.picture import save_picture
 from irdebug.session import panes
+from irdebug.session.session import Session
 from irdebug.session.table import Command, by_group
 
 PAGE = Path(__file__).with_name("commands.md")
@@ -42,5 +46,17 @@ def page() -> str:
     return INTRODUCTION + "\n".join(_lines()) + "\n"
 
 
+async def _photograph() -> None:
+    session = Session()
+    app = DebuggerApp(session, lambda: session.perform("demo poison"))
+    async with app.run_test(size=(144, 36)) as pilot:
+        for key in "cw":
+            await pilot.pause(2)
+            await pilot.press(key)
+        await pilot.pause(2)
+        save_picture(app, PAGE.with_name("screen.svg"))
+
+
 if __name__ == "__main__":
     PAGE.write_text(page(), "utf-8")
+    asyncio.run(_photograph())

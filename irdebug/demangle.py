@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 
 _RUST_HASH = re.compile(r"::h[0-9a-f]{16}$")
+_RUST_ESCAPE = re.compile(r"(?:\b_)?\$(?:([A-Z]+)|u([2-7][0-9a-e]|[2-6]f))\$|\.\.")
+_RUST_ESCAPES = dict(zip("SP BP RF LT GT LP RP C".split(), "@*&<>(),", strict=True))
 _MAX_LENGTH = 2000  # the demangler is native code and recurses
 
 
@@ -15,9 +17,17 @@ def demangle(name: str) -> str:
     import pycxxfilt
 
     try:
-        return _RUST_HASH.sub("", pycxxfilt.demangle(name) or name)
+        readable, is_rust = _RUST_HASH.subn("", pycxxfilt.demangle(name) or name)
     except ValueError:
         return name
+    return _RUST_ESCAPE.sub(_unescaped, readable) if is_rust else readable
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    """Rust's older scheme passes for C++, so the library leaves its escapes in."""
+    if found[2]:
+        return chr(int(found[2], 16))
+    return _RUST_ESCAPES.get(found[1], found[0]) if found[1] else "::"
 
 
 def is_spelled(symbol: str, name: str) -> bool:

@@ -25,6 +25,8 @@ def examples():
 
 @pytest.mark.parametrize(("command", "expected"), list(examples()))
 def test_an_example_prints_what_the_page_shows(command, expected):
+    if command.startswith("llvm-"):
+        oracle(command.split()[0])
     if re.search(r"\.(c|cpp|cl|hip)\b", command):
         oracle("clang-22")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

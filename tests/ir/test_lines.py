@@ -2,6 +2,7 @@
 
 import pytest
 
+from irdebug.demangle import demangle
 from irdebug.ir.load import load_bytes
 
 from support import clang, module
@@ -134,3 +135,8 @@ def test_all_of_clangs_output_is_read(level):
     assert {"invoke", "landingpad"} <= {i.opcode for i in instructions}
     for instruction in instructions:
         assert f"{instruction.opcode} " in loaded.lines[instruction.line - 1] + " "
+
+
+def test_rusts_older_mangling_loses_its_escapes():
+    symbol = "_ZN49_$LT$usize$u20$as$u20$core..iter..range..Step$GT$7forward17h0123456789abcdefE"
+    assert demangle(symbol) == "<usize as core::iter::range::Step>::forward"
