@@ -5,6 +5,7 @@ Each command is a module here with a docstring for its help, `EXAMPLES`,
 """
 
 import argparse
+import gc
 import io
 import os
 import signal
@@ -15,6 +16,7 @@ from typing import Any
 
 from irdebug.errors import InputError
 from irdebug.text import printable
+from irdebug.toolchain.process import LLVM_CHILD, start_early
 
 COMMANDS = {
     "run": "run a function to its end, checking for undefined behaviour",
@@ -74,10 +76,17 @@ def _join_dashed_values(words: list[str]) -> list[str]:
 def _dispatch(words: list[str]) -> int:
     name = words.pop(0) if words and words[0] in COMMANDS else None
     end = words.index("--") if "--" in words else len(words)
-    options = build_parser(name).parse_intermixed_args(_join_dashed_values(words[:end]))
+    if name != "serve":
+        start_early(LLVM_CHILD)  # it takes about as long to load as our own imports
+    gc.disable()  # importing makes many objects, and no garbage
+    parser = build_parser(name)
+    gc.freeze()
+    gc.enable()
+    options = parser.parse_intermixed_args(_join_dashed_values(words[:end]))
     options.program_arguments = words[end + 1 :]
     status: int = options.main(options)
     sys.stdout.flush()
+    gc.freeze()  # or else Python takes a run apart, object by object, before it exits
     return status
 
 

@@ -5,10 +5,8 @@ returns or has had a long turn, and then the next one does, unless `options.swit
 otherwise. Between steps, `thread` is always the one that takes the next step.
 """
 
-import gc
 from bisect import bisect_right
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -22,32 +20,19 @@ from irdebug.gpu.touches import Touch, is_atomic
 from irdebug.interp import stack
 from irdebug.interp.access import Access
 from irdebug.interp.frames import SWITCHED, Thread
-from irdebug.interp.machine import FOREVER, NO_TRAPS, Machine, Traps
-from irdebug.interp.objects import MemoryObject
+from irdebug.interp.machine import FOREVER, NO_TRAPS, Machine, ReadLogger, Traps
+from irdebug.interp.objects import MemoryObject, quickly
 from irdebug.interp.options import RunOptions
 from irdebug.interp.program import LDS_ADDRESS_SPACE
 from irdebug.interp.stops import Exited, Report, Stop, UndefinedBehavior
 from irdebug.interp.values import Value
-from irdebug.ir.model import Global
+from irdebug.ir.model import Global, Instruction
 from irdebug.ir.module import Module
 
 _TURN_STEPS = 20_000  # so that one which spins on a flag lets another set it
 _MAX_UNFILED = 100_000  # reads that the race checker may put off
 _STACK_BYTES = 2 << 20  # between the stacks of two work-items
 _FIRST_STACK = 16 << 20  # keeps 32-bit private addresses apart from those of LDS
-_new = tuple.__new__  # a third of the cost of a NamedTuple's own constructor
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """The checkers keep a record of each access, which Python would scan over and over."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 class Launch(Machine):
@@ -94,8 +79,7 @@ class Launch(Machine):
 
     def run(self, until: int = FOREVER, traps: Traps = NO_TRAPS) -> bool:
         self.look_at(self.item)
-        with _collector_paused():
-            return super().run(until, traps)
+        return super().run(until, traps)
 
     def end(self, reason: Exception) -> None:
         if not isinstance(reason, UndefinedBehavior):
@@ -214,7 +198,9 @@ class Launch(Machine):
             return
         races, frame, local = self.races, self.frames[-1], kind == lds.KIND
         instruction = frame.code.instructions[frame.pc]
-        touch = _new(Touch, (self.item, self.steps, instruction, target.base + offset, size, write))
+        touch = quickly(
+            Touch, (self.item, self.steps, instruction, target.base + offset, size, write)
+        )
         atomic = (instruction.flags or instruction.callee) and is_atomic(instruction)
         if local:
             self.activity.record(touch)
@@ -227,6 +213,22 @@ class Launch(Machine):
         if write and (races.overwrites or not local):
             self.due = 0
             self._result = None if local else (access, self.steps, frame.pc)
+
+    def read_logger(self, instruction: Instruction, size: int) -> ReadLogger | None:
+        """Most of a kernel's accesses are reads of LDS that no write has come before."""
+        races = self.races
+
+        def log(step: int, target: MemoryObject, offset: int) -> bool:
+            if target.kind != lds.KIND or races.local.writes or target.constant:
+                return target.kind == "stack"
+            touch = quickly(
+                Touch, (self.item, step, instruction, target.base + offset, size, False)
+            )
+            self.activity.record(touch)
+            races.unfiled.append(touch)
+            return True
+
+        return None if is_atomic(instruction) else log
 
     def fence(self, orderings: frozenset[str]) -> None:
         self.races.handoffs.fence(orderings, self.item, self.steps, self.group)

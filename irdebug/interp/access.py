@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from irdebug.interp.objects import DORMANT, FREED, LIVE, WILDCARD, MemoryObject, Moment
+from irdebug.interp.objects import DORMANT, FREED, LIVE, WILDCARD, MemoryObject, Moment, quickly
 from irdebug.interp.stops import UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Tainted, Value
@@ -42,7 +42,7 @@ def checked(
     if write:
         machine.memory.touch(pointer.object)
     if write or machine.observers:
-        machine.accessed(Access(pointer.object, pointer.offset, size, write))
+        machine.accessed(quickly(Access, (pointer.object, pointer.offset, size, write)))
     return pointer
 
 

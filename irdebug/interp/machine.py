@@ -1,5 +1,6 @@
 """The state of one run, and the stepper that advances it."""
 
+import gc
 from collections.abc import Callable, Hashable, Sized
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,7 @@ from irdebug.interp.draws import Draw
 from irdebug.interp.externals import initialize_external
 from irdebug.interp.frames import Frame, Thread
 from irdebug.interp.memory import Memory, MemoryMark
-from irdebug.interp.objects import MemoryObject, Moment
+from irdebug.interp.objects import MemoryObject, Moment, quickly
 from irdebug.interp.options import RunOptions
 from irdebug.interp.origins import Origin
 from irdebug.interp.program import Program
@@ -28,6 +29,10 @@ FOREVER = 1 << 62
 _REPORTED_CALLS = 64
 # What a snapshot holds by plain assignment.
 _SCALAR_STATE = ("steps", "outcome", "draw_count", "last_draw", "first_poison", "last_write")
+
+
+# Takes the step, the object and the offset of a read. True if the observers need not hear of it.
+ReadLogger = Callable[[int, MemoryObject, int], bool]
 
 
 @dataclass(frozen=True)
@@ -106,7 +111,7 @@ class Machine:
 
     @property
     def now(self) -> Moment:
-        return Moment(self.steps, self.instruction)
+        return quickly(Moment, (self.steps, self.frames[-1].instruction if self.frames else None))
 
     # Running
 
@@ -139,6 +144,9 @@ class Machine:
     def run(self, until: int = FOREVER, traps: Traps = NO_TRAPS) -> bool:
         """Step to step number `until`, the end, or a trap. True if a trap holds on return."""
         self.traps, self.trapped = traps, set()
+        # Little garbage is in cycles, but Python would scan every object of the run over and over.
+        collecting = gc.isenabled()
+        gc.disable()
         ask_at = FOREVER if self.tracer else max(self.steps, self.fast_after)
         try:
             while self.steps < until and not self.outcome:
@@ -153,6 +161,8 @@ class Machine:
             return False
         finally:
             self.traps = NO_TRAPS
+            if collecting:
+                gc.enable()
 
     def _run_fast(self, until: int) -> int:
         before = self.steps
@@ -230,6 +240,10 @@ class Machine:
 
     def attend(self) -> None:
         """What must wait until an instruction is complete."""
+
+    def read_logger(self, instruction: Instruction, size: int) -> ReadLogger | None:
+        """A short cut past the observers, for the fast tier."""
+        return None
 
     def allocate_global(self, variable: Global) -> MemoryObject:
         size, alignment = self.program.size_and_alignment(variable)

@@ -7,7 +7,6 @@ from typing import Any
 
 from irdebug.interp.objects import FREED, MemoryObject, Moment
 from irdebug.interp.stops import LimitReached
-from irdebug.ir.layout import align_up
 
 _base = attrgetter("base")
 _NO_BYTES = bytearray()
@@ -15,7 +14,7 @@ _NO_BYTES = bytearray()
 
 def least_aligned(lowest: int, alignment: int) -> int:
     """The first address with this alignment and no better, so that luck hides no fault."""
-    return align_up(lowest - alignment, 2 * alignment) + alignment
+    return lowest + (alignment - lowest) % (2 * alignment)
 
 
 @dataclass
@@ -107,6 +106,7 @@ class Memory:
 
     def touch(self, target: MemoryObject) -> None:
         """Call before any change to an object."""
+        target.fields = target.writable = None
         if target.epoch != self.epoch:
             target.epoch = self.epoch
             self.undo[target] = target.save()

@@ -16,16 +16,22 @@ TAINTED = 2  # has drawn or poison bits, which `MemoryObject.taints` tells
 UNDRAWN = 3  # an undef initializer: drawn at the first load, and kept
 POINTER_HEAD = 4  # the first byte of `MemoryObject.pointers[offset]`
 POINTER_TAIL = 5
+ALL_UNWRITTEN = bytes([UNWRITTEN])  # to be repeated
 
 # The state of an object.
 LIVE = 0
 DORMANT = 1  # an alloca outside its lifetime markers
 FREED = 2
 
+quickly = tuple.__new__  # makes a NamedTuple at a third of the cost of its own constructor
+
 
 class Moment(NamedTuple):
     step: int
     instruction: Instruction | None
+
+
+_AT_START = Moment(0, None)
 
 
 class ByteTaint(NamedTuple):
@@ -46,6 +52,7 @@ class MemoryObject:
         "ended",
         "epoch",
         "exposed",
+        "fields",
         "id",
         "kind",
         "marks",
@@ -67,9 +74,11 @@ class MemoryObject:
         self.size = size
         self.type: Type | None = None  # that it was declared with
         self.constant = False
-        self.allocated = Moment(0, None)
+        self.allocated = _AT_START
         self.epoch = 0
-        self.writable: object = None  # the fast tier's note that it has called `Memory.touch`
+        # The fast tier's own: that it may write here, and what it has written.
+        self.writable: object = None
+        self.fields: list[object] | None = None
 
         self.data = bytearray(size)
         self.marks: bytearray | None = None  # None while every byte is PLAIN
@@ -89,8 +98,12 @@ class MemoryObject:
             self.marks = bytearray(self.size)
         return self.marks
 
+    def drop_plain_marks(self) -> None:
+        if self.marks and UNWRITTEN not in self.marks and self.marks == bytes(self.size):
+            self.marks = None
+
     def forget_contents(self) -> None:
-        self.marks = bytearray([UNWRITTEN]) * self.size
+        self.marks = bytearray(ALL_UNWRITTEN) * self.size
         self.pointers, self.taints, self.unwritten_by = {}, {}, ()
 
     def save(self) -> tuple[Any, ...]:
@@ -102,6 +115,7 @@ class MemoryObject:
         """Take over what `save` returned, which must not be used again."""
         self.data, self.marks, self.pointers, self.taints = saved[:4]
         self.unwritten_by, self.state, self.ended, self.exposed = saved[4:]
+        self.fields = None
 
 
 NOWHERE = MemoryObject(-1, "none", "null", 0, 0)  # what null and its offsets are based on

@@ -97,14 +97,19 @@ def all_commands() -> Sequence[Command]:
     package = import_module("irdebug.session.commands")
     for found in iter_modules(package.__path__):
         import_module(f"{package.__name__}.{found.name}")
-    return [entry for word, entry in _commands.items() if word == entry.name]
+    named = (entry for word, entry in _commands.items() if word == entry.name)
+    return sorted(named, key=lambda entry: entry.action.__module__)  # whichever was imported first
 
 
-_FIRST_GROUPS = ("Running", "Going back", "Breakpoints", "Values and memory", "Undef", "Reading")
+_GROUPS = (
+    *("Running", "Going back", "Breakpoints", "Values and memory", "Undef", "Reading"),
+    *("The program", "Source", "The optimiser", "Control flow", "Scheduling", "LDS", "GPU kernels"),
+    *("The screen", "Presenting", "Lessons"),
+)
 
 
 def by_group() -> dict[str, list[Command]]:
-    groups: dict[str, list[Command]] = {group: [] for group in _FIRST_GROUPS}
+    groups: dict[str, list[Command]] = {group: [] for group in _GROUPS}
     for entry in all_commands():
         groups.setdefault(entry.group, []).append(entry)
     return groups

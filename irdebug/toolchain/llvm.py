@@ -3,16 +3,13 @@ and its options are process-wide."""
 
 import json
 import re
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 from irdebug.errors import InputError
-from irdebug.toolchain.process import run_tool
+from irdebug.toolchain.process import LLVM_CHILD, run_tool
 
-_CHILD = str(Path(__file__).with_name("child.py"))
 _REFUSED = 3  # the child's exit status when LLVM reported an error and lived
 _SEPARATOR = "\0irdebug: next module\0"
 _COMPLAINT = re.compile(r"(?:LLVM ERROR|error): (.*)|(Assertion .*|UNREACHABLE executed.*)")
@@ -56,7 +53,7 @@ class Answer:
 
 def _ask(job: str, source: bytes, options: Sequence[str] = (), **details: object) -> Answer:
     request = json.dumps({"job": job, "options": list(options), **details})
-    done = run_tool([sys.executable, "-P", _CHILD], request.encode() + b"\n" + source)
+    done = run_tool(LLVM_CHILD, request.encode() + b"\n" + source)
     text, log = (
         stream.decode(errors="replace").replace("\r\n", "\n")
         for stream in (done.stdout, done.stderr)

@@ -2,15 +2,19 @@
 
 import atexit
 import subprocess
+import sys
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
+from pathlib import Path
 from typing import TypeVar
 
 from irdebug.errors import Cancelled, InputError
 
 T = TypeVar("T")
+LLVM_CHILD = (sys.executable, "-P", str(Path(__file__).with_name("child.py")))
 
 _running: dict["subprocess.Popen[bytes]", "CancelScope | None"] = {}
+_early: dict[tuple[str, ...], "subprocess.Popen[bytes]"] = {}
 _scope: ContextVar["CancelScope | None"] = ContextVar("scope", default=None)
 
 
@@ -42,15 +46,27 @@ def check_cancelled() -> None:
         raise Cancelled
 
 
-def run_tool(
-    command: Sequence[str], stdin: bytes = b"", env: dict[str, str] | None = None
-) -> "subprocess.CompletedProcess[bytes]":
-    """Run a program to its end, with no shell and away from the terminal."""
+def _start(command: Sequence[str], env: dict[str, str] | None) -> "subprocess.Popen[bytes]":
     pipe = subprocess.PIPE
     try:
         child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=env)
     except OSError as problem:
         raise InputError(f"Cannot run {command[0]}: {problem.strerror}.") from None
+    _running[child] = None
+    return child
+
+
+def start_early(command: Sequence[str]) -> None:
+    """The next `run_tool` of this command finds it loaded, and waiting for its input."""
+    if tuple(command) not in _early:
+        _early[tuple(command)] = _start(command, None)
+
+
+def run_tool(
+    command: Sequence[str], stdin: bytes = b"", env: dict[str, str] | None = None
+) -> "subprocess.CompletedProcess[bytes]":
+    """Run a program to its end, with no shell and away from the terminal."""
+    child = _early.pop(tuple(command), None) or _start(command, env)
     _running[child] = _scope.get()
     with child:
         try:

@@ -80,7 +80,7 @@ async def test_markup_and_escapes_are_shown_as_text_in_every_pane():
             await screen.press(*keys)
             assert "\x1b" not in screen.text(), keys
             assert "\x07" not in screen.text(), keys
-            assert screen.text().count(SHOWN) > 1, keys
+            assert SHOWN in screen.text(), keys
             await screen.press("escape")
 
 

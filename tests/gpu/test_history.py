@@ -41,7 +41,7 @@ def state(machine):
         [(frame.pc, repr(frame.registers)) for frame in group.thread(item).frames]
         for item in group.items
     ]
-    memory = [(bytes(o.data), bytes(o.marks or b"")) for o in machine.memory.listed.values()]
+    memory = [(bytes(o.data), bytes(o.marks or o.size)) for o in machine.memory.listed.values()]
     findings = [(finding.message, finding.step) for finding in machine.findings.values()]
     shadows = [
         {word: touches for word, touches in table.items() if touches}

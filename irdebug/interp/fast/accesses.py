@@ -3,7 +3,7 @@
 import struct
 
 from irdebug.interp.contents import pointer_marks
-from irdebug.interp.fast import handlers
+from irdebug.interp.fast import fields, handlers
 from irdebug.interp.fast.exits import Declined, Write
 from irdebug.interp.fast.promises import doubts
 from irdebug.interp.fast.variables import Boxed, Int, Ptr, Real, Variable, variable_for
@@ -55,16 +55,20 @@ def load(w: Writer) -> None:
     # If the stepper finds a fault here, the register must still hold what it did before.
     direct = not (checks or w.unit.mode.observed)
     into = result if direct else scratch
-    if isinstance(into, Ptr):
-        _read_pointer(w, at, size, into)
-    else:
-        _read_number(w, at, size, into)
+    with fields.unless_remembered(w, at, size, into):
+        if isinstance(into, Ptr):
+            _read_pointer(w, at, size, into)
+        else:
+            _read_number(w, at, size, into)
     if direct:
         return w.define(result)
     w.bail_if(*checks)
     if w.unit.mode.observed:
-        observe = handlers.observer(w, size, write=False)
-        w.emit(f"if {observe}({w.left_after}, {at.parts}): raise Finish({scratch.boxed})")
+        must_stop = f"{handlers.observer(w, size, write=False)}({w.left_after}, {at.parts})"
+        if log := w.unit.machine.read_logger(w.here, size):
+            step = f"unit.end - n + {w.place.uncounted + 1}"
+            must_stop = f"not {w.name_for(log)}({step}, {at.parts}) and {must_stop}"
+        w.emit(f"if {must_stop}: raise Finish({scratch.boxed})")
     return w.assign(scratch)
 
 
@@ -110,19 +114,19 @@ def _observed_store(w: Writer, value: Variable, at: Ptr, size: int) -> None:
     """Observers see a store before it is made, so nothing may stop it after they have."""
     w.emit(f"x = {value.parts}")
     w.bail_if(*_unusable(w, at), f"{at.offset} + {size} > {at.object}.size")
-    _ask_to_write(w, at)
+    ask_to_write(w, at)
     w.emit(f"xs = {handlers.observer(w, size, write=True)}({w.left_after}, {at.parts})")
     _write(w, value, at, size)
     w.emit("if xs: raise Finish(None)")
 
 
-def _ask_to_write(w: Writer, at: Ptr) -> None:
+def ask_to_write(w: Writer, at: Ptr) -> None:
     w.emit(f"if {at.object}.writable is not PERMIT: permit({at.object})")
 
 
 def _write(w: Writer, value: Variable, at: Ptr, size: int) -> None:
     target, offset, pack = at.object, at.offset, _codec(w, _INTEGERS[size], "pack_into")
-    _ask_to_write(w, at)
+    ask_to_write(w, at)
     if isinstance(value, Ptr):
         whole, unsigned = _whole_pointer(w, size), _codec(w, _INTEGERS[size].upper(), "pack_into")
         w.emit(
@@ -135,4 +139,5 @@ def _write(w: Writer, value: Variable, at: Ptr, size: int) -> None:
         put = _codec(w, _REALS[size], "pack_into") if isinstance(value, Real) else pack
         w.emit(f"{put}({target}.data, {offset}, {value.parts})")
         w.emit(f"if {target}.marks is not None: {pack}({target}.marks, {offset}, 0)")
+    fields.remember(w, at, size, value)
     w.wrote(Write(target, offset, size))

@@ -7,7 +7,14 @@ from irdebug.interp.code import Code
 from irdebug.interp.contents import is_plain
 from irdebug.interp.fast.variables import Boxed, Variable, variable_for
 from irdebug.interp.memory import least_aligned
-from irdebug.interp.objects import DORMANT, POINTER_HEAD, MemoryObject, Moment
+from irdebug.interp.objects import (
+    ALL_UNWRITTEN,
+    DORMANT,
+    POINTER_HEAD,
+    MemoryObject,
+    Moment,
+    quickly,
+)
 from irdebug.interp.ops.memory import with_lifetime_markers
 from irdebug.interp.values import NULL, Value
 from irdebug.ir.model import Instruction
@@ -54,8 +61,8 @@ class Allocas:
         base = top + self.distances[top % self.period][index]
         created = MemoryObject(first_id + index, "stack", instruction.name, base, size)
         created.epoch, created.type = machine.memory.epoch, type_
-        created.allocated = Moment(called_at + index + 1, instruction)
-        created.forget_contents()
+        created.allocated = quickly(Moment, (called_at + index + 1, instruction))
+        created.marks = bytearray(ALL_UNWRITTEN) * size
         if dormant:
             created.state = DORMANT
         return created

@@ -8,8 +8,8 @@ from irdebug.interp.fast.exits import Bail, Declined, Place
 from irdebug.interp.fast.promises import doubts
 from irdebug.interp.fast.variables import Ptr, Real, Variable, variable_for
 from irdebug.interp.fast.writer import EMITTERS, Writer
-from irdebug.interp.objects import MemoryObject, Moment
-from irdebug.interp.ops.calls import CallSite, check_match
+from irdebug.interp.objects import MemoryObject, Moment, quickly
+from irdebug.interp.ops.calls import check_match
 from irdebug.interp.promises import stated_in_metadata
 from irdebug.interp.stops import UndefinedBehavior
 from irdebug.ir.model import Signature
@@ -54,13 +54,11 @@ def _result_doubts(w: Writer, result: Variable) -> list[str]:
 def _call_model(w: Writer, callee: Function) -> None:
     if callee.name.startswith(_NEED_A_FRAME) or "extern_weak" in callee.signature.result:
         raise Declined
+    handlers.model_of(w)  # which checks the types of a library function
     if _inlined(w):
         return
-    site = (w.code.ops[w.place.pc] or w.code.build(w.place.pc)).run
-    assert isinstance(site, CallSite)
-    handler, count = site.model(callee)
     scratch = variable_for(w.here.type, "x")
-    handlers.call_handler(w, handler, scratch, -1 if count is None else count)
+    handlers.call_model(w, scratch)
     if w.here.name:
         if found := _result_doubts(w, scratch):
             w.emit(f"if {' or '.join(found)}: raise Finish({scratch.boxed})")
@@ -175,7 +173,7 @@ def _releaser(w: Writer) -> Callable[..., None]:
     unit, free, here = w.unit, w.unit.machine.memory.free, w.here
 
     def release(left: int, *objects: MemoryObject) -> None:
-        moment = Moment(unit.end - left, here)
+        moment = quickly(Moment, (unit.end - left, here))
         for owned in objects:
             free(owned, moment)
 

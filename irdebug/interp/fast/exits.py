@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from irdebug.interp.code import Code
-from irdebug.interp.fast.variables import Variable
+from irdebug.interp.fast.variables import Boxer
 from irdebug.interp.values import Value
 
 if TYPE_CHECKING:
@@ -52,5 +52,7 @@ class Listing:
 
     code: Code
     places: list[Place]  # by line, from 0
-    variables: dict[int, Variable]  # by register
+    registers: Boxer
+    in_locals: Boxer  # of the allocas
     allocas: "Allocas"
+    resumes: bool

@@ -9,7 +9,7 @@ from irdebug.interp.code import Code
 from irdebug.interp.fast.allocas import clean_content
 from irdebug.interp.fast.body import Body
 from irdebug.interp.fast.exits import Declined, Listing, Place
-from irdebug.interp.fast.variables import Ptr, Variable, variable_for
+from irdebug.interp.fast.variables import Boxer, Ptr, Variable, variable_for
 from irdebug.interp.fast.writer import Writer
 from irdebug.interp.frames import Frame
 from irdebug.interp.objects import LIVE
@@ -46,7 +46,9 @@ def _writer(unit: "Unit", code: Code, *, resumes: bool) -> Writer:
 
 
 def _finished(w: Writer) -> Callable[..., Any]:
-    return w.unit.define("\n".join(w.lines), Listing(w.code, w.places, w.variables, w.allocas))
+    boxers = (Boxer(each, w.unit.namespace) for each in (w.variables, w.allocas.in_locals))
+    listing = Listing(w.code, w.places, next(boxers), next(boxers), w.allocas, w.resumes)
+    return w.unit.define("\n".join(w.lines), listing)
 
 
 def callable_form(unit: "Unit", code: Code) -> Callable[..., Any]:

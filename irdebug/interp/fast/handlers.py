@@ -9,17 +9,18 @@ from irdebug.interp.fast.exits import Declined, Finish
 from irdebug.interp.fast.variables import Variable, variable_for
 from irdebug.interp.fast.writer import Writer
 from irdebug.interp.frames import CallBack, Frame
-from irdebug.interp.objects import MemoryObject
+from irdebug.interp.objects import MemoryObject, quickly
+from irdebug.interp.ops.calls import CallSite
 from irdebug.interp.registry import Handler
 from irdebug.interp.values import Value
 from irdebug.ir.model import Instruction
+from irdebug.ir.operands import GlobalRef
 
 if TYPE_CHECKING:
     from irdebug.interp.machine import Machine
 
 # These need a real frame.
 _FOR_THE_STEPPER = frozenset({"alloca", "va_arg", "unreachable"})
-_new = tuple.__new__  # a third of the cost of a NamedTuple's own constructor
 
 
 class StandIn(NamedTuple):
@@ -40,7 +41,7 @@ def observer(w: Writer, size: int, *, write: bool) -> str:
 
     def observe(left: int, target: MemoryObject, offset: int) -> bool:
         machine.steps, machine.frames[-1] = unit.end - left, frame
-        access = _new(Access, (target, offset, size, write))
+        access = quickly(Access, (target, offset, size, write))
         for notify in machine.observers:
             notify(access)
         return bool(machine.trapped) or machine.steps >= machine.due
@@ -54,12 +55,24 @@ def borrow(w: Writer) -> None:
     if operation.transfers or w.here.opcode in _FOR_THE_STEPPER:
         raise Declined
     result = variable_for(w.here.type, str(w.place.pc))
-    call_handler(w, operation.run, result, None)
+    _call_handler(w, operation.run, result, None)
     if w.here.name:
         w.define(result)
 
 
-def call_handler(w: Writer, handler: Handler, result: Variable, count: int | None) -> None:
+def model_of(w: Writer) -> tuple[Handler, int | None]:
+    site, callee = (w.code.ops[w.place.pc] or w.code.build(w.place.pc)).run, w.here.callee
+    assert isinstance(site, CallSite)
+    assert isinstance(callee, GlobalRef)
+    return site.model(w.code.program.module.functions[callee.name])
+
+
+def call_model(w: Writer, result: Variable) -> None:
+    handler, count = model_of(w)
+    _call_handler(w, handler, result, -1 if count is None else count)  # the last is the callee
+
+
+def _call_handler(w: Writer, handler: Handler, result: Variable, count: int | None) -> None:
     """It gets the first `count` operands."""
     prepare = (w.code.ops[w.place.pc] or w.code.build(w.place.pc)).prepare
     operands = [w.operand(index).boxed for index in range(len(w.here.all_operands))]

@@ -1,11 +1,10 @@
 """Turns the Python frames of generated code into the frames that the stepper would have had."""
 
 import dis
-import sys
 from collections.abc import Iterator
-from traceback import walk_stack
+from inspect import currentframe
 from types import CodeType, FrameType
-from typing import Any, NamedTuple
+from typing import Any
 
 from irdebug.interp.access import Access
 from irdebug.interp.fast.exits import BAILS, Finish, Listing, Place
@@ -15,22 +14,10 @@ from irdebug.interp.frames import Frame
 from irdebug.interp.objects import MemoryObject
 from irdebug.interp.ops.calls import CallSite
 from irdebug.interp.stops import Exited, Stop
-from irdebug.interp.values import Pointer
+from irdebug.interp.values import Pointer, Value
 from irdebug.ir.model import Instruction
 
-
-class Activation(NamedTuple):
-    listing: Listing
-    place: Place
-    python: FrameType
-
-
-def _generated(unit: Unit, frames: Iterator[tuple[FrameType, int]]) -> list[Activation]:
-    return [
-        Activation(listing, listing.places[line - 1], frame)
-        for frame, line in frames
-        if (listing := unit.listings.get(frame.f_code.co_filename))
-    ]
+Activation = tuple[Listing, Place, FrameType]
 
 
 def _line_of_unbound_use(code: CodeType, offset: int) -> int:
@@ -39,36 +26,42 @@ def _line_of_unbound_use(code: CodeType, offset: int) -> int:
     return next(line or 0 for start, end, line in code.co_lines() if start <= offset < end)
 
 
-def _lines(reason: Exception) -> Iterator[tuple[FrameType, int]]:
+def _activations(unit: Unit, reason: Exception) -> Iterator[Activation]:
     entry = reason.__traceback__
     while entry:
-        if isinstance(reason, NameError) and not entry.tb_next:
-            yield entry.tb_frame, _line_of_unbound_use(entry.tb_frame.f_code, entry.tb_lasti)
-        else:
-            yield entry.tb_frame, entry.tb_lineno
+        frame, line = entry.tb_frame, entry.tb_lineno
+        if listing := unit.listings.get(frame.f_code.co_filename):
+            if isinstance(reason, NameError) and not entry.tb_next:
+                line = _line_of_unbound_use(frame.f_code, entry.tb_lasti)
+            yield listing, listing.places[line - 1], frame
         entry = entry.tb_next
 
 
 def running_instructions(unit: Unit) -> list[Instruction]:
     """While a handler runs for generated code: the instruction of each call, outermost first."""
-    found = _generated(unit, walk_stack(sys._getframe()))
-    return [listing.code.instructions[place.pc] for listing, place, _ in reversed(found)]
+    found, frame = [], currentframe()
+    while frame:
+        if listing := unit.listings.get(frame.f_code.co_filename):
+            found.append(listing.code.instructions[listing.places[frame.f_lineno - 1].pc])
+            if listing.resumes:
+                break
+        frame = frame.f_back
+    return found[::-1]
 
 
 def hand_over(unit: Unit, root: Frame, reason: Exception) -> int:
     """`root` is the frame that generated code took over. Returns how many it has made."""
     machine = unit.machine
-    activations = _generated(unit, _lines(reason))
     frames: list[Frame] = []
     steps = 0
-    for listing, place, python in activations:
+    for listing, place, python in _activations(unit, reason):
         scope = python.f_locals
         frame = _new_frame(unit, listing, place, scope, steps + 1) if frames else root
         _fill(unit, frame, listing, place, scope)
         frames.append(frame)
         steps = unit.end - scope["n"] + place.uncounted
     machine.frames[-1:] = frames
-    machine.last_write = _last_write(unit, frames, activations[-1].place, scope)
+    machine.last_write = _last_write(unit, frames, place, scope)
     if isinstance(reason, BAILS):
         machine.steps = steps
     elif isinstance(reason, Finish):
@@ -93,16 +86,14 @@ def _new_frame(unit: Unit, listing: Listing, place: Place, scope: Scope, called_
 
 
 def _fill(unit: Unit, frame: Frame, listing: Listing, place: Place, scope: Scope) -> None:
-    machine, registers, namespace = unit.machine, frame.registers, unit.namespace
-    frame.pc = place.pc
-    for slot, variable in listing.variables.items():
-        if (value := variable.box(scope, namespace)) is not None:
-            registers[slot] = value
-    for slot, variable in listing.allocas.in_locals.items():
-        if (value := variable.box(scope, namespace)) is not None:
-            target = registers[slot].object
-            machine.memory.touch(target)
-            machine.program.codec(target.type).write(machine, target, 0, value)
+    machine, frame.pc = unit.machine, place.pc
+    listing.registers.box(scope, frame.registers)
+    contents: dict[int, Value] = {}
+    listing.in_locals.box(scope, contents)
+    for slot, value in contents.items():
+        target = frame.registers[slot].object
+        machine.memory.touch(target)
+        machine.program.codec(target.type).write(machine, target, 0, value)
 
 
 def _last_write(unit: Unit, frames: list[Frame], place: Place, scope: Scope) -> Access | None:

@@ -145,6 +145,13 @@ def compare(w: Writer) -> None:
     same_sign = "samesign" in w.here.flags
     if same_sign:
         w.bail_if(f"{wide(w).code} ^ {wide(w, 1).code} < 0")
+    if isinstance(null := w.operand(1), Ptr) and null.parts == "NOWHERE, 0" and len(predicate) == 2:
+        address = _comparable(w, 0, is_signed=False, ordered=False)
+        pointer = w.take(Ptr)
+        if w.site.lane_bits() >= 64:  # no object is at 0, and its address costs a cache miss
+            address = f"{pointer.object} is not NOWHERE and ({pointer.offset} >= 0 or {address})"
+        give(w, f"0 if {address} else 1" if predicate == "eq" else f"1 if {address} else 0", 0, 1)
+        return
     is_signed, ordered = predicate[0] == "s" or same_sign, len(predicate) == 3
     a, b = (_comparable(w, i, is_signed=is_signed, ordered=ordered) for i in (0, 1))
     give(w, f"1 if {a} {RELATIONS[predicate[-2:]]} {b} else 0", 0, 1)

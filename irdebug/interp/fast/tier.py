@@ -11,6 +11,7 @@ from irdebug.interp.fast.functions import Resumable
 from irdebug.interp.fast.unit import Mode, Unit
 from irdebug.interp.frames import Frame
 from irdebug.interp.stops import Exited, Stop
+from irdebug.interp.values import Pointer
 from irdebug.ir.layout import UnsizedType
 from irdebug.ir.model import Instruction
 
@@ -25,6 +26,8 @@ _HANDING_OVER_A_FRAME = 8
 _SAMPLE_EVERY = 47  # steps; a prime, so that it keeps in time with few loops
 _MOST_CREDIT = 2_000
 _LONGEST_WAIT = 5_000
+_TIDY_EVERY = 200_000
+_LARGEST_TIDIED = 8 << 20
 _MOST_STEPS = 1 << 29  # Python counts faster below 2**30
 _DEEPEST = 300  # well within Python's limit on recursion
 
@@ -36,7 +39,7 @@ class Tier:
         self._unit = lru_cache(4)(lambda mode: Unit(machine, mode, self._is_worth_calling))
         self._running: Unit | None = None
         self._credit = _MOST_CREDIT  # steps gained lately, less what that cost
-        self._wait = 0
+        self._wait = self._tidy_at = 0
         self.steps = 0  # all that generated code has executed
 
     def call_path(self) -> list[Instruction] | None:
@@ -82,6 +85,13 @@ class Tier:
         self._credit, self._wait = 0, min(2 * self._wait + 7, _LONGEST_WAIT)
         return self._wait
 
+    def _tidy(self, frame: Frame) -> None:
+        """An array is quicker to use once it is known to be written throughout."""
+        self._tidy_at = self._machine.steps + _TIDY_EVERY
+        for target in {value.object for value in frame.registers if type(value) is Pointer}:
+            if target.size <= _LARGEST_TIDIED:
+                target.drop_plain_marks()
+
     def _resume(self, unit: Unit, resumable: Resumable, frame: Frame, budget: int) -> int:
         machine = self._machine
         given = resumable.arguments(machine, frame)
@@ -93,6 +103,8 @@ class Tier:
         if depth < 0:
             return 0
         first_id = frame.registers[0].object.id if resumable.in_locals else 0
+        if machine.steps >= self._tidy_at:
+            self._tidy(frame)
         unit.begin(budget)
         self._running = unit
         try:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from irdebug.interp.code import Code
 from irdebug.interp.fast import functions
 from irdebug.interp.fast.exits import Bail, Declined, Finish, Listing
+from irdebug.interp.fast.fields import fresh_fields
 from irdebug.interp.objects import NOWHERE, MemoryObject
 from irdebug.interp.registry import without_types
 from irdebug.interp.values import Pointer, Value, signed, worst_taint
@@ -18,6 +19,9 @@ from irdebug.ir.operands import GlobalRef
 
 if TYPE_CHECKING:
     from irdebug.interp.machine import Machine
+
+
+_AS_INTRINSIC = {"sqrt": "llvm.sqrt", "sqrtf": "llvm.sqrt"}
 
 
 class Mode(NamedTuple):
@@ -91,7 +95,7 @@ class Unit:
     @staticmethod
     def emitter_name(call: Instruction) -> str:
         named = call.callee.name if isinstance(call.callee, GlobalRef) else ""
-        return without_types(named) if named.startswith("llvm.") else ""
+        return without_types(named) if named.startswith("llvm.") else _AS_INTRINSIC.get(named, "")
 
     def define(self, source: str, listing: Listing) -> Callable[..., Any]:
         made: dict[str, Callable[..., Any]] = {}
@@ -136,7 +140,9 @@ class Unit:
     def _permit(self, target: MemoryObject) -> None:
         if target.constant or target.id < 0 or target.id in self.mode.watched:
             raise Bail
+        fields = target.fields
         self.machine.memory.touch(target)
+        target.fields = fields or fresh_fields(target)
         target.writable = self.namespace["PERMIT"]
 
     def _finish(self, left: int, result: Value) -> None:

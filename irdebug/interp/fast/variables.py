@@ -56,9 +56,6 @@ class Int:
     def boxed(self) -> str:
         return self.unsigned
 
-    def box(self, scope: Scope, _namespace: Scope) -> Value:
-        return scope[self.code] & (1 << self.bits) - 1 if self.code in scope else None
-
     def unbox(self, value: Value) -> Parts | None:
         if type(value) is not int:
             return None
@@ -78,9 +75,6 @@ class Real:
         return self.code
 
     boxed = parts
-
-    def box(self, scope: Scope, _namespace: Scope) -> Value:
-        return scope.get(self.code)
 
     def unbox(self, value: Value) -> Parts | None:
         return (value,) if type(value) is float and value == value else None
@@ -109,11 +103,6 @@ class Ptr:
     def address(self) -> str:
         return f"{self.object}.base" + f" + {self.offset}" * (self.offset != "0")
 
-    def box(self, scope: Scope, namespace: Scope) -> Value:
-        target = scope.get(self.object) or namespace.get(self.object)
-        offset = 0 if self.offset == "0" else scope.get(self.offset)
-        return None if target is None or offset is None else Pointer(target, offset)
-
     def unbox(self, value: Value) -> Parts | None:
         if type(value) is not Pointer:
             return None
@@ -136,14 +125,37 @@ class Boxed:
 
     boxed = parts
 
-    def box(self, scope: Scope, _namespace: Scope) -> Value:
-        return scope.get(self.code)
-
     def unbox(self, value: Value) -> Parts | None:
         return None if value is None else (value,)
 
 
 Variable = Int | Real | Ptr | Boxed
+
+
+class Boxer:
+    """Gives the stepper's form of each variable that is bound."""
+
+    def __init__(self, variables: Mapping[int, Variable], namespace: Scope) -> None:
+        pairs = variables.items()
+        self._integers = [(s, v.code, ones(v.bits)) for s, v in pairs if isinstance(v, Int)]
+        self._others = [(s, v.code) for s, v in pairs if isinstance(v, Real | Boxed)]
+        self._pointers = [
+            (s, v.object, namespace.get(v.object), v.offset) for s, v in pairs if isinstance(v, Ptr)
+        ]
+
+    def box(self, scope: Scope, into: list[Value] | dict[int, Value]) -> None:
+        for slot, name, mask in self._integers:
+            if name in scope:
+                into[slot] = scope[name] & mask
+        for slot, name in self._others:
+            if name in scope:
+                into[slot] = scope[name]
+        for slot, name, fixed, offset in self._pointers:
+            if target := fixed or scope.get(name):
+                if offset == "0":
+                    into[slot] = Pointer(target)
+                elif offset in scope:
+                    into[slot] = Pointer(target, scope[offset])
 
 
 def variable_for(type_: Type, suffix: str) -> Variable:

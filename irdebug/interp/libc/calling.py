@@ -1,7 +1,7 @@
 """How a C function is modelled: by its prototype, and Python that sees only clean values."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from irdebug.interp.bits import scalar_from_bits
@@ -15,6 +15,7 @@ from irdebug.ir.types import VOID, FloatType, IntType, PointerType, Type
 
 F = TypeVar("F", bound=Callable[..., Value])
 
+_CLEAN = {int, float, Pointer}
 _KINDS: dict[str, type[Type]] = {
     "int": IntType,  # of any width, and signed
     "size": IntType,  # of any width, and unsigned
@@ -49,7 +50,9 @@ def bind(site: Site, result: str, kinds: list[str], model: Callable[..., Value])
     mask = ones(site.type.bits) if isinstance(site.type, IntType) else 0
     variadic, ignored = "..." in kinds, site.type == VOID
 
-    def run(machine: Machine, *given: Value) -> Value:
+    as_given = len(fixed) == len(types) and not (variadic or any(widths))
+
+    def converted(machine: Machine, given: Sequence[Value]) -> list[Value]:
         clean = [
             defined(machine, value, subject, "poison-argument")
             for value, subject in zip(given, subjects, strict=True)
@@ -57,7 +60,13 @@ def bind(site: Site, result: str, kinds: list[str], model: Callable[..., Value])
         arguments = [signed(v, bits) if bits else v for v, bits in zip(clean, widths, strict=False)]
         if variadic:
             arguments.append(list(zip(types, clean, strict=True))[len(fixed) :])
-        returned = model(machine, *arguments)
+        return arguments
+
+    def run(machine: Machine, *given: Value) -> Value:
+        if as_given and _CLEAN.issuperset(map(type, given)):
+            returned = model(machine, *given)
+        else:
+            returned = model(machine, *converted(machine, given))
         if type(returned) is CallBack:
             return returned
         if ignored or returned is None:

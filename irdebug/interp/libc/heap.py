@@ -6,7 +6,7 @@ from irdebug.interp.access import history, resolve, store
 from irdebug.interp.contents import copy_bytes
 from irdebug.interp.libc.calling import bind, c_function
 from irdebug.interp.machine import Machine
-from irdebug.interp.objects import FREED, MemoryObject
+from irdebug.interp.objects import ALL_UNWRITTEN, FREED, MemoryObject
 from irdebug.interp.registry import Builder, external_matcher
 from irdebug.interp.stops import UndefinedBehavior
 from irdebug.interp.values import NULL, Pointer
@@ -28,7 +28,7 @@ def allocate(
     created = machine.memory.allocate(kind, f"heap{number}", size, alignment)
     created.allocated = machine.now
     if not zeroed:
-        created.forget_contents()
+        created.marks = bytearray(ALL_UNWRITTEN) * size
     return Pointer(created)
 
 

@@ -1,0 +1,72 @@
+"""Small heap objects also keep what generated code stored in them as ready values.
+
+Following a pointer through an object's bytes, marks and pointers misses the processor's cache a
+dozen times. `MemoryObject.fields` is one list with an entry for each byte. A field at offset f has
+its kind at f and its parts after that. One of eight bytes also has UPPER at f + 4, so that a store
+to either half spoils it. `Memory.touch` drops the list.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from irdebug.interp.fast.variables import Ptr, Variable
+from irdebug.interp.fast.writer import Writer
+from irdebug.interp.objects import MemoryObject
+
+_LARGEST = 128
+_ALIGNMENT = 16  # of the object, so that an offset tells the alignment of an address
+_SIZES = (4, 8)
+_HEAP_KINDS = ("malloc", "new", "new[]", "rust")
+
+
+def fresh_fields(target: MemoryObject) -> list[object] | None:
+    if target.size > _LARGEST or target.kind not in _HEAP_KINDS or target.base % _ALIGNMENT:
+        return None
+    return [None] * target.size
+
+
+def _tag(w: Writer, *kind: object) -> str:
+    return w.unit.shared_name(("field", *kind), object())
+
+
+def _parts(at: Ptr, value: Variable) -> str:
+    return ", ".join(f"x[{at.offset} + {k}]" for k in ((1, 2) if isinstance(value, Ptr) else (1,)))
+
+
+@contextmanager
+def unless_remembered(w: Writer, at: Ptr, size: int, into: Variable) -> Iterator[None]:
+    """Around the ordinary way of loading."""
+    align = w.here.align
+    if at.size is not None or size not in _SIZES or align > _ALIGNMENT:
+        yield
+        return
+    found = ["x is not None", f"x[{at.offset}] is {_tag(w, type(into), size)}"]
+    found += [f"x[{at.offset} + 4] is {_tag(w)}"] * (size == 8)
+    found += [f"{at.offset} >= 0"] * (not at.inside)
+    found += [f"not {at.offset} & {align - 1}"] * (align > size)
+    w.emit(f"x = {at.object}.fields")
+    w.emit(f"if {' and '.join(found)}: {into.parts} = {_parts(at, into)}")
+    with w.block("else"):
+        yield
+
+
+def remember(w: Writer, at: Ptr, size: int, value: Variable) -> None:
+    """After a store."""
+    if at.size is not None or w.here.align < size:
+        return forget(w, at)
+    w.emit(f"x = {at.object}.fields")
+    with w.block("if x is not None"):
+        if size not in _SIZES:
+            return w.emit(f"x[{at.offset} & -4] = None")
+        w.emit(
+            f"x[{at.offset}] = {_tag(w, type(value), size)}; {_parts(at, value)} = {value.parts}"
+        )
+        if size == 8:
+            w.emit(f"x[{at.offset} + 4] = {_tag(w)}")
+    return None
+
+
+def forget(w: Writer, at: Ptr) -> None:
+    if at.size is None:
+        target = at.object
+        w.emit(f"if {target}.fields is not None: {target}.fields = [None] * {target}.size")
