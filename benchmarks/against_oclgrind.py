@@ -15,8 +15,11 @@ OURS = [
 def main() -> None:
     lines = [*LAUNCH, f"<size={4 * CELLS} float dump fill=0>", "<size=4 int fill=64>", ""]
     theirs = ["oclgrind-kernel", "--data-races", scratch("matmul.sim", "\n".join(lines))]
-    peer, ours = medians(3, lambda: timed(*theirs, cwd=DEMOS)[0], lambda: timed(*IRDEBUG, *OURS)[0])
-    print(f"oclgrind {peer:.2f} s, irdebug {ours:.2f} s: {ours / peer:.1f} times as long")
+    commands = [theirs, [*theirs, "--num-threads", "1"], [*IRDEBUG, *OURS]]
+    *peers, ours = medians(3, *(lambda run=run: timed(*run, cwd=DEMOS)[0] for run in commands))
+    print(f"irdebug {ours:.2f} s")
+    for name, peer in zip(("oclgrind", "oclgrind on one thread"), peers, strict=True):
+        print(f"{name} {peer:.2f} s; irdebug takes {ours / peer:.1f} times as long")
 
 
 if __name__ == "__main__":

@@ -1,14 +1,15 @@
 """Measure going back in a long run, and the memory that its history takes. Run by hand."""
 
-import resource
+import random
+import re
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 
-from measuring import PROGRAMS, compiled, scratch
-
 import irdebug
+
+from measuring import PROGRAMS, compiled, scratch
 
 
 def endless(name: str) -> Path:
@@ -26,8 +27,10 @@ def seconds(run: irdebug.Run, line: str) -> float:
 def stepping_back(path: Path) -> None:
     run, back, forward = irdebug.load(str(path)).start(), [], []
     run.command("goto 10000000")
-    for _ in range(9):
+    chance = random.Random(0)
+    for _ in range(21):
         forward.append(seconds(run, f"goto {run.steps + 500_000}"))
+        run.go_to(run.steps + chance.randrange(500_000))
         back.append(seconds(run, "reverse-step"))
     print(
         f"  a step back: median {median(back) * 1000:.1f} ms, slowest {max(back) * 1000:.1f} ms;"
@@ -37,7 +40,7 @@ def stepping_back(path: Path) -> None:
 
 def cost_of(path: Path, steps: int) -> str:
     taken = seconds(irdebug.load(str(path)).start(), f"goto {steps}")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+    peak = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) >> 10
     return f"  {steps:>11,} steps: {taken:5.2f} s, {peak} MiB"
 
 

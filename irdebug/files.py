@@ -5,6 +5,8 @@ from pathlib import Path
 
 from irdebug.errors import InputError
 
+SESSION_SUFFIX = ".irdebug"
+
 
 def write_atomically(path: Path, text: str) -> None:
     temporary = path.parent / f".{path.name}.{os.getpid()}.tmp"

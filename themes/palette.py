@@ -7,7 +7,7 @@ from rich.style import Style
 from textual.theme import Theme
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Palette:
     name: str
     dark: bool

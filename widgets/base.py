@@ -52,10 +52,13 @@ class SessionWidget(Widget):
         elif changed := [
             y for y, strip in enumerate(strips) if strip is not old[y] and strip != old[y]
         ]:
-            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+            width = self.size.width
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
 
     def render_line(self, y: int) -> Strip:
         width = self.size.width
+        if not self._strips and self.size.area:  # the first frame comes before the first resize
+            self._strips = self.draw()
         if y < len(self._strips) and self._strips[y].cell_length == width:
             return self._strips[y]
         return Strip.blank(width, style_of(palette_of(self), "base"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from rich.cells import cell_len, chop_cells
 from rich.segment import Segment
@@ -29,10 +30,15 @@ def as_text(palette: Palette, spans: Iterable[Span]) -> Text:
     return Text.assemble(*((one_line(text), style_of(palette, meaning)) for text, meaning in spans))
 
 
+@lru_cache(maxsize=8192)
+def _segment(palette: Palette, under: str, text: str, meaning: str) -> tuple[Segment, int]:
+    shown = one_line(text)
+    return Segment(shown, style_of(palette, f"{under} {meaning}")), cell_len(shown)
+
+
 def _strip(palette: Palette, spans: Iterable[Span], under: str) -> Strip:
-    return Strip(
-        Segment(one_line(text), style_of(palette, f"{under} {meaning}")) for text, meaning in spans
-    )
+    made = [_segment(palette, under, *span) for span in spans]
+    return Strip([segment for segment, _ in made], sum([cells for _, cells in made]))
 
 
 def _fitted(palette: Palette, strip: Strip, width: int, under: str) -> Strip:
@@ -44,6 +50,8 @@ def _fitted(palette: Palette, strip: Strip, width: int, under: str) -> Strip:
 def paint(palette: Palette, row: Row, width: int, under: str = "base", scroll: int = 0) -> Strip:
     """Exactly `width` cells. The tail takes at most half of them from the spans."""
     under = f"{under} {row.tint}" if row.tint else under
+    if not (row.head or row.tail or scroll):
+        return _fitted(palette, _strip(palette, row.spans, under), width, under)
     head, body = _strip(palette, row.head, under), _strip(palette, row.spans, under)
     body = body.crop(scroll) if scroll else body
     room = max(width - head.cell_length, 0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import ClassVar, TypeVar
 
 from textual import events
@@ -10,11 +11,13 @@ from textual.strip import Strip
 from irdebug.errors import InputError
 from irdebug.rows import Row, Span, prose
 from irdebug.session.session import Change, Session
+from irdebug.themes.palette import Palette
 from irdebug.widgets.base import SessionWidget
 from irdebug.widgets.paint import as_text, paint, palette_of, wrapped
 from irdebug.widgets.waiting import Pending, Waiter
 
 T = TypeVar("T")
+_BLANK = Row()
 _MARGIN = 3  # rows kept in sight around the cursor
 
 
@@ -28,6 +31,11 @@ class View:
     footer: Sequence[Row] = ()
     cursor: int | None = None  # move the cursor to this one of `rows`, and scroll to it
     top: int | None = None  # scroll so that this one of `rows` is the first on show
+
+
+@cache
+def _edge(palette: Palette, glyph: str) -> Strip:
+    return paint(palette, Row([(glyph, "rule")]), 1)
 
 
 def empty(text: str, title: str = "") -> View:
@@ -145,29 +153,27 @@ class Pane(SessionWidget, can_focus=True):
         if total > room > 0:
             start = self._top * room // total
             thumb = range(start, max(-(-(self._top + room) * room // total), start + 1))
+        cursor = self.cursor if self.shows_cursor() else None
         for y, index in enumerate(range(self._top, self._top + room)):
-            row = self._tinted(index) if index < total else Row()
+            row = self._tinted(index, cursor) if index < total else _BLANK
             shown.append((row, self._left, "▐" if y in thumb else " "))
         shown += [(row, 0, " ") for row in self._footer]
-        return [self._paint(y, *entry) for y, entry in enumerate(shown)]
+        palette, width = palette_of(self), self.columns
+        return [self._paint(y, palette, width, *entry) for y, entry in enumerate(shown)]
 
     def shows_cursor(self) -> bool:
         return self.screen.focused is self
 
-    def _tinted(self, index: int) -> Row:
+    def _tinted(self, index: int, cursor: int | None) -> Row:
         row = self._lines[index]
-        if self._row_of_line[index] == self.cursor and self.shows_cursor() and row.tint != "pc-row":
+        if self._row_of_line[index] == cursor and row.tint != "pc-row":
             return replace(row, tint="cursor-row")
         return row
 
-    def _paint(self, y: int, row: Row, left: int, edge: str) -> Strip:
-        palette = palette_of(self)
-        key = (row, left, edge, self.columns, palette.name)
+    def _paint(self, y: int, palette: Palette, width: int, row: Row, left: int, edge: str) -> Strip:
+        key = (row, left, edge, width, palette.name)
         if self._painted.get(y, (None,))[0] != key:
-            parts = [
-                paint(palette, row, self.columns, scroll=left),
-                paint(palette, Row([(edge, "rule")]), 1),
-            ]
+            parts = [paint(palette, row, width, scroll=left), _edge(palette, edge)]
             self._painted[y] = (key, Strip.join(parts))
         return self._painted[y][1]
 

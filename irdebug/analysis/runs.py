@@ -1,6 +1,7 @@
 """The one way to start a run, whatever its entry function."""
 
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,7 @@ from irdebug.interp.options import RunOptions
 from irdebug.interp.program import LDS_ADDRESS_SPACE
 from irdebug.ir.module import Function, Module
 from irdebug.ir.types import VOID
+from irdebug.toolchain.process import start_llvm_early
 
 if TYPE_CHECKING:
     from irdebug.gpu.lds import Placement
@@ -86,12 +88,15 @@ def _with_only_kernel(module: Module, options: RunOptions) -> RunOptions:
 
 
 def _placement(kernel: Function, target: TargetOptions) -> "Placement":
-    from irdebug.analysis.lds.report import kernel_layout
     from irdebug.gpu.lds import Placement
 
     variables = kernel.module.globals.values()
     if not any(variable.address_space == LDS_ADDRESS_SPACE for variable in variables):
         return Placement()
+    if "networkx" not in sys.modules:
+        start_llvm_early(3)  # they load while we import it
+    from irdebug.analysis.lds.report import kernel_layout
+
     try:
         layout = kernel_layout(kernel.module, kernel.name, launch_target(target))
     except InputError as problem:

@@ -1,5 +1,6 @@
 """The Textual app: it joins the session, the screen and the keyboard."""
 
+import gc
 import os
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -57,8 +58,14 @@ class DebuggerApp(App[None]):
         self.session.subscribe(self._note_change)
         self.set_interval(_WATCH_SECONDS, self.reload_if_changed)
         self.workspace.foot.say(self.preferences.problem, "warning")
+
+    def on_ready(self) -> None:
+        """After the first paint."""
+        self.workspace.show_hints()
+        gc.freeze()  # what is here now stays, so the collector need not scan it
+        gc.enable()
         if self._opening:
-            self.call_after_refresh(self.runner.start, self._opening())
+            self.runner.start(self._opening())
 
     def on_unmount(self) -> None:
         self.session.screen = None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 from irdebug.errors import InputError
@@ -40,17 +41,22 @@ def check_bindable(key: str) -> None:
 class Keymap:
     def __init__(self, remapped: Mapping[str, str]) -> None:
         """`remapped` holds the user's own command line for some keys."""
-        self._bound = {
+        self._remapped = remapped
+
+    @cached_property
+    def _bound(self) -> dict[tuple[str, str], Bound]:
+        """Made when first wanted, since it imports every command."""
+        table = {
             (command.pane, key): Bound(command, arguments)
             for command in all_commands()
             for key, arguments in command.keys.items()
         }
-        for key, line in remapped.items():
+        for key, line in self._remapped.items():
             # A command that this version does not have leaves the key alone.
             with suppress(InputError):
                 bound = Bound(*split_command(line or "?"))
-                self._bound = {at: b for at, b in self._bound.items() if at[1] != key}
-                self._bound = {("", key): bound, **self._bound}
+                table = {("", key): bound} | {at: b for at, b in table.items() if at[1] != key}
+        return table
 
     def find(self, key: str, panes: Iterable[str]) -> Bound | None:
         """The keys of the given panes come before those that work everywhere."""

@@ -44,6 +44,7 @@ class Workspace(Screen[None]):
         ]
         self._side_panes = Container(self._new_pane(session.pane), id="panes")
         self._answered: Reply | None = None
+        self._hinting = False
         self._aside = False  # a side pane was asked for more lately than the IR
 
     def compose(self) -> ComposeResult:
@@ -64,6 +65,11 @@ class Workspace(Screen[None]):
 
     def on_mount(self) -> None:
         self._arrange()
+
+    def show_hints(self) -> None:
+        """They wait for the first paint, because the commands are slow to import."""
+        self._hinting = True
+        self.session_changed(Change.LAYOUT)
 
     def on_resize(self) -> None:
         self._arrange()
@@ -88,10 +94,11 @@ class Workspace(Screen[None]):
             shown = {("answer" if session.answer else front.NAME) if self._aside else "ir"}
         shown |= {"answer"} if session.answer else set()
         shown |= {"lesson"} if has_lesson and not session.zoomed else set()
-        self.foot.hints = self.keymap.hints()
+        self.foot.hints = self.keymap.hints() if self._hinting else ()
         for name, pane in self.panes.items():
             pane.display = name in shown
-            self._show_keys(pane)
+            if self._hinting:
+                self._show_keys(pane)
         self._side_panes.display = front.display
         self.query_one("#machine").display = bool(shown & {"stack", "output"})
         self.query_one("#side").display = single or bool(shown - {"ir", "lesson"})

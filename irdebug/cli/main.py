@@ -16,7 +16,7 @@ from typing import Any
 
 from irdebug.errors import InputError
 from irdebug.text import printable
-from irdebug.toolchain.process import LLVM_CHILD, start_early
+from irdebug.toolchain.process import start_llvm_early
 
 COMMANDS = {
     "run": "run a function to its end, checking for undefined behaviour",
@@ -77,7 +77,7 @@ def _dispatch(words: list[str]) -> int:
     name = words.pop(0) if words and words[0] in COMMANDS else None
     end = words.index("--") if "--" in words else len(words)
     if name != "serve":
-        start_early(LLVM_CHILD)  # it takes about as long to load as our own imports
+        start_llvm_early()  # it takes about as long to load as our own imports
     gc.disable()  # importing makes many objects, and no garbage
     parser = build_parser(name)
     gc.freeze()

@@ -5,6 +5,7 @@ Without FILE it offers the demos. FILE may also be a saved .irdebug session.
 """
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -47,6 +48,7 @@ def _open(options: Namespace) -> tuple[Session, Opening | None]:
 
 def show(open_: Callable[[], tuple[Session, Opening | None]]) -> int:
     """Open a session, and run the screen on it. Bad input is reported before the screen is up."""
+    gc.disable()  # until the screen is up
     # Textual is imported while LLVM parses, as each takes about as long as the other.
     with ThreadPoolExecutor(1) as pool:
         imported = pool.submit(import_module, "irdebug.app.app")

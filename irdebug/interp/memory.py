@@ -10,6 +10,8 @@ from irdebug.interp.stops import LimitReached
 
 _base = attrgetter("base")
 _NO_BYTES = bytearray()
+_SAVED_OBJECT_BYTES = 1000
+_LISTED_OBJECT_BYTES = 50
 
 
 def least_aligned(lowest: int, alignment: int) -> int:
@@ -25,13 +27,18 @@ class MemoryMark:
     listed: dict[int, MemoryObject]
     exposed: list[MemoryObject]
     undo: dict[MemoryObject, tuple[Any, ...]] = field(default_factory=dict)
+    saved_bytes: int = 0  # about what it all takes; tells history how dear checkpoints are
+
+    def keep(self, changed: MemoryObject, saved: tuple[Any, ...]) -> None:
+        self.undo[changed] = saved
+        self.saved_bytes += len(saved[0]) + len(saved[1] or b"") + _SAVED_OBJECT_BYTES
 
     def absorb(self, later: "MemoryMark") -> None:
         """Take over the changes of the following mark, which is being dropped."""
         next_id = self.counters[0]
         for changed, saved in later.undo.items():
-            if changed.id < next_id:
-                self.undo.setdefault(changed, saved)
+            if changed.id < next_id and changed not in self.undo:
+                self.keep(changed, saved)
 
 
 class Memory:
@@ -46,8 +53,7 @@ class Memory:
         self.listed: dict[int, MemoryObject] = {}  # live objects that no frame owns, by id
         self.exposed: list[MemoryObject] = []  # by address
         self.epoch = 0
-        self.undo: dict[MemoryObject, tuple[Any, ...]] = {}
-        self.saved_bytes = 0  # since the last mark; tells history how dear checkpoints are
+        self._newest: MemoryMark | None = None
 
     def allocate(self, kind: str, name: str, size: int, alignment: int) -> MemoryObject:
         """A zeroed object outside the stack."""
@@ -107,10 +113,9 @@ class Memory:
     def touch(self, target: MemoryObject) -> None:
         """Call before any change to an object."""
         target.fields = target.writable = None
-        if target.epoch != self.epoch:
+        if target.epoch != self.epoch and self._newest:
             target.epoch = self.epoch
-            self.undo[target] = target.save()
-            self.saved_bytes += target.size
+            self._newest.keep(target, target.save())
 
     def mark(self) -> MemoryMark:
         counters = (self.next_id, self.next_address, self.used)
@@ -129,5 +134,5 @@ class Memory:
 
     def _record_into(self, mark: MemoryMark) -> None:
         self.epoch += 1
-        self.undo = mark.undo
-        self.saved_bytes = 0
+        self._newest = mark
+        mark.saved_bytes = _LISTED_OBJECT_BYTES * len(mark.listed)

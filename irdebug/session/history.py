@@ -10,7 +10,7 @@ _MIN_GAP = 200  # steps between checkpoints
 _RUN_PER_SAVE = 5  # run this many times as long as a checkpoint costs before taking the next
 _SECONDS_PER_SAVED_BYTE = 1e-9
 _MAX_CHECKPOINTS = 40
-_MAX_KEPT_BYTES = 256 << 20
+_MAX_KEPT_BYTES = 48 << 20
 
 
 class History:
@@ -19,7 +19,6 @@ class History:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
         self.checkpoints: list[Snapshot] = [machine.snapshot()]
-        self._kept_bytes: dict[int, int] = {}  # by the step of each checkpoint
         self._slice = _SLICE_STEPS[0]
         self._ran = 0.0  # seconds since the last checkpoint
         self._save_cost = 0.0
@@ -33,7 +32,7 @@ class History:
         if machine.steps - first == self._slice or elapsed > _SLICE_SECONDS:
             fitting = int((machine.steps - first) * _SLICE_SECONDS / max(elapsed, 1e-6))
             self._slice = max(_SLICE_STEPS[0], min(fitting, 4 * self._slice, _SLICE_STEPS[1]))
-        cost = self._save_cost + machine.memory.saved_bytes * _SECONDS_PER_SAVED_BYTE
+        cost = self._save_cost + self.checkpoints[-1].memory.saved_bytes * _SECONDS_PER_SAVED_BYTE
         if self._ran >= _RUN_PER_SAVE * cost:
             self.checkpoint()
         return trapped
@@ -43,17 +42,14 @@ class History:
         if machine.steps - newest.steps < _MIN_GAP or machine.outcome:
             return
         started = perf_counter()
-        self._kept_bytes[newest.steps] = machine.memory.saved_bytes
         self.checkpoints.append(machine.snapshot())
         while len(self.checkpoints) > 3 and self._holds_too_much():
             self._drop(min(range(1, len(self.checkpoints) - 2), key=self._worth))
         self._ran, self._save_cost = 0.0, perf_counter() - started
 
     def _holds_too_much(self) -> bool:
-        many = len(self.checkpoints) > _MAX_CHECKPOINTS
-        return many or (
-            len(self.checkpoints) > 4 and sum(self._kept_bytes.values()) > _MAX_KEPT_BYTES
-        )
+        count, kept = len(self.checkpoints), sum(c.memory.saved_bytes for c in self.checkpoints)
+        return count > _MAX_CHECKPOINTS or (count > 4 and kept > _MAX_KEPT_BYTES)
 
     def _worth(self, index: int) -> float:
         """The gap that dropping a checkpoint leaves, for its age: old ones may lie far apart."""
@@ -63,14 +59,11 @@ class History:
     def _drop(self, index: int) -> None:
         dropped, earlier = self.checkpoints.pop(index), self.checkpoints[index - 1]
         earlier.memory.absorb(dropped.memory)
-        dropped_bytes = self._kept_bytes.pop(dropped.steps, 0)
-        self._kept_bytes[earlier.steps] = max(self._kept_bytes.get(earlier.steps, 0), dropped_bytes)
 
     def rewind(self, step: int) -> None:
         """Go to the last checkpoint at or before the step, and forget the later ones."""
         while self.checkpoints[-1].steps > max(step, 0):
             later = self.checkpoints.pop()
-            self._kept_bytes.pop(later.steps, None)
             self.machine.memory.rewind(later.memory)
         self.machine.restore(self.checkpoints[-1])
         self._ran = 0.0

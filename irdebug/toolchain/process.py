@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from pathlib import Path
+from threading import Lock
 from typing import TypeVar
 
 from irdebug.errors import Cancelled, InputError
@@ -14,7 +15,8 @@ T = TypeVar("T")
 LLVM_CHILD = (sys.executable, "-P", str(Path(__file__).with_name("child.py")))
 
 _running: dict["subprocess.Popen[bytes]", "CancelScope | None"] = {}
-_early: dict[tuple[str, ...], "subprocess.Popen[bytes]"] = {}
+_early: list["subprocess.Popen[bytes]"] = []
+_taking = Lock()
 _scope: ContextVar["CancelScope | None"] = ContextVar("scope", default=None)
 
 
@@ -56,17 +58,17 @@ def _start(command: Sequence[str], env: dict[str, str] | None) -> "subprocess.Po
     return child
 
 
-def start_early(command: Sequence[str]) -> None:
-    """The next `run_tool` of this command finds it loaded, and waiting for its input."""
-    if tuple(command) not in _early:
-        _early[tuple(command)] = _start(command, None)
+def start_llvm_early(questions: int = 1) -> None:
+    """So that the next questions find LLVM loaded, and waiting for its input."""
+    _early.extend(_start(LLVM_CHILD, None) for _ in range(questions - len(_early)))
 
 
 def run_tool(
     command: Sequence[str], stdin: bytes = b"", env: dict[str, str] | None = None
 ) -> "subprocess.CompletedProcess[bytes]":
     """Run a program to its end, with no shell and away from the terminal."""
-    child = _early.pop(tuple(command), None) or _start(command, env)
+    with _taking:
+        child = _early.pop(0) if _early and command is LLVM_CHILD else _start(command, env)
     _running[child] = _scope.get()
     with child:
         try:

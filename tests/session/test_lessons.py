@@ -8,6 +8,7 @@ from irdebug.errors import InputError
 from irdebug.session.commands.lessons import open_lesson
 from irdebug.session.lessons import Library, player
 from irdebug.session.lessons.document import parse_lesson
+from irdebug.session.lessons.probes import find_probe
 from irdebug.session.lessons.truths import PROBES
 from irdebug.session.session import Session
 from irdebug.session.table import finish
@@ -105,6 +106,7 @@ def test_the_manual_shows_the_example_that_it_checks():
 
 def test_the_manual_lists_every_probe():
     page = (ROOT / "docs/lessons.md").read_text("utf-8").partition("## What an answer")[2]
+    find_probe("value")  # which loads them all
     assert set(re.findall(r"^\| `([a-z-]+)", page.partition("\n## ")[0], re.M)) == set(PROBES)
 
 

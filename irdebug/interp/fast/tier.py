@@ -16,7 +16,7 @@ from irdebug.ir.layout import UnsizedType
 from irdebug.ir.model import Instruction
 
 if TYPE_CHECKING:
-    from irdebug.interp.machine import Machine
+    from irdebug.interp.machine import Machine, Traps
 
 # Costs, in steps of the stepper.
 COMPILING_AN_INSTRUCTION = 30
@@ -37,6 +37,7 @@ class Tier:
         self._machine = machine
         self._heat: Counter[Code] = Counter()  # about the steps spent in each function
         self._unit = lru_cache(4)(lambda mode: Unit(machine, mode, self._is_worth_calling))
+        self._latest: tuple[Traps, Unit] | None = None
         self._running: Unit | None = None
         self._credit = _MOST_CREDIT  # steps gained lately, less what that cost
         self._wait = self._tidy_at = 0
@@ -65,8 +66,7 @@ class Tier:
             return _SAMPLE_EVERY
         if budget < len(frame.code.instructions):
             return max(1, min(budget, _SAMPLE_EVERY))
-        watched = frozenset(id_ for id_, _ in traps.writes)
-        unit = self._unit(Mode(traps.before, watched, bool(machine.observers)))
+        unit = self._unit_for(traps)
         resumable = unit.resumable(frame.code)
         if not resumable:
             return _SAMPLE_EVERY
@@ -76,6 +76,13 @@ class Tier:
         frames = self._resume(unit, resumable, frame, budget)
         self.steps += machine.steps - before
         return self._pause_after(machine.steps - before - ENTERING - frames * _HANDING_OVER_A_FRAME)
+
+    def _unit_for(self, traps: "Traps") -> Unit:
+        if not self._latest or self._latest[0] is not traps:
+            watched = frozenset(id_ for id_, _ in traps.writes)
+            mode = Mode(traps.before, watched, bool(self._machine.observers))
+            self._latest = (traps, self._unit(mode))
+        return self._latest[1]
 
     def _pause_after(self, gain: int) -> int:
         self._credit = min(self._credit + gain, _MOST_CREDIT)

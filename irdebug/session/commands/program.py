@@ -6,7 +6,7 @@ from dataclasses import replace
 from irdebug.analysis import runs
 from irdebug.demangle import demangle
 from irdebug.errors import InputError
-from irdebug.files import path_to_write
+from irdebug.files import SESSION_SUFFIX, path_to_write
 from irdebug.interp.arguments import needs_arguments
 from irdebug.rows import Row
 from irdebug.session import naming, reloading, settings
@@ -20,7 +20,6 @@ from irdebug.session.source import line_to_edit
 from irdebug.session.table import Reply, Work, command
 
 GROUP = "The program"
-SESSION_SUFFIX = ".irdebug"
 _SETTINGS = [*settings.RUN_SETTINGS, *settings.TARGET_SETTINGS]
 
 

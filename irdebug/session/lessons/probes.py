@@ -3,7 +3,6 @@
 from collections.abc import Generator
 
 from irdebug.errors import InputError
-from irdebug.session.lessons import compiler_probes, run_probes  # noqa: F401 - they fill PROBES
 from irdebug.session.lessons.truths import PROBES, Probe, Truth
 from irdebug.session.session import Session
 from irdebug.session.table import Work
@@ -11,6 +10,9 @@ from irdebug.text import suggestion
 
 
 def find_probe(text: str) -> tuple[Probe, str]:
+    # They fill PROBES, and are slow to import.
+    from irdebug.session.lessons import compiler_probes, run_probes  # noqa: F401
+
     name, _, argument = text.partition(" ")
     if name not in PROBES:
         hint = suggestion(name, PROBES) or f" It can be about {', '.join(PROBES)}."
