@@ -254,3 +254,39 @@ def random_module(seed):
         text += f"define i32 {name}(i32 %given, ptr %heap) {{\n{function.body(2)}\n}}\n"
         callees.append(name)
     return text + f"define i32 @main() {{\n{Function(chance, risk, callees).body(30)}\n}}\n"
+
+
+def crowded_module(seed):
+    """Accesses of every size that overlap in one small heap object."""
+    chance = random.Random(seed)
+    function = Function(chance, 0, [])
+    define, lines = function.define, function.lines
+    for number in range(40):
+        # The fast tier can come back in at a block that has two ways in.
+        lines += [f"br i1 true, label %b{number}, label %b{number}", f"b{number}:"]
+        type_ = chance.choice(STORED)
+        size = {"i16": 2, "i32": 4, "float": 4, "i8": 1, "i1": 1}.get(type_, 8)
+        align = chance.choice([size] * 6 + [1, min(size, 4)])
+        at = define("", f"getelementptr i8, ptr %heap, i64 {chance.randrange(0, 24, align)}")
+        other = chance.choice(["@bytes", "%array", "%heap"])
+        kind = chance.random()
+        if kind < 0.45:
+            function.tamed(type_, f"load {type_}, ptr {at}, align {align}")
+        elif kind < 0.92:
+            lines.append(f"store {type_} {function.value(type_)}, ptr {at}, align {align}")
+        elif kind < 0.95:
+            lines.append(f"call void @llvm.memset(ptr {at}, i8 {size - 1}, i64 6, i1 false)")
+        else:
+            to, source = chance.sample([at, other], 2)
+            lines.append(f"call void @llvm.memmove(ptr {to}, ptr {source}, i64 12, i1 false)")
+    body = "\n".join(lines)
+    return f"""{PRELUDE}
+        declare ptr @calloc(i64, i64)
+        define i32 @main() {{
+          %array = alloca [64 x i8], align 8
+          %heap = call ptr @calloc(i64 1, i64 40)
+          br label %loop
+        loop:
+          {body}
+          br label %loop
+        }}"""

@@ -1,31 +1,30 @@
 """The flags that decide a run."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from typing import TypeVar
 
+from irdebug.errors import InputError
+from irdebug.interp import options as parsers
 from irdebug.interp.options import UNDEF_BEHAVIORS, UNDEF_STOPS, RunOptions
 
+T = TypeVar("T")
 _DEFAULT = RunOptions()
-_MAX_VSCALE = 1024
 
 
-def natural(text: str) -> int:
-    """An argparse type: a whole number, 0 or more."""
-    if not (text.isascii() and text.isdigit()):
-        raise ArgumentTypeError(f"'{text}' is not a whole number")
-    return int(text)
+def _for_argparse(parse: Callable[[str], T]) -> Callable[[str], T]:
+    def checked(text: str) -> T:
+        try:
+            return parse(text)
+        except InputError as problem:
+            raise ArgumentTypeError(str(problem)) from None
+
+    return checked
 
 
-def _vscale(text: str) -> int:
-    if natural(text).bit_count() != 1 or int(text) > _MAX_VSCALE:
-        raise ArgumentTypeError(f"{text} is not a power of two up to {_MAX_VSCALE}")
-    return int(text)
-
-
-def _extent(text: str) -> tuple[int, ...]:
-    sizes = tuple(natural(part.strip()) for part in text.split(","))
-    if len(sizes) > 3 or 0 in sizes:
-        raise ArgumentTypeError(f"'{text}' is not one to three sizes above 0, such as 16,16")
-    return sizes
+natural = _for_argparse(parsers.natural)
+_vscale = _for_argparse(parsers.vscale)
+_extent = _for_argparse(parsers.extent)
 
 
 def add_run_flags(parser: ArgumentParser, limits: RunOptions = _DEFAULT) -> None:

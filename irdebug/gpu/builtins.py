@@ -9,12 +9,10 @@ from irdebug.interp.registry import (
     Builder,
     Handler,
     Site,
+    borrowed,
     external_matcher,
-    find_external,
-    find_instruction,
 )
 from irdebug.interp.stops import Unsupported
-from irdebug.ir.operands import Zero
 from irdebug.ir.types import VOID, FloatType, IntType, PointerType, Type, VectorType, with_lanes_of
 
 _GPU_TRIPLES = ("amdgcn", "spir")
@@ -88,18 +86,13 @@ def _match(symbol: str) -> Builder | None:
         called = f"{_kind(site.type)}:{''.join(map(_kind, operand_types(site)))}"
         for kinds, build in candidates if on_gpu else ():
             if kinds.fullmatch(called) and (build is cross_lane or _lanes_fit(site)):
-                return without_bundles(site, build(site))
+                return build(site)
         raise Unsupported(f"the external function @{symbol}")
 
     return build_overload if candidates else None
 
 
 external_matcher(_match)
-
-
-def without_bundles(site: Site, handler: Handler) -> Handler:
-    count = 1 + len(site.instruction.operands)
-    return (lambda *given: handler(*given[:count])) if site.instruction.bundles else handler
 
 
 def launch_of(site: Site) -> Launch:
@@ -116,18 +109,7 @@ def cross_lane(site: Site) -> Handler:
 def operation(site: Site, name: str, result: Type, *operands: Type, align: int = 1) -> Handler:
     """The handler of an instruction, such as "fadd" or "icmp slt", or of an intrinsic."""
     opcode, _, predicate = name.partition(" ")
-    build = find_external(name) if name.startswith("llvm.") else find_instruction(opcode)
-    if not build:
-        raise Unsupported(f"@{name_of(site)}, which needs {name},")
-    stand_in = replace(
-        site.instruction,
-        opcode="call" if name.startswith("llvm.") else opcode,
-        type=result,
-        operands=tuple(map(Zero, operands)),
-        predicate=predicate,
-        flags=frozenset(),
-        metadata={},
-        bundles=(),
-        align=align,
+    plain = replace(site.instruction, flags=frozenset(), metadata={}, bundles=(), align=align)
+    return borrowed(
+        replace(site, instruction=plain), opcode, result, *operands, predicate=predicate
     )
-    return build(Site(stand_in, site.program, name))

@@ -12,7 +12,7 @@ from typing import Any
 
 import gmpy2
 
-from irdebug.gpu.builtins import builtin, is_unsigned, name_of, operation, without_bundles
+from irdebug.gpu.builtins import builtin, is_unsigned, name_of, operation
 from irdebug.interp.lanes import lanewise
 from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site, external
@@ -144,7 +144,7 @@ def hardware_function(site: Site) -> Handler:
     _, _, name, *suffixes = site.callee.split(".")
     if len(suffixes) != 1:  # a variant, such as rcp.legacy
         raise Unsupported(f"the intrinsic @{site.callee}")
-    return without_bundles(site, _rounded(site, _HARDWARE[name]))
+    return _rounded(site, _HARDWARE[name])
 
 
 def _largest_below_one(type_: Type) -> float:

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from irdebug.errors import InputError
+
+MAX_VSCALE = 1024
 UNDEF_BEHAVIORS = ("nondet", "zero", "per-use")
 UNDEF_STOPS = ("drawn", "observed")
 
@@ -28,3 +31,22 @@ class RunOptions:
     block: tuple[int, ...] = ()  # work-items in each
     dynamic_lds: int = 0
     switches: Mapping[int, int] = field(default_factory=dict)  # the work-item chosen at a step
+
+
+def natural(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 40):
+        raise InputError(f"'{text}' is not a whole number.")
+    return int(text)
+
+
+def vscale(text: str) -> int:
+    if natural(text).bit_count() != 1 or int(text) > MAX_VSCALE:
+        raise InputError(f"{text} is not a power of two up to {MAX_VSCALE}.")
+    return int(text)
+
+
+def extent(text: str) -> tuple[int, ...]:
+    sizes = tuple(natural(part.strip()) for part in text.split(",")) if text else ()
+    if len(sizes) > 3 or 0 in sizes:
+        raise InputError(f"'{text}' is not one to three sizes above 0, such as 16,16.")
+    return sizes

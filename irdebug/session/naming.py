@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from irdebug.errors import InputError
+from irdebug.interp.options import natural
 from irdebug.ir.names import NAME, unquote
 from irdebug.session import source
 from irdebug.session.breakpoints import Breakpoint, stopping_line
 from irdebug.session.expressions import spelled
 from irdebug.session.session import Session
-from irdebug.session.settings import natural
 from irdebug.text import suggestion
 
 _LOCATION = re.compile(rf"(?:@?(?P<function>{NAME}))?(?:[\s:]*[%:](?P<block>{NAME}))?")

@@ -8,29 +8,8 @@ from typing import Any
 from irdebug.analysis.target import STRATEGIES, TargetOptions
 from irdebug.errors import InputError
 from irdebug.interp.literals import parse_number
-from irdebug.interp.options import UNDEF_BEHAVIORS, UNDEF_STOPS, RunOptions
+from irdebug.interp.options import UNDEF_BEHAVIORS, UNDEF_STOPS, RunOptions, extent, natural, vscale
 from irdebug.text import suggestion
-
-MAX_VSCALE = 1024
-
-
-def natural(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and len(text) < 40):
-        raise InputError(f"'{text}' is not a whole number.")
-    return int(text)
-
-
-def vscale(text: str) -> int:
-    if natural(text).bit_count() != 1 or int(text) > MAX_VSCALE:
-        raise InputError(f"{text} is not a power of two up to {MAX_VSCALE}.")
-    return int(text)
-
-
-def extent(text: str) -> tuple[int, ...]:
-    sizes = tuple(natural(part.strip()) for part in text.split(",")) if text else ()
-    if len(sizes) > 3 or 0 in sizes:
-        raise InputError(f"'{text}' is not one to three sizes above 0, such as 16,16.")
-    return sizes
 
 
 def one_of(*words: str) -> Callable[[str], str]:

@@ -9,7 +9,7 @@ from irdebug.interp.fast.unit import Unit
 from irdebug.interp.machine import Traps
 from irdebug.ir.load import load_text
 
-from random_ir import random_module
+from random_ir import crowded_module, random_module
 from running import PROGRAMS, compiled
 from support import DEMOS, clang, module
 from twins import assert_alike, run_alike, state, twins
@@ -67,6 +67,11 @@ def test_a_random_module(seed):
     behavior = "nondet" if seed % 5 else "per-use"
     loaded = load_text(random_module(seed))
     run_alike(loaded, seed, stride=800, max_steps=15_000, undef_behavior=behavior)
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_overlapping_accesses_to_a_heap_object(seed):
+    run_alike(load_text(crowded_module(seed)), seed, stride=1_500, max_steps=2_500)
 
 
 @pytest.mark.parametrize("kind", TROUBLES)

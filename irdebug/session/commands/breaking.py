@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from irdebug.errors import InputError
+from irdebug.interp.options import natural
 from irdebug.interp.wording import cell_name
 from irdebug.rows import Row
 from irdebug.session import naming
@@ -11,7 +12,7 @@ from irdebug.session.breakpoints import EVENTS, Breakpoint
 from irdebug.session.conditions import Condition
 from irdebug.session.expressions import find_place
 from irdebug.session.session import Change, Session
-from irdebug.session.settings import natural, one_of
+from irdebug.session.settings import one_of
 from irdebug.session.table import Reply, command
 from irdebug.text import suggestion
 

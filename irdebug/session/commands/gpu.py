@@ -1,13 +1,14 @@
 """Stepping a kernel launch and looking at it. Each command loads the GPU code when it runs."""
 
 from irdebug.errors import InputError
+from irdebug.interp.options import natural
 from irdebug.ir.names import local_name
 from irdebug.rows import Row, plain_text
 from irdebug.session import naming
 from irdebug.session.commands.moving import move
 from irdebug.session.expressions import find_place
 from irdebug.session.session import Change, Session
-from irdebug.session.settings import natural, one_of
+from irdebug.session.settings import one_of
 from irdebug.session.table import Reply, Work, command
 from irdebug.text import suggestion
 

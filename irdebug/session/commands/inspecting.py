@@ -3,6 +3,7 @@
 import re
 
 from irdebug.errors import InputError
+from irdebug.interp.options import natural
 from irdebug.interp.peek import peek
 from irdebug.interp.wording import RADIXES, cell_name, show
 from irdebug.rows import Row, prose
@@ -10,7 +11,7 @@ from irdebug.session import naming
 from irdebug.session.expressions import evaluate, find_place, live_objects
 from irdebug.session.requests import Focus
 from irdebug.session.session import Change, Session
-from irdebug.session.settings import natural, one_of
+from irdebug.session.settings import one_of
 from irdebug.session.table import Reply, Work, command
 from irdebug.session.views import memory as view
 from irdebug.session.views.source import printed_variable

@@ -10,11 +10,12 @@ from irdebug.analysis.backend import GPU_TRIPLE, catalog
 from irdebug.analysis.lds.rows import SORTS, Page, Subject
 from irdebug.analysis.target import STRATEGIES
 from irdebug.errors import InputError
+from irdebug.interp.options import extent, natural
 from irdebug.ir.names import NAME, unquote
 from irdebug.rows import prose
 from irdebug.session.requests import Choice, Choose
 from irdebug.session.session import Change, Session
-from irdebug.session.settings import extent, natural, one_of, split_words
+from irdebug.session.settings import one_of, split_words
 from irdebug.session.table import Reply, Work, command
 
 if TYPE_CHECKING:

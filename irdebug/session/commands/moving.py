@@ -5,11 +5,11 @@ from functools import wraps
 
 from irdebug.errors import InputError
 from irdebug.interp.machine import FOREVER
+from irdebug.interp.options import natural
 from irdebug.interp.reports import summary
 from irdebug.session import moves, naming
 from irdebug.session.commands.program import start
 from irdebug.session.session import Session
-from irdebug.session.settings import natural
 from irdebug.session.table import Work, command
 
 Move = Callable[[Session, str], Work[str]]

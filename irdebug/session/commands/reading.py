@@ -4,6 +4,7 @@ import re
 
 from irdebug.demangle import demangle
 from irdebug.errors import InputError
+from irdebug.interp.options import natural
 from irdebug.ir.module import Function
 from irdebug.ir.names import NAME, local_name, unquote
 from irdebug.rows import Row
@@ -11,7 +12,6 @@ from irdebug.session import glossary, naming
 from irdebug.session.expressions import spelled
 from irdebug.session.requests import Choice, Choose
 from irdebug.session.session import Change, Session
-from irdebug.session.settings import natural
 from irdebug.session.table import Reply, command
 from irdebug.text import counted
 

@@ -10,13 +10,14 @@ from irdebug.analysis.sched.query import Schedule, schedule
 from irdebug.analysis.sched.styled import plain
 from irdebug.analysis.sched.verdicts import judge
 from irdebug.errors import InputError
+from irdebug.interp.options import natural
 from irdebug.rows import Row
 from irdebug.session import sched_pages, sched_state
 from irdebug.session.requests import Choice, Choose
 from irdebug.session.sched_replies import GROUP, WIDTH, Answer, shown
 from irdebug.session.sched_state import Place, SchedState
 from irdebug.session.session import Session
-from irdebug.session.settings import natural, one_of
+from irdebug.session.settings import one_of
 from irdebug.session.table import Reply, Work, command
 
 

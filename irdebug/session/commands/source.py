@@ -9,11 +9,11 @@ from irdebug.analysis.source.dwarf import Unavailable
 from irdebug.analysis.source.files import SourceText
 from irdebug.analysis.source.outline import Statement
 from irdebug.errors import InputError
+from irdebug.interp.options import natural
 from irdebug.rows import Row
 from irdebug.session import source
 from irdebug.session.commands.moving import move
 from irdebug.session.session import Change, Session
-from irdebug.session.settings import natural
 from irdebug.session.source import Place, SourceView
 from irdebug.session.table import Reply, Work, command
 from irdebug.session.views.source import datum_rows, line_rows, lowering_of, lowering_rows

@@ -2,10 +2,10 @@
 
 from irdebug.analysis import explore
 from irdebug.errors import InputError
+from irdebug.interp.options import natural
 from irdebug.session import pins
 from irdebug.session.requests import Prompt
 from irdebug.session.session import Change, Session
-from irdebug.session.settings import natural
 from irdebug.session.table import Reply, Work, command
 from irdebug.session.views.draws import Outcomes, draw_rows
 

@@ -8,12 +8,11 @@ from irdebug.analysis.sched.model import Region
 from irdebug.analysis.sched.query import schedule
 from irdebug.analysis.sched.verdicts import FUSED, judge
 from irdebug.errors import InputError
-from irdebug.interp.options import RunOptions
+from irdebug.interp.options import RunOptions, natural
 from irdebug.ir.instructions import OPCODES
 from irdebug.session import sched_state
 from irdebug.session.lessons.truths import Truth, number, probe, yes_or_no
 from irdebug.session.session import Session
-from irdebug.session.settings import natural
 from irdebug.session.table import Work
 from irdebug.text import suggestion
 
