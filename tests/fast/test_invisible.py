@@ -83,7 +83,7 @@ def test_trouble_in_the_middle_of_a_hot_loop(kind):
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O1", "-O3"])
-@pytest.mark.parametrize("name", ["libc.c", "language.c", "classes.cpp"])
+@pytest.mark.parametrize("name", ["libc.c", "language.c", "classes.cpp", "stacks.c"])
 def test_a_compiled_program(name, level):
     fast = run_alike(compiled(PROGRAMS / name, level), stdin="12,ff 2.5e1 wordy and\nlast")
     assert (fast.outcome.status, fast.tier.steps > 0) == ("ok", True)

@@ -6,7 +6,7 @@ from irdebug.interp.contents import pointer_marks
 from irdebug.interp.fast import fields, handlers
 from irdebug.interp.fast.exits import Declined, Write
 from irdebug.interp.fast.promises import doubts
-from irdebug.interp.fast.variables import Boxed, Int, Ptr, Real, Variable, variable_for
+from irdebug.interp.fast.variables import Boxed, Int, Ptr, Real, Variable
 from irdebug.interp.fast.writer import Writer, emits
 from irdebug.interp.promises import stated_in_metadata
 from irdebug.ir.types import Type
@@ -44,12 +44,12 @@ def _whole_pointer(w: Writer, size: int) -> int:
 
 @emits("load")
 def load(w: Writer) -> None:
-    result, stated = variable_for(w.here.type, str(w.place.pc)), stated_in_metadata(w.site)
+    result, stated = w.fresh(), stated_in_metadata(w.site)
     if local := w.allocas.in_locals.get(w.code.operand_slots[w.place.pc][0]):
         w.bail_if(*doubts(local, *stated))
         return w.assign(local)
     at, size = w.take(Ptr), _size(w, w.here.type, result)
-    scratch = variable_for(w.here.type, "x")
+    scratch = w.fresh("x")
     checks = doubts(scratch, *stated)
     checks += [f"{scratch.parts} != {scratch.parts}"] * isinstance(result, Real)
     # If the stepper finds a fault here, the register must still hold what it did before.

@@ -18,7 +18,7 @@ from irdebug.interp.objects import (
 from irdebug.interp.ops.memory import with_lifetime_markers
 from irdebug.interp.values import NULL, Value
 from irdebug.ir.model import Instruction
-from irdebug.ir.operands import Bits
+from irdebug.ir.operands import Bits, GlobalRef
 from irdebug.ir.types import ArrayType, PointerType, Type
 
 if TYPE_CHECKING:
@@ -39,6 +39,11 @@ class Allocas:
         self.all = _leading(code)
         self.bytes = sum(alloca.size for alloca in self.all)
         self.in_locals = _only_loaded_and_stored(code, self.all) if in_locals else {}
+        self.grows = any(map(moves_the_stack, code.instructions[len(self.all) :]))
+        self.saved_tops = _saved_tops(code) if self.grows else set()
+        self.in_locals = {k: v for k, v in self.in_locals.items() if k not in self.saved_tops}
+        parameters = enumerate(code.function.parameters, code.first_parameter)
+        self.by_value = [slot for slot, parameter in parameters if parameter.attributes.byval]
         self.in_memory = [k for k in range(len(self.all)) if k not in self.in_locals]
         # Where each lies depends only on the low bits of the top of the stack.
         self.period = 2 * max((alloca.instruction.align for alloca in self.all), default=1)
@@ -66,6 +71,22 @@ class Allocas:
         if dormant:
             created.state = DORMANT
         return created
+
+
+def moves_the_stack(instruction: Instruction) -> bool:
+    named = instruction.callee.name if isinstance(instruction.callee, GlobalRef) else ""
+    return instruction.opcode == "alloca" or named.startswith(("llvm.stacksave", "llvm.stackres"))
+
+
+def _saved_tops(code: Code) -> set[int]:
+    """Results of `stacksave`, the allocas that keep them and loads of those. They point at no
+    object, so they are held as the stepper holds them."""
+    found = {i.index for i in code.instructions if i.callee and i.name and moves_the_stack(i)}
+    pairs = list(zip(code.instructions, code.operand_slots, strict=True))
+    keepers = {slots[1] for i, slots in pairs if i.opcode == "store" and slots[0] in found}
+    keepers &= {i.index for i in code.instructions if i.opcode == "alloca"}
+    loads = {i.index for i, slots in pairs if i.opcode == "load" and slots[0] in keepers}
+    return found | keepers | loads
 
 
 def _leading(code: Code) -> list[Alloca]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from irdebug.interp.fast import handlers
+from irdebug.interp.fast import handlers, stacks
 from irdebug.interp.fast.exits import Bail, Declined, Place
 from irdebug.interp.fast.promises import doubts
 from irdebug.interp.fast.variables import Ptr, Real, Variable, variable_for
@@ -15,8 +15,6 @@ from irdebug.interp.stops import UndefinedBehavior
 from irdebug.ir.model import Signature
 from irdebug.ir.module import Function
 from irdebug.ir.operands import GlobalRef
-
-_NEED_A_FRAME = ("llvm.va_", "llvm.stacksave", "llvm.stackrestore")
 
 
 def call(w: Writer) -> None:
@@ -52,12 +50,12 @@ def _result_doubts(w: Writer, result: Variable) -> list[str]:
 
 
 def _call_model(w: Writer, callee: Function) -> None:
-    if callee.name.startswith(_NEED_A_FRAME) or "extern_weak" in callee.signature.result:
+    if callee.name.startswith("llvm.va_") or "extern_weak" in callee.signature.result:
         raise Declined
     handlers.model_of(w)  # which checks the types of a library function
     if _inlined(w):
         return
-    scratch = variable_for(w.here.type, "x")
+    scratch = w.fresh("x")
     handlers.call_model(w, scratch)
     if w.here.name:
         if found := _result_doubts(w, scratch):
@@ -89,7 +87,7 @@ def _can_enter(call: Signature, callee: Function) -> bool:
         check_match(call, callee)
     except UndefinedBehavior:
         return False
-    return not any(parameter.byval for parameter in call.parameters)
+    return True
 
 
 def _call_body(w: Writer, signature: Signature, callee: Function | None) -> None:
@@ -99,15 +97,17 @@ def _call_body(w: Writer, signature: Signature, callee: Function | None) -> None
     if callee:
         target = w.unit.callable_name(callee)
     else:
+        if any(parameter.byval for parameter in signature.parameters):
+            raise Declined
         pointer = w.take(Ptr, len(arguments))
         w.bail_if(pointer.offset)
         target = f"{w.name_for(_finder(w, signature))}({pointer.object})"
-    scratch = variable_for(w.here.type, "x")
+    scratch = w.fresh("x")
     found = _result_doubts(w, scratch) if w.here.name else []
     w.record_write()
-    top = "u" if w.resumes or w.allocas.all else "t"
+    top = stacks.pass_by_value(w, callee, arguments) if callee else stacks.top(w)
     called = f"{target}({', '.join([w.left_after, 'd - 1', top, *arguments])})"
-    result = variable_for(w.here.type, str(w.place.pc))
+    result = w.fresh()
     into = scratch if found else result
     w.emit(f"n, {into.parts} = {called}" if w.here.name else f"n = {called}")
     w.place = Place(w.place.pc, -1, None)  # `n` has counted this instruction already
@@ -158,12 +158,13 @@ def leave(w: Writer) -> None:
     w.record_write()
     # Built first, since an unbound local must stop the return before it has any effect.
     returned = ", ".join([w.left_after, *(value.parts for value in values)])
-    if not allocas.all:
+    objects = [f"o{slot}" for slot in allocas.by_value + allocas.in_memory]
+    objects += ["*s.allocas"] * allocas.grows
+    if not (allocas.all or objects):
         return w.emit(f"return {returned}")
     w.emit(f"x = {returned}")
-    if allocas.in_memory:
-        objects = ", ".join(f"o{index}" for index in allocas.in_memory)
-        w.emit(f"{w.name_for(_releaser(w))}({w.left_after}, {objects})")
+    if objects:
+        w.emit(f"{w.name_for(_releaser(w))}({w.left_after}, {', '.join(objects)})")
     if in_locals := sum(allocas.all[index].size for index in allocas.in_locals):
         w.emit(f"memory.used -= {in_locals}")
     return w.emit("return x")

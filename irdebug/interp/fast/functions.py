@@ -62,6 +62,8 @@ def callable_form(unit: "Unit", code: Code) -> Callable[..., Any]:
         w.bail_if(f"n < {len(code.instructions)}", "d < 0")
         if w.allocas.all:
             _allocate(w)
+        if w.allocas.grows:
+            w.emit(f"s = Growth({'u' if w.allocas.all else 't'}, [])")
         w.emit("b = 0")
         Body(w).write()
     return _finished(w)
@@ -94,6 +96,8 @@ def resumable_form(unit: "Unit", code: Code) -> Resumable:
         inputs = [(slot, w.variables[slot]) for slot in slots]
         in_locals = list(w.allocas.in_locals.items())
         w.place = Place(0, 0, None)
+        if w.allocas.grows:
+            w.emit("s = Growth(u, m.frames[-1].allocas)")
         for index, (_, variable) in enumerate(inputs + in_locals):
             w.emit(f"if x := given[{index}]: {_targets(variable)}, = x")
     w.lines += lines

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from irdebug.interp.access import Access
 from irdebug.interp.code import Code
+from irdebug.interp.fast.allocas import moves_the_stack
 from irdebug.interp.fast.exits import Declined, Finish
-from irdebug.interp.fast.variables import Variable, variable_for
+from irdebug.interp.fast.stacks import Growth
+from irdebug.interp.fast.variables import Variable
 from irdebug.interp.fast.writer import Writer
 from irdebug.interp.frames import CallBack, Frame
 from irdebug.interp.objects import MemoryObject, quickly
@@ -19,8 +21,7 @@ from irdebug.ir.operands import GlobalRef
 if TYPE_CHECKING:
     from irdebug.interp.machine import Machine
 
-# These need a real frame.
-_FOR_THE_STEPPER = frozenset({"alloca", "va_arg", "unreachable"})
+_FOR_THE_STEPPER = frozenset({"va_arg", "unreachable"})
 
 
 class StandIn(NamedTuple):
@@ -54,7 +55,7 @@ def borrow(w: Writer) -> None:
     operation = w.code.ops[w.place.pc] or w.code.build(w.place.pc)
     if operation.transfers or w.here.opcode in _FOR_THE_STEPPER:
         raise Declined
-    result = variable_for(w.here.type, str(w.place.pc))
+    result = w.fresh()
     _call_handler(w, operation.run, result, None)
     if w.here.name:
         w.define(result)
@@ -81,10 +82,20 @@ def _call_handler(w: Writer, handler: Handler, result: Variable, count: int | No
         assert prepare
         return handler(machine, *prepare(machine, values)[:count])
 
-    name = w.name_for(_wrapped(w, prepared if prepare else handler, result))
+    run, growth = prepared if prepare else handler, ["s"] * moves_the_stack(w.here)
+    name = w.name_for(_wrapped(w, _on_own_stack(run, w.here) if growth else run, result))
     w.record_write()
-    call = f"{name}({', '.join([w.left_after, *(operands if prepare else operands[:count])])})"
+    given = [w.left_after, *growth, *(operands if prepare else operands[:count])]
+    call = f"{name}({', '.join(given)})"
     w.emit(f"{result.parts}, = {call}" if w.here.name else call)
+
+
+def _on_own_stack(handler: Handler, here: Instruction) -> Handler:
+    def run(machine: "Machine", growth: Growth, *operands: Value) -> Value:
+        growth.instruction, machine.frames[-1] = here, cast(Frame, growth)
+        return handler(machine, *operands)
+
+    return run
 
 
 def _wrapped(w: Writer, handler: Handler, result: Variable) -> Callable[..., Any]:

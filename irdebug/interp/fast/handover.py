@@ -82,11 +82,16 @@ def _new_frame(unit: Unit, listing: Listing, place: Place, scope: Scope, called_
             for index in range(len(allocas.all))
         ]
         frame.registers[: len(frame.allocas)] = map(Pointer, frame.allocas)
+    frame.allocas[:0] = [scope[f"o{slot}"] for slot in allocas.by_value]
+    if "s" in scope:
+        frame.allocas += scope["s"].allocas
     return frame
 
 
 def _fill(unit: Unit, frame: Frame, listing: Listing, place: Place, scope: Scope) -> None:
     machine, frame.pc = unit.machine, place.pc
+    if "s" in scope:
+        frame.stack_top = scope["s"].stack_top
     listing.registers.box(scope, frame.registers)
     contents: dict[int, Value] = {}
     listing.in_locals.box(scope, contents)

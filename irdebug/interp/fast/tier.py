@@ -1,5 +1,6 @@
 """Decides when generated code is worth making, and when it is worth running."""
 
+import sys
 from collections import Counter
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -29,12 +30,14 @@ _LONGEST_WAIT = 5_000
 _TIDY_EVERY = 200_000
 _LARGEST_TIDIED = 8 << 20
 _MOST_STEPS = 1 << 29  # Python counts faster below 2**30
-_DEEPEST = 300  # well within Python's limit on recursion
+_DEEPEST = 4_000  # calls. They take none of the C stack, but count towards Python's limit.
+_ROOM_FOR_THE_REST = 1_000
 
 
 class Tier:
     def __init__(self, machine: "Machine") -> None:
         self._machine = machine
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST + _ROOM_FOR_THE_REST))
         self._heat: Counter[Code] = Counter()  # about the steps spent in each function
         self._unit = lru_cache(4)(lambda mode: Unit(machine, mode, self._is_worth_calling))
         self._latest: tuple[Traps, Unit] | None = None

@@ -3,12 +3,14 @@
 import math
 from array import array
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irdebug.interp.code import Code
 from irdebug.interp.fast import functions
 from irdebug.interp.fast.exits import Bail, Declined, Finish, Listing
 from irdebug.interp.fast.fields import fresh_fields
+from irdebug.interp.fast.stacks import Growth
 from irdebug.interp.objects import NOWHERE, MemoryObject
 from irdebug.interp.registry import without_types
 from irdebug.interp.values import Pointer, Value, signed, worst_taint
@@ -61,10 +63,12 @@ class Unit:
         self.listings: dict[str, Listing] = {}  # by the file name of the code
         self._names: dict[Hashable, str] = {}
         self._resumables: dict[Code, functions.Resumable | None] = {}
+        self._callables: dict[Function, Callable[..., Any] | None] = {}
         self.namespace: dict[str, Any] = {
             "__builtins__": {"abs": abs, "int": int},
             "Bail": Bail,
             "Finish": Finish,
+            "Growth": Growth,
             "NOWHERE": NOWHERE,
             "PERMIT": None,
             "Pointer": Pointer,
@@ -114,22 +118,20 @@ class Unit:
 
     def callable_name(self, function: Function) -> str:
         """At first it names a stub, which has the stepper make the call until it is hot."""
+        return self.shared_name(function, lambda *given: self.make_callable(function)(*given))
 
-        def refuse(*_: Any) -> Any:
-            raise Bail
-
-        def stub(*arguments: Any) -> Any:
+    def make_callable(self, function: Function) -> Callable[..., Any]:
+        if function not in self._callables:
             code = self.machine.program.code(function)
             if not self._is_worth(code):
                 raise Bail
-            try:
-                self.namespace[name] = functions.callable_form(self, code)
-            except (Declined, UnsizedType):
-                self.namespace[name] = refuse
-            return self.namespace[name](*arguments)
-
-        name = self.shared_name(function, stub)
-        return name
+            self._callables[function] = None
+            with suppress(Declined, UnsizedType):
+                made = self._callables[function] = functions.callable_form(self, code)
+                self.namespace[self.callable_name(function)] = made
+        if not (found := self._callables[function]):
+            raise Bail
+        return found
 
     # Running
 

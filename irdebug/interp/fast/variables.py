@@ -117,7 +117,7 @@ class Boxed:
     """Any other value, as the stepper holds it. Only the stepper's handlers look inside."""
 
     code: str
-    fresh: bool = False  # a constant that is tainted, or that each use must evaluate
+    fresh: bool = False  # only a handler may copy it: a tainted constant, say
 
     @property
     def parts(self) -> str:

@@ -5,7 +5,8 @@ reaches it as a value in the namespace, under a name that `Unit.name_for` makes 
 
 Besides the program's values, a function has these locals:
 `n` steps left, `d` calls left, `t` and `u` the top of the stack before and after its allocas,
-`i` the id of its first alloca, `b` the head to run next, and scratch ones named with an `x`.
+`i` the id of its first alloca, `s` the Growth of a stack that has more, `b` the head to run next,
+ and scratch ones named with an `x`.
 """
 
 from collections.abc import Callable, Iterator
@@ -151,9 +152,16 @@ class Writer:
         fresh = type(value) is Fresh or bool(worst_taint(value)) or not isinstance(kind, Boxed)
         return Boxed(self.name_for(value), fresh)
 
+    def fresh(self, suffix: str = "") -> Variable:
+        """Locals for the current instruction's result, or with a suffix, for a scratch copy."""
+        suffix = suffix or str(self.place.pc)
+        if self.place.pc in self.allocas.saved_tops and self.here.opcode != "alloca":
+            return Boxed(f"v{suffix}", fresh=True)
+        return variable_for(self.here.type, suffix)
+
     def result(self, kind: type[V]) -> V:
         """The locals for the current instruction's result, with nothing known of it yet."""
-        if not isinstance(found := variable_for(self.here.type, str(self.place.pc)), kind):
+        if not isinstance(found := self.fresh(), kind):
             raise Declined
         return found
 
@@ -164,7 +172,7 @@ class Writer:
 
     def assign(self, source: Variable) -> None:
         """The result is a copy of another value of its type."""
-        result = variable_for(self.here.type, str(self.place.pc))
+        result = self.fresh()
         self.emit(f"{result.parts} = {source.parts}")
         self.define(result)
 

@@ -112,7 +112,7 @@ class CallSite:
         def enter(machine: Machine, arguments: list[Value]) -> None:
             frame = stack.new_frame(machine, function)
             for index, parameter in by_value:
-                arguments[index] = _copy_by_value(machine, frame, parameter, arguments[index])
+                arguments[index] = copy_by_value(machine, frame, parameter, arguments[index])
             if extra:
                 frame.variadic = tuple(
                     VariadicArgument(operand.type, arguments[index], attributes)
@@ -144,7 +144,7 @@ def _by_value_differs(here: Attributes, there: Attributes) -> bool:
     )
 
 
-def _copy_by_value(machine: Machine, frame: Frame, parameter: Parameter, address: Value) -> Pointer:
+def copy_by_value(machine: Machine, frame: Frame, parameter: Parameter, address: Value) -> Pointer:
     type_ = parameter.attributes.byval
     assert type_
     size = machine.layout.size(type_)
