@@ -1,11 +1,11 @@
 ; Watch the scheduler keep a compare next to its branch, so that the CPU can fuse them.
+; irdebug: --function hash --pane sched
+;
+; The heavy line is the fused pair. Press - to turn fusion off, and see where the compare goes.
 ;
 ; Many CPUs decode certain neighbouring instructions as one operation. This is macro-fusion, and
 ; it only happens if nothing stands between the two. The compiler's scheduler is free to reorder
 ; instructions, so LLVM ties each such pair together before it schedules.
-;
-; Open the Schedule pane and put the cursor in the loop below. The heavy line is the fused pair.
-; Then turn fusion off, and see where the compare goes.
 
 target triple = "aarch64-unknown-linux-gnu"
 

@@ -1,11 +1,11 @@
 ; A GPU kernel that asks for 24 KiB of LDS and is charged 66 KiB, and how to find out why.
 ;
+; A kernel pays for the variables that it names, and for those of every function that it
+; might call. Press 4 and the arrows to read the bill, and ] for other views.
+;
 ; LDS (local data share; "shared" in HIP, "local" in OpenCL) is fast memory that the
 ; work-items of one work-group share. A gfx90a gives a work-group at most 65,536 bytes.
 ; In IR, each LDS variable is a global in address space 3.
-;
-; A kernel pays for the variables that it names, and for those of every function that it
-; might call. Open the LDS pane, or run `irdebug lds` on this file, to see the bill.
 
 target triple = "amdgcn-amd-amdhsa"
 

@@ -1,6 +1,6 @@
-; An overflow makes poison, which spreads until a branch needs it.
+; An overflow makes poison, which spreads to a branch.
 ;
-; Press c to run to the undefined behaviour, then w to see its cause.
+; Press c to run to the fault, then w to see its cause.
 ; Enter goes to the moment of each link, and S steps backwards.
 
 define i32 @midpoint(i32 %low, i32 %high) {

@@ -38,7 +38,7 @@ def prose(text: str, meaning: str = "") -> list[Row]:
 
 
 class LazyRows(Sequence[Row]):
-    """Rows that are made only when they are on the screen. They never wrap."""
+    """Rows that are made only when they are on the screen. They wrap only if a view says how."""
 
     def __init__(self, count: int, make: Callable[[int], Row]) -> None:
         self._count, self._make = count, make

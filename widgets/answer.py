@@ -2,7 +2,9 @@
 
 from typing import ClassVar
 
+from irdebug.rows import Row
 from irdebug.session.session import Change
+from irdebug.widgets.paint import wrapped
 from irdebug.widgets.pane import Pane, View
 
 
@@ -14,6 +16,11 @@ class AnswerPane(Pane):
     def view(self) -> View:
         reply = self.session.answer
         is_new, self._shown = reply is not self._shown, reply
-        return (
-            View(list(reply.rows), reply.title, cursor=0 if is_new else None) if reply else View([])
-        )
+        if not reply:
+            return View([])
+        rows, footer = list(reply.rows), []
+        if reply.gist:
+            needed = rows[: rows.index(reply.gist) + 1]
+            if sum(len(wrapped(row, self.columns)) for row in needed) > self.size.height:
+                footer = [Row([("── the cause ──", "dim")]), reply.gist]
+        return View(rows, reply.title, footer=footer, cursor=0 if is_new else None)

@@ -1,4 +1,4 @@
-"""The one-row widgets: the status at the top, the tabs, and the message and keys at the foot."""
+"""The bars: the status at the top, the tabs, and the message and keys at the foot."""
 
 from collections.abc import Sequence
 from pathlib import PurePath
@@ -14,7 +14,19 @@ from irdebug.session import panes
 from irdebug.session.session import Change
 from irdebug.text import counted
 from irdebug.widgets.base import SessionWidget
-from irdebug.widgets.paint import paint, palette_of, width_of
+from irdebug.widgets.paint import paint, palette_of, width_of, wrapped
+
+_SHORT = {"values": "Val", "memory": "Mem", "sched": "Sched", "source": "Src", "passes": "Pass"}
+# The titles of the tabs, and what follows each: the widest first.
+_TAB_STYLES = [
+    (panes.TITLES, " "),
+    (panes.TITLES, ""),
+    (panes.TITLES | _SHORT, ""),
+    ({name: _SHORT.get(name, title)[:3] for name, title in panes.TITLES.items()}, ""),
+    ({name: title[:1] for name, title in panes.TITLES.items()}, ""),
+    (dict.fromkeys(panes.TITLES, ""), ""),
+]
+_FOOT_ROWS = 4  # at most
 
 
 class StatusBar(SessionWidget):
@@ -62,20 +74,15 @@ class Tabs(SessionWidget):
         current = self.session.pane
         keys = {name: str(number) for number, name in enumerate(panes.NUMBERED, 1)}
         keys.setdefault(current, "")
-        for length, gap, end in (
-            (9, " ", " "),
-            (9, " ", ""),
-            (9, "", ""),
-            (3, "", ""),
-            (0, "", ""),
-        ):
+        chosen = [
+            (" ", ""),
+            (f"{keys[current]} {panes.TITLES[current]}".lstrip(), "heading reverse"),
+        ]
+        for titles, end in _TAB_STYLES:
             labels = [
-                (
-                    name,
-                    [(" ", ""), (f"{key}{gap}{panes.TITLES[name]}", "heading reverse"), (end, "")],
-                )
+                (name, [*chosen, (end, "")])
                 if name == current
-                else (name, [(f" {key}{gap}", "key"), (panes.TITLES[name][:length] + end, "dim")])
+                else (name, [(f" {key}", "key"), (f" {titles[name]}".rstrip() + end, "dim")])
                 for name, key in keys.items()
             ]
             if sum(width_of(spans) for _, spans in labels) <= self.size.width:
@@ -96,11 +103,12 @@ class Tabs(SessionWidget):
 
 
 class Foot(SessionWidget):
-    """The last reply, and as many keys as fit beside it."""
+    """The last reply, and as many keys as fit beside it. A long one takes more rows."""
 
     REDRAW_ON: ClassVar[Change] = Change.LAYOUT
     message: Span = ("", "")
     hints: Sequence[tuple[str, str]] = ()  # keys and words, the most needed first
+    _height = 1
 
     def say(self, text: str, meaning: str = "") -> None:
         if self.message != (text, meaning):
@@ -108,11 +116,20 @@ class Foot(SessionWidget):
             self.redraw()
 
     def draw(self) -> list[Strip]:
-        spans = [(" ", ""), self.message]
-        room, hints = self.size.width - width_of(spans) - 2, list[Span]()
+        width, palette = self.size.width, palette_of(self)
+        lines = wrapped(Row([self.message], [(" ", "")], wrap=True), width)
+        if cut := lines[_FOOT_ROWS - 1 :]:
+            lines[_FOOT_ROWS - 1 :] = [
+                Row([s for r in cut for s in (*r.spans, (" ", ""))][:-1], cut[0].head)
+            ]
+        if len(lines) != self._height:
+            self.styles.height = self._height = len(lines)
+        *above, last = lines
+        spans = [*last.head, *last.spans]
+        room, hints = width - width_of(spans) - 2, list[Span]()
         for key, word in self.hints:
             hint = [(key, "key"), (f" {word}  ", "dim")]
             if (room := room - width_of(hint)) >= 0:
                 hints += hint
         row = Row(spans, tail=hints) if self.message[0] else Row([(" ", ""), *hints])
-        return [paint(palette_of(self), row, self.size.width, "bar")]
+        return [paint(palette, line, width, "bar") for line in (*above, row)]

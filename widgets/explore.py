@@ -8,6 +8,7 @@ from irdebug.widgets.pane import Pane, View, empty
 
 class ExplorePane(Pane):
     NAME = "explore"
+    WIDE = True
 
     def view(self) -> View:
         outcomes = self.session.state(Outcomes)

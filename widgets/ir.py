@@ -1,6 +1,8 @@
 """The IR pane: the user's own text, with the program counter, breakpoints and results."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from irdebug.interp.frames import Frame
@@ -10,6 +12,7 @@ from irdebug.rows import LazyRows, Row, Span
 from irdebug.session.naming import search_pattern
 from irdebug.session.session import Change, Session
 from irdebug.session.views.values import held_spans, taint_meaning, value_spans
+from irdebug.widgets.paint import wrapped
 from irdebug.widgets.pane import Pane, View, empty
 from irdebug.widgets.syntax import highlight, with_matches
 
@@ -18,6 +21,9 @@ _FRAMES_WITH_VALUES = 16
 _RECENT_DRAWS = 200
 _RESULT_COLUMN = 52
 _BLANK = (" ", "")
+_PROSE = re.compile(r"\s*;(?! (?:Function Attrs|ModuleID|irdebug:))")  # a comment for people
+_MOST_TO_WRAP = 5_000  # lines of a file, and characters of a comment
+_PREDECESSORS = re.compile(r"(?<=:) {3,}(?=; preds = )")  # LLVM pads them out of a narrow pane
 
 
 class _Listing:
@@ -45,7 +51,8 @@ class _Listing:
 
     def row(self, index: int) -> Row:
         line, session = index + 1, self.session
-        spans: Sequence[Span] = highlight(session.module.lines[index])
+        text = session.module.lines[index]
+        spans: Sequence[Span] = highlight(_PREDECESSORS.sub("  ", text))
         if self.search:
             spans = with_matches(tuple(spans), self.search)
         results, meaning = self._results(line)
@@ -57,8 +64,9 @@ class _Listing:
             ("┃" if line == session.cursor else "│" if line in session.marked else " ", "accent"),
         ]
         tint = self.pc_tint if line == self.pc else "marked-row" if line in session.marked else ""
+        wrap = len(text) < _MOST_TO_WRAP and bool(_PROSE.match(text))
         return Row(
-            spans, head, results, tint, line=line, enter="definition", tail_column=_RESULT_COLUMN
+            spans, head, results, tint, wrap, line, enter="definition", tail_column=_RESULT_COLUMN
         )
 
     def _results(self, line: int) -> tuple[list[Span], str]:
@@ -98,6 +106,7 @@ class IRPane(Pane):
     NAME = "ir"
     REDRAW_ON: ClassVar[Change] = Change.RUN | Change.SELECTION | Change.BREAKPOINTS | Change.VIEW
     _breakpoints: dict[int, Span]
+    _wrapping: tuple[object, Sequence[int]] = (None, ())
 
     def view(self) -> View:
         session, module = self.session, self.session.module
@@ -117,7 +126,27 @@ class IRPane(Pane):
         header = [Row([(f"Showing the last good program. {problem}", "error")])] if problem else []
         # While the user only scrolls, the view stays where they put it.
         moved = Change.RUN in self.changes or self.cursor != session.cursor - 1 or not self.changes
-        return View(rows, "IR", header, cursor=session.cursor - 1 if moved else None)
+        cursor = session.cursor - 1 if moved else None
+        view = View(rows, "IR", header, cursor=cursor, row_of_line=self._row_of_each_line(rows))
+        if Change.PROGRAM | Change.RUN in self.changes:  # what is about to run lies below
+            height = self.size.height
+            top = session.cursor - 1 - height // 3 if session.cursor > height * 2 // 3 else 0
+            return replace(view, top=top)
+        return view
+
+    def _row_of_each_line(self, rows: Sequence[Row]) -> Sequence[int]:
+        """Comments wrap. Instructions do not, so that their results stay in a column."""
+        lines, width = self.session.module.lines, self.columns
+        key = (width, self.session.search)
+        if len(lines) > _MOST_TO_WRAP:
+            return ()
+        if key != self._wrapping[0] or Change.PROGRAM in self.changes:
+            heights = (
+                len(wrapped(rows[index], width)) if _PROSE.match(text) else 1
+                for index, text in enumerate(lines)
+            )
+            self._wrapping = key, [i for i, height in enumerate(heights) for _ in range(height)]
+        return self._wrapping[1]
 
     def shows_cursor(self) -> bool:
         return True

@@ -69,9 +69,11 @@ def paint(palette: Palette, row: Row, width: int, under: str = "base", scroll: i
 
 def wrapped(row: Row, width: int) -> list[Row]:
     """The row broken at spaces. Later lines are indented past its head."""
+    if not row.wrap:
+        return [row]
     indent = width_of(row.head)
     room = max(width - indent, 8)
-    if not row.wrap or width_of(row.spans) <= room:
+    if width_of(row.spans) <= room:
         return [row]
     lines: list[list[Span]] = [[]]
     used = 0

@@ -1,5 +1,6 @@
 """The base of every pane: rows with a cursor, which scroll, and wait for analyses."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -9,7 +10,7 @@ from textual import events
 from textual.strip import Strip
 
 from irdebug.errors import InputError
-from irdebug.rows import Row, Span, prose
+from irdebug.rows import LazyRows, Row, Span, prose
 from irdebug.session.session import Change, Session
 from irdebug.themes.palette import Palette
 from irdebug.widgets.base import SessionWidget
@@ -31,6 +32,7 @@ class View:
     footer: Sequence[Row] = ()
     cursor: int | None = None  # move the cursor to this one of `rows`, and scroll to it
     top: int | None = None  # scroll so that this one of `rows` is the first on show
+    row_of_line: Sequence[int] = ()  # if some LazyRows wrap: the row of each line on the screen
 
 
 @cache
@@ -41,6 +43,21 @@ def _edge(palette: Palette, glyph: str) -> Strip:
 def empty(text: str, title: str = "") -> View:
     """For a pane with nothing to show: say why, and what to press."""
     return View([], title, header=prose(text, "dim"))
+
+
+def _as_lines(view: View, width: int) -> tuple[Sequence[int], Sequence[Row]]:
+    """The rows wrapped, after the index of the row that each line comes from."""
+    rows, owners = view.rows, view.row_of_line
+    if owners:
+
+        def line(y: int) -> Row:
+            return wrapped(rows[owners[y]], width)[y - bisect_left(owners, owners[y])]
+
+        return owners, LazyRows(len(owners), line)
+    if isinstance(rows, list) and any(row.wrap for row in rows):
+        pairs = [(i, line) for i, row in enumerate(rows) for line in wrapped(row, width)]
+        return [i for i, _ in pairs], [line for _, line in pairs]
+    return range(len(rows)), rows
 
 
 class Pane(SessionWidget, can_focus=True):
@@ -114,16 +131,13 @@ class Pane(SessionWidget, can_focus=True):
             spare = height - max(height // 3, 1)
             self._header = self._header[:spare]
             self._footer = self._footer[: spare - len(self._header)]
-        self._lines, self._row_of_line = view.rows, range(len(view.rows))
-        if isinstance(view.rows, list) and any(row.wrap for row in view.rows):
-            pairs = [(i, line) for i, row in enumerate(view.rows) for line in wrapped(row, width)]
-            self._row_of_line, self._lines = [i for i, _ in pairs], [line for _, line in pairs]
+        self._row_of_line, self._lines = _as_lines(view, width)
         wanted = self.cursor if view.cursor is None else view.cursor
         self.cursor = max(min(wanted, len(view.rows) - 1), 0)
         if view.cursor is not None:
             self._scroll_to_cursor()
         if view.top is not None:
-            self._top = self._row_of_line.index(view.top)
+            self._top = bisect_left(self._row_of_line, view.top)
         return self._strips_now()
 
     def _set_title(self, title: str) -> None:
@@ -138,8 +152,8 @@ class Pane(SessionWidget, can_focus=True):
     def _scroll_to_cursor(self) -> None:
         if not self._lines:
             return
-        first, room = self._row_of_line.index(self.cursor), self._room
-        last = first + self._row_of_line.count(self.cursor) - 1
+        first, room = bisect_left(self._row_of_line, self.cursor), self._room
+        last = bisect_right(self._row_of_line, self.cursor) - 1
         margin = min(_MARGIN, max(room - 1 - (last - first), 0) // 2)
         if not self._top - room // 2 <= first < self._top + room + room // 2:
             self._top = first - room // 3  # a long jump: show what surrounds it

@@ -1,7 +1,7 @@
 """The call stack pane."""
 
 from irdebug.session.views.stack import stack_rows
-from irdebug.widgets.pane import Pane, View
+from irdebug.widgets.pane import Pane, View, empty
 
 
 class StackPane(Pane):
@@ -9,5 +9,7 @@ class StackPane(Pane):
 
     def view(self) -> View:
         machine = self.session.machine
-        thread = f" of {machine.thread.label}" if machine and machine.thread.label else ""
+        if not machine:
+            return empty("Nothing is running.", "Stack")
+        thread = f" of {machine.thread.label}" if machine.thread.label else ""
         return View(stack_rows(self.session), f"Stack{thread}", cursor=self.session.frame_number)

@@ -62,11 +62,13 @@ class Picker(Dialog):
         self._shown = list(request.choices)
         self._list = OptionList(compact=True)
         self._list.can_focus = False
+        self._label_width = 0
 
     def compose(self) -> ComposeResult:
         with self.frame(self._request.title, "Enter chooses, Esc cancels"):
             yield Input(placeholder="Type to filter", compact=True)
             yield self._list
+            yield self.label(id="detail")
 
     def on_mount(self) -> None:
         start = max(self._request.current - _OFFERED // 2, 0)
@@ -85,12 +87,26 @@ class Picker(Dialog):
 
     def _offer(self, choices: list[requests.Choice], current: int) -> None:
         self._shown, palette = choices[:_OFFERED], palette_of(self)
-        width = min(max((len(choice.label) for choice in self._shown), default=0), 40)
+        width = self._label_width = min(
+            max((len(choice.label) for choice in self._shown), default=0), 40
+        )
         self._list.set_options(
             Option(as_text(palette, [(f"{c.label:<{width}}  ", "global"), (c.detail, "dim")]))
             for c in self._shown
         )
         self._list.highlighted = current if self._shown else None
+        self.call_after_refresh(self._tell_in_full)
+
+    def on_option_list_option_highlighted(self) -> None:
+        self.call_after_refresh(self._tell_in_full)
+
+    def _tell_in_full(self) -> None:
+        """Where the list cuts details short, the chosen one stands whole below it."""
+        at, note = self._list.highlighted, self.query_one("#detail", Static)
+        room = self._list.size.width - self._label_width - 3
+        note.display = at is None or any(len(choice.detail) > room for choice in self._shown)
+        text = "Nothing matches." if at is None else self._shown[at].detail
+        note.update(as_text(palette_of(self), [(text, "")]))
 
     def action_move(self, by: int) -> None:
         if self._list.highlighted is not None:

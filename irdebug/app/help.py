@@ -9,11 +9,11 @@ from irdebug.themes.palette import Palette
 from irdebug.widgets.paint import as_text
 
 _LEGEND = [
-    ("▶", "pc"), (" next to run   ", ""), ("●", "breakpoint"), (" breakpoint   ", ""),
-    ("?", "undef"), (" depends on undef   ", ""), ("!", "poison"), (" poison   ", ""),
+    ("▶", "pc"), (" next to run  ", ""), ("●", "breakpoint"), (" breakpoint  ", ""),
+    ("?", "undef"), (" from undef  ", ""), ("!", "poison"), (" poison  ", ""),
     ("✗", "error"), (" stopped here", ""),
 ]  # fmt: skip
-_MOVING = "Arrows, j, k and the mouse move in any pane. Ctrl+p finds a command by name."
+_MOVING = "Arrows, j, k and the mouse move. Ctrl+p finds a command by name."
 
 
 def help_table(palette: Palette, keymap: Keymap, pane: str) -> RenderableType:
@@ -21,18 +21,16 @@ def help_table(palette: Palette, keymap: Keymap, pane: str) -> RenderableType:
     groups = sorted(by_group().items(), key=lambda group: all(c.pane != pane for c in group[1]))
     table = Table.grid(padding=(0, 2), expand=True)
     table.add_column(width=9)
-    table.add_column(width=18)
+    table.add_column(width=18, overflow="fold")
     table.add_column(ratio=1)
     for title, commands in groups:
         table.add_row()
         table.add_row("", as_text(palette, [(title, "heading")]))
         for command in commands:
-            cells = [
-                (_keys(keymap, command), "key"),
-                (command.name, "keyword"),
-                (command.summary, ""),
-            ]
-            table.add_row(*(as_text(palette, [cell]) for cell in cells))
+            parts = enumerate(command.summary.split("`"))
+            summary = [(text, "accent" if index % 2 else "") for index, text in parts]
+            cells = [[(_keys(keymap, command), "key")], [(command.name, "keyword")], summary]
+            table.add_row(*(as_text(palette, cell) for cell in cells))
     return Group(as_text(palette, _LEGEND), as_text(palette, [(_MOVING, "dim")]), table)
 
 

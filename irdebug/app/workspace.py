@@ -24,6 +24,7 @@ from irdebug.widgets.timeline import Timeline
 
 _SIDE_BY_SIDE = 110  # columns; below this the side panes go under the IR
 _LESSON_WIDTH = 46
+_SHORT_ANSWER = 6  # rows; a longer one takes room from the IR above it
 _TWO_UNDER_LESSON = 40  # rows; below this a lesson above leaves room for one pane only
 
 
@@ -108,6 +109,7 @@ class Workspace(Screen[None]):
         self.set_class(narrow or bool(session.zoomed), "stacked")
         self.set_class(front.WIDE and front.display, "roomy")
         self.set_class(bool(session.zoomed), "zoomed")
+        self.set_class(len(session.answer.rows if session.answer else ()) > _SHORT_ANSWER, "wordy")
         self._follow_answer()
 
     def _unzoomed(self, front: Pane, narrow: bool) -> set[str]:

@@ -47,7 +47,12 @@ def open_session(options: Namespace) -> tuple[Session, Opening | None]:
     return session, None
 
 
-def open_demo(name: str) -> Session:
+def open_demo(name: str) -> tuple[Session, Opening]:
     session, demo = Session(), find_demo(name)
     demo.open_in(session, demo.load())
-    return session
+
+    def advise() -> Work[Reply]:
+        yield None
+        return Reply(demo.advice)
+
+    return session, advise

@@ -41,7 +41,7 @@ def _open(options: Namespace) -> tuple[Session, Opening | None]:
     if options.file:
         return open_session(options)
     if options.demo:
-        return open_demo(options.demo), None
+        return open_demo(options.demo)
     session = Session()
     return session, lambda: session.perform("demo")
 

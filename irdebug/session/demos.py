@@ -22,6 +22,7 @@ from irdebug.toolchain.clang import language_of
 FOLDER = Path(str(files("irdebug.demos")))
 _FIRST = ("undef", "poison", "memory", "lds", "fusion")
 _FLAGS = re.compile(r"^; irdebug: (.*)", re.MULTILINE)
+_ADVICE = re.compile(r"(?:; .*\n)+;((?:\n; (?!python |From ).*)+)")
 _PANE = re.compile(r"--pane (\w+)")
 
 
@@ -36,6 +37,12 @@ class Demo:
     @property
     def description(self) -> str:
         return self.path.read_text("utf-8").partition("\n")[0].lstrip("; ")
+
+    @property
+    def advice(self) -> str:
+        """What to try: the first paragraph of comments after the description."""
+        found = _ADVICE.match(self.path.read_text("utf-8"))
+        return " ".join(found[1].replace("\n;", "").split()) if found else ""
 
     def load(self) -> Module:
         module = load_bytes(self.path.read_bytes(), self.path.name)

@@ -5,12 +5,17 @@ from dataclasses import replace
 
 from irdebug.errors import InputError
 from irdebug.interp.machine import FOREVER, NO_TRAPS, Traps
+from irdebug.interp.peek import peek
 from irdebug.interp.reports import summary
+from irdebug.interp.wording import show
 from irdebug.ir.model import Instruction
+from irdebug.session.breakpoints import Breakpoint
+from irdebug.session.expressions import find_place
 from irdebug.session.session import Session
 from irdebug.session.table import Work
 
 AT_START = "at the start of the run"
+_MAX_TOLD_BYTES = 32
 
 
 def _combined(own: Traps, breakpoints: Traps) -> Traps:
@@ -41,7 +46,7 @@ def forwards(
         return summary(machine)
     if trapped and (hit := session.armed.firing()):
         debugger.stops.add(machine.steps)
-        return str(hit)
+        return _stop_message(session, hit)
     new = list(machine.findings.values())[findings:]
     return f"warning, line {new[-1].line}: {new[-1].message}" if new else ""
 
@@ -65,7 +70,22 @@ def backwards(
         yield from debugger.go_to(floor)
         return "" if floor else AT_START
     yield from debugger.replay_step(found, traps)
-    return str(armed.firing() or "")
+    hit = armed.firing()
+    return _stop_message(session, hit) if hit else ""
+
+
+def _stop_message(session: Session, hit: Breakpoint) -> str:
+    """A watchpoint tells the new value, if its name still means the same place here."""
+    if not hit.watch:
+        return str(hit)
+    machine = session.require_run().machine
+    try:
+        place = find_place(machine, machine.frames[-1] if machine.frames else None, hit.label)
+    except InputError:
+        return str(hit)
+    if (place.object.id, place.offset) != hit.watch[:2] or hit.watch[2] > _MAX_TOLD_BYTES:
+        return str(hit)
+    return f"{hit}: now {show(place.type, peek(machine, *place), session.radix)}"
 
 
 def _until_depth(session: Session, depth: int) -> Work[str]:

@@ -29,6 +29,7 @@ class Reply:
     message: str = ""  # one line
     title: str = ""
     rows: Sequence[Row] = ()
+    gist: Row | None = None  # the one of `rows` to keep in sight if they do not all fit
 
 
 Action = Callable[["Session", str], Reply | str | Work[Reply | str | None] | None]

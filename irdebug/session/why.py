@@ -6,6 +6,7 @@ from irdebug.errors import InputError
 from irdebug.gpu.launch import Launch
 from irdebug.interp.frames import Frame
 from irdebug.interp.machine import Machine, Traps
+from irdebug.interp.objects import FREED
 from irdebug.interp.origins import Origin
 from irdebug.interp.peek import peek
 from irdebug.interp.reports import STATUS_WORDS
@@ -23,6 +24,8 @@ from irdebug.session.table import Reply, Work
 from irdebug.session.views.values import value_spans
 
 _LINE_WIDTH = 5
+_MAX_BYTES = 256  # of a place to ask about
+_POISON, _UNDEF = ("!", "poison"), ("?", "undef")
 
 
 def why(session: Session, subject: str) -> Work[Reply]:
@@ -30,18 +33,49 @@ def why(session: Session, subject: str) -> Work[Reply]:
     debugger = session.require_run()
     machine, frame, now = debugger.machine, session.frame, debugger.machine.steps
     if not subject and (report := _report_at_cursor(session, machine)):
-        return Reply(title="Why", rows=report_rows(session, report))
+        return _reply("Why", report_rows(session, report))
+    place = None if subject else _about_to_load(session, machine)
+    if place:
+        subject = cell_name(machine.layout, place.object, place.offset)
     subject = subject or _value_at_cursor(session)
     ended = bool(machine.outcome)
     shown_item = machine.shown_item if isinstance(machine, Launch) else 0
-    if is_local(frame, subject):
+    if not place and is_local(frame, subject):
         rows = yield from _of_local(session, debugger, local_name(subject))
     else:
-        rows = yield from _of_memory(debugger, find_place(machine, frame, subject))
+        rows = yield from _of_memory(debugger, place or find_place(machine, frame, subject))
     yield from debugger.go_to(now + ended)  # the search travels in time
     if isinstance(machine, Launch):
         machine.look_at(shown_item)
-    return Reply(title=f"Why {subject}", rows=rows)
+    return _reply(f"Why {subject}", rows)
+
+
+def _reply(title: str, rows: list[Row]) -> Reply:
+    """The end of a chain of bad values is its cause."""
+    links = [row for row in rows if row.head and row.head[0] in (_POISON, _UNDEF)]
+    return Reply(title=title, rows=rows, gist=links[-1] if links else None)
+
+
+def _about_to_load(session: Session, machine: Machine) -> Place | None:
+    """What the next instruction reads, if it is a sound load and the cursor is on it."""
+    load = machine.instruction
+    if machine.outcome or session.frame_number or not load or load.line != session.cursor:
+        return None
+    place = _loaded_place(machine.frames[-1])
+    size = machine.layout.store_size(load.type) if place else 0
+    if not place or place.object.state == FREED or size > _MAX_BYTES:
+        return None
+    return place if 0 <= place.offset <= place.object.size - size else None
+
+
+def _loaded_place(frame: Frame) -> Place | None:
+    load = frame.instruction
+    address: Value = (
+        load.opcode == "load" and frame.registers[frame.code.operand_slots[frame.pc][0]]
+    )
+    if isinstance(address, Pointer) and address.object.id >= 0:
+        return Place(address.object, address.offset, load.type)
+    return None
 
 
 def _report_at_cursor(session: Session, machine: Machine) -> Report | None:
@@ -98,7 +132,7 @@ def _by(thread: str) -> list[Span]:
 def trail_rows(origin: Origin | None) -> list[Row]:
     rows = []
     for link in origin.chain() if origin else ():
-        glyph = ("!", "poison") if link.poison else ("?", "undef")
+        glyph = _POISON if link.poison else _UNDEF
         is_cause = not link.parent or link.parent.poison != link.poison
         spans = [(link.explanation, glyph[1] if is_cause else ""), *_by(link.thread)]
         rows.append(_row(link.instruction, spans, link.step, glyph))
@@ -144,6 +178,11 @@ def _of_local(session: Session, debugger: Debugger, name: str) -> Work[list[Row]
     if (taint := worst_taint(value)) and taint.origin:
         return [Row(heading, wrap=True), *trail_rows(taint.origin)]
     definition = frame.code.function.definitions.get(name)
+    if definition and definition.opcode == "alloca" and isinstance(value, Pointer):
+        # The object knows when it was made, which saves replaying all that came since.
+        text = machine.module.lines[definition.line - 1].strip()
+        made = _row(definition, [(text, "strong")], value.object.allocated.step)
+        return [Row(heading, wrap=True), made]
     step = yield from _step_before_definition(debugger, frame, definition)
     if step is None:
         return [Row([*heading, (", as it was given to the entry function", "")], wrap=True)]
@@ -183,19 +222,14 @@ def _last_before(
 def _produced_here(debugger: Debugger, frame: Frame) -> Work[list[Row]]:
     """The instruction that is next, and what it is about to take."""
     machine, instruction = debugger.machine, frame.instruction
-    step, code = machine.steps, frame.code
+    step = machine.steps
     text = machine.module.lines[instruction.line - 1].strip()
     rows = [_row(instruction, [(text, "strong"), *_by(machine.thread.label)], step + 1)]
     if instruction.opcode == "phi":
         return rows + (yield from _phi_rows(debugger, instruction))
     rows += _operand_rows(frame, instruction, step)
-    address: Value = (
-        instruction.opcode == "load" and frame.registers[code.operand_slots[frame.pc][0]]
-    )
-    if isinstance(address, Pointer) and address.object.id >= 0:
-        rows += yield from _last_write(
-            debugger, Place(address.object, address.offset, instruction.type)
-        )
+    if place := _loaded_place(frame):
+        rows += yield from _last_write(debugger, place)
     return rows
 
 
@@ -218,7 +252,7 @@ def _phi_rows(debugger: Debugger, phi: Instruction) -> Work[list[Row]]:
 
 def _of_memory(debugger: Debugger, place: Place) -> Work[list[Row]]:
     machine = debugger.machine
-    if machine.layout.store_size(place.type) > 256:
+    if machine.layout.store_size(place.type) > _MAX_BYTES:
         raise InputError(f"Ask about one element, such as {spelled(place.object.name)}[0].")
     value = peek(machine, *place)
     cell = cell_name(machine.layout, place.object, place.offset)

@@ -8,6 +8,7 @@ from irdebug.errors import InputError
 from irdebug.session.commands.lessons import open_lesson
 from irdebug.session.lessons import Library, player
 from irdebug.session.lessons.document import parse_lesson
+from irdebug.session.lessons.kinds import REPORT_KINDS
 from irdebug.session.lessons.probes import find_probe
 from irdebug.session.lessons.truths import PROBES
 from irdebug.session.session import Session
@@ -104,6 +105,20 @@ def test_the_manual_shows_the_example_that_it_checks():
     assert example in (ROOT / "docs/lessons.md").read_text("utf-8")
 
 
+def test_a_lesson_can_ask_about_every_kind_of_report():
+    raised = (
+        r'(?:UndefinedBehavior|UndefStop|LimitReached|Aborted|Report|add_finding)\(\s*"([a-z-]+)"'
+    )
+    sources = [*ROOT.glob("irdebug/interp/**/*.py"), *ROOT.glob("irdebug/gpu/*.py")]
+    kinds = {kind for path in sources for kind in re.findall(raised, path.read_text("utf-8"))}
+    for page in ("semantics", "kernels"):
+        table = (ROOT / f"docs/{page}.md").read_text("utf-8").partition("| Kind |")[2]
+        for row in table.partition("\n\n")[0].splitlines()[2:]:
+            kinds |= set(re.findall(r"`(.+?)`", row.split("|")[1]))
+    assert len(kinds) > 40
+    assert kinds <= REPORT_KINDS
+
+
 def test_the_manual_lists_every_probe():
     page = (ROOT / "docs/lessons.md").read_text("utf-8").partition("## What an answer")[2]
     find_probe("value")  # which loads them all
@@ -114,6 +129,7 @@ def test_the_manual_lists_every_probe():
     ("answer", "fault"),
     [
         ("count lod", "There is no instruction 'lod'. Did you mean load"),
+        ("found data-rice", "no kind of report 'data-rice'. Did you mean data-race"),
         ("lds", "Name the kernel"),
         ("waves nobody", "nobody"),
         ("divergent %x", "AMDGPU alone"),

@@ -68,7 +68,7 @@ def test_format_1_keeps_opening():
         "%i = i8 6",
         "breakpoint 1 at line 9 if %i == 7",
         "step 24, @count line 9: %next = add i8 %i, 1",
-        "watchpoint 2 on writes to @last, hit 8",
+        "watchpoint 2 on writes to @last, hit 8: now 10",
         "step 39, @count line 9: %next = add i8 %i, 1",
         "@last = i8 10",
     ]

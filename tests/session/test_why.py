@@ -125,3 +125,25 @@ def test_the_trail_of_an_endless_loop_stays_short_and_keeps_its_cause():
 def test_with_nothing_to_explain():
     with pytest.raises(InputError, match="Nothing on this line has a value yet"):
         session_on(PROGRAM).execute("why")
+
+
+def test_on_a_load_that_is_next_it_asks_about_the_memory():
+    session = session_on(PROGRAM)
+    session.execute("step 8")
+    assert session.machine.instruction.name == "%again"
+    assert why(session)[0] == "%pair.0 is 6"
+    assert "was last written here" in why(session)[1]
+
+
+def test_an_alloca_is_explained_without_a_replay(monkeypatch):
+    session = session_on(PROGRAM)
+    session.execute("step 8")
+    monkeypatch.setattr(session.debugger.history, "rewind", None)
+    assert why(session, "%pair")[1].endswith("%pair = alloca { i32, i32 } step 1")
+
+
+def test_a_watchpoint_tells_the_new_value_in_both_directions():
+    session = session_on(PROGRAM)
+    told = "watchpoint 1 on writes to @kept.0: now 6"
+    assert told in transcript(session, "watch @kept.0", "continue")
+    assert told in transcript(session, "step 2", "reverse-continue")

@@ -112,7 +112,7 @@ def demo(session: Session, name: str) -> Work[Reply | str | None]:
     if name:
         chosen = find_demo(name)
         chosen.open_in(session, (yield from session.ask(Demo.load, chosen)))
-        return chosen.description
+        return (session.screen and chosen.advice) or chosen.description
     choices = [Choice(found.name, found.description, f"demo {found.name}") for found in all_demos()]
     choices = session.state(Handouts).choices + choices
     if session.screen:

@@ -4,7 +4,7 @@ from irdebug.analysis import explore
 from irdebug.errors import InputError
 from irdebug.interp.options import natural
 from irdebug.session import pins
-from irdebug.session.requests import Prompt
+from irdebug.session.requests import Focus, Prompt
 from irdebug.session.session import Change, Session
 from irdebug.session.table import Reply, Work, command
 from irdebug.session.views.draws import Outcomes, draw_rows
@@ -68,4 +68,5 @@ def explore_(session: Session, runs: str) -> Work[Reply | str]:
     outcomes.module, outcomes.found = session.module, found
     session.show("explore")
     session.announce(Change.VIEW)
+    session.request(Focus("explore"))
     return explore.heading(found)

@@ -9,9 +9,11 @@ from irdebug.interp.values import Drawn, Poison, Value, plain
 from irdebug.interp.wording import show
 from irdebug.ir.types import FloatType, IntType, Type
 from irdebug.session.expressions import evaluate
+from irdebug.session.lessons.kinds import REPORT_KINDS
 from irdebug.session.lessons.truths import Truth, normal, number, probe, words, yes_or_no
 from irdebug.session.session import Session
 from irdebug.session.table import Work
+from irdebug.text import suggestion
 
 
 def _of_value(type_: Type, value: Value) -> Truth:
@@ -83,7 +85,10 @@ def _block(session: Session, _: str) -> Truth:
 def _found(session: Session, kind: str) -> Truth:
     machine = session.require_run().machine
     reports = [*machine.findings.values(), machine.outcome and machine.outcome.error]
-    return yes_or_no(any(report and kind in ("", report.kind) for report in reports))
+    is_found = any(report and kind in ("", report.kind) for report in reports)
+    if kind and not is_found and kind not in REPORT_KINDS:
+        raise InputError(f"There is no kind of report '{kind}'.{suggestion(kind, REPORT_KINDS)}")
+    return yes_or_no(is_found)
 
 
 @probe("draws", "a number")

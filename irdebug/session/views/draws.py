@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from irdebug.analysis.explore import Exploration
+from irdebug.interp.draws import Draw
 from irdebug.interp.wording import show_scalar
 from irdebug.ir.module import Module
+from irdebug.ir.types import IntType
 from irdebug.rows import LazyRows, Row
 from irdebug.session.session import Session
 
@@ -14,6 +16,10 @@ class Outcomes:
 
     module: Module | None = None
     found: Exploration | None = None
+
+
+def _value_width(draw: Draw) -> int:
+    return 5 if isinstance(draw.type, IntType) and draw.type.bits <= 8 else 11
 
 
 def draw_rows(session: Session) -> Sequence[Row]:
@@ -29,8 +35,8 @@ def draw_rows(session: Session) -> Sequence[Row]:
         ahead, line = draw.step > machine.steps, draw.instruction.line if draw.instruction else 0
         value = show_scalar(draw.type, draw.value, session.radix)
         spans = [
-            (f"{draw.type!s:<6} ", "dim" if ahead else "type"),
-            (f"{value:<12} ", "dim" if ahead else "undef"),
+            (f"{draw.type!s:<3} ", "dim" if ahead else "type"),
+            (f"{value:<{_value_width(draw)}} ", "dim" if ahead else "undef"),
             ("pinned  " * (draw.number in session.options.pins), "accent bold"),
             (draw.source, "dim" if ahead else ""),
             (f"  line {line}, step {draw.step:,}" if line else "  argument", "dim"),
