@@ -2,6 +2,9 @@
 
 Needs csmith with its headers, and clang-22. Seeds are taken in order. One whose native build
 takes over a second, or that passes --max-steps here, is listed and does not count.
+
+csmith can point an `int *` at a member of a packed struct, which is undefined behaviour that
+x86 forgives. A program that stops as misaligned is listed, and tried again without packing.
 """
 
 import argparse
@@ -33,9 +36,13 @@ def verdict(source: Path, level: str, expected: str, options: argparse.Namespace
     return "ok" if report["stdout"] == expected else "wrong checksum"
 
 
-def verdicts(seed: int, folder: Path, options: argparse.Namespace) -> list[str]:
+def verdicts(
+    seed: int, folder: Path, options: argparse.Namespace, unpacked: bool = False
+) -> list[str]:
     source, program = folder / "random.c", folder / "native"
     output("csmith", "--seed", seed, "-o", source, cwd=folder)
+    if unpacked:
+        source.write_text(source.read_text().replace("#pragma pack(1)", ""))
     output("clang-22", "-w", "-I", options.headers, source, "-o", program)
     try:
         expected = output(program, timeout=1)
@@ -56,6 +63,9 @@ def main() -> int:
         for seed in count(options.first_seed):
             found = verdicts(seed, Path(folder), options)
             print(f"seed {seed:>4}  {'; '.join(found)}", flush=True)
+            if any(each.startswith("misaligned") for each in found):
+                found = verdicts(seed, Path(folder), options, unpacked=True)
+                print(f"  unpacked  {'; '.join(found)}", flush=True)
             wrong = set(found) - {"ok", TOO_LONG}
             totals["mismatched" if wrong else TOO_LONG if TOO_LONG in found else "ok"] += 1
             if totals["ok"] + totals["mismatched"] == options.programs:

@@ -52,6 +52,8 @@ def _frame(frame):
 
 def state(machine):
     memory, last = machine.memory, machine.last_write
+    group = getattr(machine, "group", None)
+    threads = map(group.thread, group.items) if group else [machine.thread]
     return {
         "steps": machine.steps,
         "outcome": seen(machine.outcome),
@@ -64,8 +66,9 @@ def state(machine):
         "thread": machine.thread.label,
         **{f"object {id_}": _object(found) for id_, found in memory.listed.items()},
         **{
-            f"frame {depth} {key}": part
-            for depth, frame in enumerate(machine.frames)
+            f"{thread.label} frame {depth} {key}": part
+            for thread in threads
+            for depth, frame in enumerate(thread.frames)
             for key, part in _frame(frame).items()
         },
     }

@@ -87,6 +87,7 @@ class Machine:
         self.last_write: Access | None = None
 
         self.due = FOREVER  # after this step, `attend` has something to do
+        self.waiting: dict[Frame, Any] = {}  # frames whose values the fast tier holds, during `run`
         # They may miss accesses to allocas.
         self.observers: list[Callable[[Access], None]] = []
         self.tracer: Callable[[Instruction, Value], None] | None = None
@@ -147,11 +148,12 @@ class Machine:
         # Little garbage is in cycles, but Python would scan every object of the run over and over.
         collecting = gc.isenabled()
         gc.disable()
+        waiting = self.waiting
         ask_at = FOREVER if self.tracer else max(self.steps, self.fast_after)
         try:
             while self.steps < until and not self.outcome:
                 before = self.steps
-                if before >= ask_at:
+                if before >= ask_at or (waiting and self.frames[-1] in waiting):
                     wait = self._run_fast(until)
                     ask_at = self.steps + wait
                 if self.steps == before:
@@ -161,6 +163,8 @@ class Machine:
             return False
         finally:
             self.traps = NO_TRAPS
+            if waiting:
+                self.tier.settle()
             if collecting:
                 gc.enable()
 

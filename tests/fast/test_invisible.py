@@ -116,6 +116,7 @@ def test_breakpoints_watchpoints_and_events(seed):
     ("entry", "arguments", "grid", "block"),
     [
         ("product", ("float:0..63", "float*64"), (2, 2), (4, 4)),
+        ("bitonic", ("i32:63..0",), (2,), (32,)),
         ("read_then_write", ("i32*16",), (1,), (16,)),
         ("across_groups", ("i32*64",), (2,), (16,)),
         ("last_one_wins", ("i32*1",), (2,), (4,)),

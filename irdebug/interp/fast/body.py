@@ -125,7 +125,7 @@ class Body:
         # Once the call is made, nothing may send the stepper back to make it again.
         if (here.labels and self._phis(here.labels[0])) or not self._attempt(calls.call):
             return self._bail()
-        spent = w.place.uncounted < 0
+        spent, w.waits = w.place.uncounted < 0 or w.waits, False
         w.advance(self._start(here.labels[0]) if here.labels else here.index + 1)
         if spent:
             w.check_budget()

@@ -87,7 +87,17 @@ def _call_handler(w: Writer, handler: Handler, result: Variable, count: int | No
     w.record_write()
     given = [w.left_after, *growth, *(operands if prepare else operands[:count])]
     call = f"{name}({', '.join(given)})"
-    w.emit(f"{result.parts}, = {call}" if w.here.name else call)
+    if _can_wait(w):
+        after = w.place.pc + 1
+        w.emit(f"if {call}: n = (yield {after}) + {w.place.uncounted + 1}")
+        w.waits = True
+    else:
+        w.emit(f"{result.parts}, = {call}" if w.here.name else call)
+
+
+def _can_wait(w: Writer) -> bool:
+    """At a barrier, a work-item keeps its locals while the others have their turns."""
+    return w.resumes and w.unit.mode.observed and w.here.opcode == "call" and not w.here.name
 
 
 def _on_own_stack(handler: Handler, here: Instruction) -> Handler:
@@ -100,14 +110,18 @@ def _on_own_stack(handler: Handler, here: Instruction) -> Handler:
 
 def _wrapped(w: Writer, handler: Handler, result: Variable) -> Callable[..., Any]:
     unit, machine, frame = w.unit, w.unit.machine, _stand_in(w)
-    unbox = result.unbox if w.here.name else lambda _: ()
+    unbox, can_wait = result.unbox if w.here.name else lambda _: (), _can_wait(w)
 
     def run(left: int, *operands: Value) -> Any:
         machine.steps, machine.frames[-1] = unit.end - left, frame
         value = handler(machine, *operands)
         parts = None if type(value) is CallBack else unbox(value)
-        if parts is None or machine.trapped or machine.steps >= machine.due:
+        if parts is None or machine.trapped:
             raise Finish(value)
-        return parts
+        if machine.steps < machine.due:
+            return parts
+        if can_wait:
+            return True
+        raise Finish(value)
 
     return run

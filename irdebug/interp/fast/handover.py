@@ -3,7 +3,7 @@
 import dis
 from collections.abc import Iterator
 from inspect import currentframe
-from types import CodeType, FrameType
+from types import CodeType, FrameType, GeneratorType
 from typing import Any
 
 from irdebug.interp.access import Access
@@ -11,7 +11,7 @@ from irdebug.interp.fast.exits import BAILS, Finish, Listing, Place
 from irdebug.interp.fast.unit import Unit
 from irdebug.interp.fast.variables import Scope
 from irdebug.interp.frames import Frame
-from irdebug.interp.objects import MemoryObject
+from irdebug.interp.objects import MemoryObject, quickly
 from irdebug.interp.ops.calls import CallSite
 from irdebug.interp.stops import Exited, Stop
 from irdebug.interp.values import Pointer, Value
@@ -57,7 +57,8 @@ def hand_over(unit: Unit, root: Frame, reason: Exception) -> int:
     for listing, place, python in _activations(unit, reason):
         scope = python.f_locals
         frame = _new_frame(unit, listing, place, scope, steps + 1) if frames else root
-        _fill(unit, frame, listing, place, scope)
+        frame.pc = place.pc
+        _fill(unit, frame, listing, scope)
         frames.append(frame)
         steps = unit.end - scope["n"] + place.uncounted
     machine.frames[-1:] = frames
@@ -69,6 +70,18 @@ def hand_over(unit: Unit, root: Frame, reason: Exception) -> int:
     else:
         machine.end(reason)
     return len(frames)
+
+
+def pause(unit: Unit, root: Frame, pc: int) -> None:
+    """Generated code waits at `pc`. The frame's values are stale until `settle`."""
+    machine = unit.machine
+    machine.frames[-1], root.pc = root, pc
+    machine.last_write = _as_access(machine.last_write, [root])
+
+
+def settle(unit: Unit, root: Frame, waiting: "GeneratorType[int, int, None]") -> None:
+    assert waiting.gi_frame
+    _fill(unit, root, unit.listings[waiting.gi_code.co_filename], waiting.gi_frame.f_locals)
 
 
 def _new_frame(unit: Unit, listing: Listing, place: Place, scope: Scope, called_at: int) -> Frame:
@@ -88,8 +101,8 @@ def _new_frame(unit: Unit, listing: Listing, place: Place, scope: Scope, called_
     return frame
 
 
-def _fill(unit: Unit, frame: Frame, listing: Listing, place: Place, scope: Scope) -> None:
-    machine, frame.pc = unit.machine, place.pc
+def _fill(unit: Unit, frame: Frame, listing: Listing, scope: Scope) -> None:
+    machine = unit.machine
     if "s" in scope:
         frame.stack_top = scope["s"].stack_top
     listing.registers.box(scope, frame.registers)
@@ -102,7 +115,6 @@ def _fill(unit: Unit, frame: Frame, listing: Listing, place: Place, scope: Scope
 
 
 def _last_write(unit: Unit, frames: list[Frame], place: Place, scope: Scope) -> Access | None:
-    """None if it was to an alloca that never became an object, and now is gone."""
     last: Any = unit.machine.last_write
     if write := place.unrecorded:
         if write.alloca is None:
@@ -110,10 +122,15 @@ def _last_write(unit: Unit, frames: list[Frame], place: Place, scope: Scope) -> 
             offset = scope[write.offset] if write.offset in scope else int(write.offset.strip("()"))
             return Access(target, offset, write.size, write=True)
         last = scope["i"] + write.alloca
+    return _as_access(last, frames)
+
+
+def _as_access(last: Any, frames: list[Frame]) -> Access | None:
+    """None if it was to an alloca that never became an object, and now is gone."""
     if type(last) is int:
         owned: list[MemoryObject] = [found for frame in frames for found in frame.allocas]
         return next((Access(o, 0, o.size, write=True) for o in owned if o.id == last), None)
-    return Access._make((*last, True)) if type(last) is tuple else last
+    return quickly(Access, (*last, True)) if type(last) is tuple else last
 
 
 def _finish(unit: Unit, frame: Frame, finished: Finish) -> None:

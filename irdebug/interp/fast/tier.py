@@ -2,8 +2,9 @@
 
 import sys
 from collections import Counter
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, Any
 
 from irdebug.interp.code import Code
 from irdebug.interp.fast import handover
@@ -40,6 +41,7 @@ class Tier:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST + _ROOM_FOR_THE_REST))
         self._heat: Counter[Code] = Counter()  # about the steps spent in each function
         self._unit = lru_cache(4)(lambda mode: Unit(machine, mode, self._is_worth_calling))
+        self.waiting = machine.waiting
         self._latest: tuple[Traps, Unit] | None = None
         self._running: Unit | None = None
         self._credit = _MOST_CREDIT  # steps gained lately, less what that cost
@@ -65,6 +67,8 @@ class Tier:
         machine = self._machine
         frame, traps = machine.frames[-1], machine.traps
         budget = min(min(until, machine.due) - machine.steps, _MOST_STEPS)
+        if frame in self.waiting:
+            return self._wake(frame, budget)
         if not self._is_hot(frame.code, _SAMPLE_EVERY) or len(machine.frames) <= traps.depth:
             return _SAMPLE_EVERY
         if budget < len(frame.code.instructions):
@@ -115,12 +119,37 @@ class Tier:
         first_id = frame.registers[0].object.id if resumable.in_locals else 0
         if machine.steps >= self._tidy_at:
             self._tidy(frame)
+        head = resumable.entries[frame.pc]
+        start = partial(resumable.run, budget, depth, frame.stack_top, first_id, head, given)
+        return self._enter(unit, frame, budget, start, None)
+
+    def _wake(self, frame: Frame, budget: int) -> int:
+        machine, (unit, generator) = self._machine, self.waiting.pop(frame)
+        if budget < len(frame.code.instructions) or len(machine.frames) <= machine.traps.depth:
+            handover.settle(unit, frame, generator)
+            return 1
+        before = machine.steps
+        self._enter(unit, frame, budget, lambda: generator, budget)
+        self.steps += machine.steps - before
+        return 1
+
+    def _enter(
+        self, unit: Unit, frame: Frame, budget: int, start: Callable[[], Any], sent: int | None
+    ) -> int:
+        """Code that resumes a frame never returns, unless it is a generator that can wait."""
         unit.begin(budget)
         self._running = unit
         try:
-            head = resumable.entries[frame.pc]
-            resumable.run(budget, depth, frame.stack_top, first_id, head, given)
+            generator = start()
+            handover.pause(unit, frame, generator.send(sent))
         except (*BAILS, Finish, Stop, Exited, UnsizedType, MemoryError) as reason:
             self._running = None
             return handover.hand_over(unit, frame, reason)
-        raise AssertionError("generated code that resumes a frame never returns")
+        self._running, self.waiting[frame] = None, (unit, generator)
+        return 0
+
+    def settle(self) -> None:
+        """Bring the frames that are waiting up to date, for anyone to look at."""
+        while self.waiting:
+            frame, (unit, generator) = self.waiting.popitem()
+            handover.settle(unit, frame, generator)

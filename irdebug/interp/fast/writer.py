@@ -53,6 +53,7 @@ class Writer:
         self.inputs: set[int] = set()  # the registers that are used under another head
         self.defined: set[int] = set()  # under the current head
         self.place = Place(0, 0, None)
+        self.waits = False  # the current instruction may yield, and come back with a new budget
         self._indent = 0
 
     @property
