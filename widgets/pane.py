@@ -134,10 +134,10 @@ class Pane(SessionWidget, can_focus=True):
         self._row_of_line, self._lines = _as_lines(view, width)
         wanted = self.cursor if view.cursor is None else view.cursor
         self.cursor = max(min(wanted, len(view.rows) - 1), 0)
-        if view.cursor is not None:
-            self._scroll_to_cursor()
         if view.top is not None:
             self._top = bisect_left(self._row_of_line, view.top)
+        if view.cursor is not None:
+            self._scroll_to_cursor()
         return self._strips_now()
 
     def _set_title(self, title: str) -> None:

@@ -65,6 +65,12 @@ async def test_comments_wrap_and_the_lines_below_keep_their_places():
         assert "word39" in screen.text("ir")
 
 
+@asynchronous
+async def test_wrapped_comments_do_not_push_the_first_instruction_out_of_sight():
+    async with Screen(session_on(f"; {COMMENT * 20}\n{COMMENTED}")) as screen:
+        assert "▶" in screen.text("ir")
+
+
 @pytest.mark.parametrize("size", [SMALL, (110, 30), (140, 45)])
 @asynchronous
 async def test_every_tab_keeps_its_number_apart_from_its_name(size):
