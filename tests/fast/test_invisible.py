@@ -53,6 +53,9 @@ TROUBLES = {
     "ret i32 %u; usual:; %r = add i32 %i, 0",
     "max-stack-depth": "br i1 %late, label %odd, label %usual; odd:; "
     "%u = call i32 @body(i32 %i, ptr %heap); ret i32 %u; usual:; %r = add i32 %i, 0",
+    "outside-lifetime": "call void @llvm.lifetime.start(ptr %spare); store i32 1, ptr %spare; "
+    "call void @llvm.lifetime.end(ptr %spare); %p = select i1 %late, ptr %spare, ptr %heap; "
+    "store i32 2, ptr %p; %r = add i32 %i, 0",
     "max-steps": "%r = and i32 %i, 7",
     "max-mem": "%p = call ptr @malloc(i64 1000); %r = add i32 %i, 0",
 }

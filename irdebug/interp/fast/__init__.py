@@ -1,1 +1,1 @@
-"""Generated Python for hot code whose values are all clean. docs/performance.md has the design."""
+"""Generated Python for hot code whose values are all clean. docs/architecture.md has the design."""

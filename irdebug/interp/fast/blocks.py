@@ -1,10 +1,11 @@
-"""`memset` and `memcpy` of a fixed size, which is how compilers clear and copy structs."""
+"""Intrinsics on memory: `memset` and `memcpy` of a fixed size, and lifetime markers."""
 
 from irdebug.interp.fast import fields, handlers
 from irdebug.interp.fast.accesses import ask_to_write
 from irdebug.interp.fast.exits import Declined, Write
 from irdebug.interp.fast.variables import Boxed, Int, Ptr
 from irdebug.interp.fast.writer import Writer, emits
+from irdebug.interp.objects import DORMANT, FREED, LIVE, Moment, quickly
 
 _LARGEST = 4096
 
@@ -57,3 +58,19 @@ def copy(w: Writer) -> None:
         w.record_write()
     with w.block("else"):
         handlers.call_model(w, Boxed("vx"))
+
+
+@emits("llvm.lifetime.start llvm.lifetime.end")
+def lifetime(w: Writer) -> None:
+    if w.code.operand_slots[w.place.pc][0] not in w.allocas.in_memory:
+        raise Declined
+    at = w.take(Ptr)
+    target = at.object
+    w.bail_if(f"{target}.state == {FREED}")
+    ask_to_write(w, at)
+    if w.unit.emitter_name(w.here).endswith("start"):
+        w.emit(f"{target}.state = {LIVE}; {target}.ended = None; {target}.forget_contents()")
+    else:
+        now = f"unit.end - n + {w.place.uncounted + 1}, {w.name_for(w.here)}"
+        ended = f"{w.name_for(quickly)}({w.name_for(Moment)}, ({now}))"
+        w.emit(f"if {target}.state == {LIVE}: {target}.state = {DORMANT}; {target}.ended = {ended}")

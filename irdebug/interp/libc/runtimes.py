@@ -32,6 +32,7 @@ def guard_release(machine: Machine, guard: Pointer) -> None:
 
 
 @c_function("void _ZNSt8ios_base4InitC1Ev|_ZNSaIcEC1Ev|_ZNSaIcED1Ev|_ZNSaIcEC2Ev|_ZNSaIcED2Ev()")
+@c_function("void _ZNSaIcEC1ERKS_|_ZNSaIcEC2ERKS_()")
 def stateless(machine: Machine) -> None:
     """Including <iostream> calls the first; the others make and end std::allocator<char>."""
 
