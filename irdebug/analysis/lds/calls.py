@@ -89,7 +89,7 @@ class CallGraph:
 
     def callers_from(self, root: str) -> dict[str, str]:
         """All that `root` reaches, nearest first, each with its caller on a shortest path."""
-        return dict(nx.bfs_predecessors(self.graph, root))
+        return {callee: caller for caller, callee in nx.bfs_edges(self.graph, root)}
 
     @cached_property
     def escaped(self) -> dict[str, str]:
