@@ -1,13 +1,13 @@
 ; Branches that part the work-items of a wave, and what LLVM does to the exits behind them.
 ; irdebug: --entry collatz --block 8 --arg i32*8 --arg 6 --pane cfg
 ;
-; Step with s and watch the counts. In the CFG pane, ] shows the next view: the divergent
-; values, then the exits before and after they are unified.
+; Step with s and watch the counts.
+; In the CFG pane, ] shows the divergent values, then the exits before and after they are unified.
 
 target triple = "amdgcn-amd-amdhsa"
 
-; Each work-item counts the Collatz steps from its own number, so they leave the loop at
-; different times. The guard parts them too, which makes its `unreachable` a divergent exit.
+; Each work-item counts the Collatz steps from its own number, so they leave the loop apart.
+; The guard parts them too, which makes its `unreachable` a divergent exit.
 define amdgpu_kernel void @collatz(ptr addrspace(1) %out, i32 %first) {
 entry:
   %id = call i32 @llvm.amdgcn.workitem.id.x()

@@ -3,9 +3,9 @@
 ;
 ; The heavy line is the fused pair. Press - to turn fusion off, and see where the compare goes.
 ;
-; Many CPUs decode certain neighbouring instructions as one operation. This is macro-fusion, and
-; it only happens if nothing stands between the two. The compiler's scheduler is free to reorder
-; instructions, so LLVM ties each such pair together before it schedules.
+; Many CPUs decode certain neighbouring instructions as one operation: macro-fusion.
+; It only happens if nothing stands between the two.
+; A scheduler is free to reorder instructions, so LLVM ties each such pair together first.
 
 target triple = "aarch64-unknown-linux-gnu"
 
@@ -35,8 +35,8 @@ done:
   ret i32 %mixed
 }
 
-; A wide constant takes four instructions, which exist only after register allocation. This CPU
-; fuses them in pairs, so look at the second scheduler here.
+; A wide constant takes four instructions, which exist only after register allocation.
+; This CPU fuses them in pairs, so look at the second scheduler here.
 define i64 @scramble(i64 %value) #0 {
 entry:
   %mixed = mul i64 %value, -7046029254386353131

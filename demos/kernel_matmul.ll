@@ -1,8 +1,8 @@
 ; A tiled matrix product on 256 work-items, to step barrier by barrier.
 ; irdebug: --entry matmul --grid 2,2 --arg float:0..1023 --arg float:1023..0 --arg float*1024 --arg 32 --pane gpu
 ;
-; Press p to run to the next barrier, a to step a wave, > for the next work-item,
-; and ] for other views, among them the live map of LDS.
+; Press p to run to the next barrier, a to step a wave, and > for the next work-item.
+; ] shows other views, among them the live map of LDS.
 ; From kernel_matmul.cl, by clang 22 at -O1 for gfx90a.
 
 target datalayout = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"

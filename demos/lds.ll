@@ -1,10 +1,10 @@
 ; A GPU kernel that asks for 24 KiB of LDS and is charged 66 KiB, and how to find out why.
 ;
-; A kernel pays for the variables that it names, and for those of every function that it
-; might call. Press 4 and the arrows to read the bill, and ] for other views.
+; A kernel pays for the variables that it names, and for those of each function that it might call.
+; Press 4 and the arrows to read the bill, and ] for other views.
 ;
-; LDS (local data share; "shared" in HIP, "local" in OpenCL) is fast memory that the
-; work-items of one work-group share. A gfx90a gives a work-group at most 65,536 bytes.
+; LDS (local data share; "shared" in HIP, "local" in OpenCL) is fast memory for one work-group.
+; A gfx90a gives a work-group at most 65,536 bytes.
 ; In IR, each LDS variable is a global in address space 3.
 
 target triple = "amdgcn-amd-amdhsa"
@@ -19,8 +19,8 @@ target triple = "amdgcn-amd-amdhsa"
 ; Size zero means dynamic: the launch says how many bytes follow the fixed ones.
 @bins = external addrspace(3) global [0 x i32], align 16
 
-; This table takes the address of both filters. From here on, LLVM assumes that any call
-; through a pointer may reach either.
+; This table takes the address of both filters.
+; From here on, LLVM assumes that any call through a pointer may reach either.
 @filters = addrspace(1) global [2 x ptr] [ptr @invert, ptr @median]
 
 define internal i32 @invert(i32 %pixel) {
@@ -40,15 +40,15 @@ define internal i32 @remember(i32 %pixel) noinline {
   ret i32 %old
 }
 
-; All three kernels call this. LLVM gives @ticket the same address in each, in the
-; "module struct", so that the function's code can have the address built in.
+; All three kernels call this.
+; LLVM gives @ticket one address in all, in the "module struct", so the code can have it built in.
 define internal i32 @take_ticket() noinline {
   %number = atomicrmw add ptr addrspace(3) @ticket, i32 1 monotonic
   ret i32 %number
 }
 
-; Only two kernels call this. Each keeps @sum.partial where it has room, and the
-; function finds the address in a table.
+; Only two kernels call this.
+; Each keeps @sum.partial where it has room, and the function finds the address in a table.
 define internal void @add_to_sum(i32 %lane, i32 %value) noinline {
   %slot = getelementptr i32, ptr addrspace(3) @sum.partial, i32 %lane
   %old = atomicrmw add ptr addrspace(3) %slot, i32 %value monotonic

@@ -1,6 +1,7 @@
 """Runs commands so that the screen never freezes, and lets the user interrupt them."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from time import monotonic
@@ -10,23 +11,29 @@ from textual.dom import DOMNode
 
 from irdebug.errors import Cancelled, InputError
 from irdebug.session.session import Change, Session
-from irdebug.session.table import Reply, Work
+from irdebug.session.table import Reply, Work, split_command
 from irdebug.toolchain.process import CancelScope
 from irdebug.widgets.waiting import SPINNER, in_thread
 
 _STRETCH = 0.03  # seconds of work between two looks at the keyboard
 _PROGRESS_EVERY = 0.25
+_MOST_WAITING = 4  # so that a held key does not run on for long after it is let go
 
 Job = Callable[[], Any] | None
 
 
 class Runner:
-    """Quick commands run at once. A slow one runs in stretches, and ends the one before."""
+    """Quick commands run at once. A slow one runs in stretches, and ends the one before.
+
+    Only a step waits for the step before it: a second `next` must not start inside the call.
+    """
 
     def __init__(self, node: DOMNode, session: Session, say: Callable[[str, str], None]) -> None:
         self._node, self._session, self._say = node, session, say
         self._work: Work[Reply] | None = None
         self._scope = CancelScope()
+        self._stepping = False  # whether the work is a step
+        self._waiting: deque[str] = deque(maxlen=_MOST_WAITING)
 
     @property
     def busy(self) -> bool:
@@ -35,18 +42,22 @@ class Runner:
     def run(self, line: str) -> None:
         debugger = self._session.debugger
         try:
+            is_step = bool(line.strip()) and split_command(line)[0].usage.endswith("[COUNT]")
+            if is_step and self._work and self._stepping:
+                return self._waiting.append(line)
             begun = self._session.begin(line)
         except InputError as problem:
             return self._say(str(problem), "warning")
         if not isinstance(begun, Reply):
-            return self.start(begun)
+            return self.start(begun, is_step=is_step)
         if self._session.debugger is not debugger:
             self.interrupt()
         return self._say(begun.message, "")
 
-    def start(self, work: Work[Reply]) -> None:
-        self.interrupt()
-        self._work, self._scope = work, CancelScope()
+    def start(self, work: Work[Reply], *, is_step: bool = False) -> None:
+        if self._work:
+            self.interrupt()
+        self._work, self._scope, self._stepping = work, CancelScope(), is_step
         job = self._stretch(work, lambda: next(work))
         if self._work is work:
             # Not a coroutine yet: a worker that is cancelled before it starts never awaits one.
@@ -56,6 +67,7 @@ class Runner:
     def interrupt(self) -> bool:
         """True if something was running."""
         work, self._work = self._work, None
+        self._waiting.clear()
         if work:
             self._scope.cancel()
             work.close()
@@ -90,6 +102,8 @@ class Runner:
             resume = await self._awaited(work, job)
             if self._work is work:
                 job = self._stretch(work, resume)
+        while self._waiting and not self._work:
+            self.run(self._waiting.popleft())
 
     async def _awaited(self, work: Work[Reply], job: Job) -> Callable[[], Job]:
         """Let the screen breathe, or do the job; then tell how to resume the work."""

@@ -3,6 +3,7 @@
 import os
 
 from irdebug.analysis.target import TargetOptions
+from irdebug.app import runner
 from irdebug.interp.options import RunOptions
 from irdebug.ir.load import load_file
 from irdebug.session.session import Session, Source
@@ -122,6 +123,33 @@ async def test_an_endless_run_leaves_the_screen_alive_and_can_be_interrupted():
         await screen.press("escape")
         assert "interrupted" in screen.text()
         assert session.machine.steps > 0
+
+
+@asynchronous
+async def test_a_step_waits_for_the_one_before_it(monkeypatch):
+    monkeypatch.setattr(runner, "_STRETCH", 0)
+    session = session_on("""
+        define void @spin() {
+          br label %loop
+        loop:
+          %i = phi i32 [0, %0], [%next, %loop]
+          %next = add i32 %i, 1
+          %more = icmp ult i32 %next, 3000
+          br i1 %more, label %loop, label %done
+        done:
+          ret void
+        }
+        define i32 @main() {
+          call void @spin()
+          call void @spin()
+          call void @spin()
+          ret i32 0
+        }""")
+    async with Screen(session) as screen:
+        for _ in range(3):
+            screen.app.runner.run("next")
+        await screen.settle()
+        assert session.machine.instruction.text == "ret i32 0"
 
 
 @asynchronous
