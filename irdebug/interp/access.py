@@ -6,7 +6,7 @@ from irdebug.interp.objects import DORMANT, FREED, LIVE, WILDCARD, MemoryObject,
 from irdebug.interp.stops import UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Tainted, Value
-from irdebug.interp.wording import cell_name
+from irdebug.interp.wording import cell_name, show_number
 from irdebug.ir.types import Type
 from irdebug.text import counted
 
@@ -57,7 +57,8 @@ def _plainly_fine(pointer: Pointer, size: int, alignment: int, write: bool) -> b
 
 
 def _examined(machine: "Machine", value: Value, size: int, alignment: int, write: bool) -> Pointer:
-    action = f"{'write' if write else 'read'} of {counted(size, 'byte')}"
+    amount = f"{show_number(size)} bytes" if size >> 64 else counted(size, "byte")
+    action = f"{'write' if write else 'read'} of {amount}"
     pointer = resolve(
         machine, defined(machine, value, f"the address of a {action}", "poison-pointer")
     )

@@ -70,14 +70,16 @@ def with_sign(type_: Type, sign: Callable[..., int]) -> Kernel:
     return kernel
 
 
-def extremum(type_: Type, pick: Callable[..., Any], *, nan_wins: bool) -> Kernel:
-    """`pick` is min or max. -0.0 counts as less than 0.0."""
+def extremum(type_: Type, pick: Callable[..., Any], winning: tuple[str, ...]) -> Kernel:
+    """`pick` is min or max. A number beats any NaN but the `winning` classes, and -0.0 < 0.0."""
     lane = lane_type(type_)
     number = floats.reader(lane)
 
     def kernel(*operands: Value) -> Value:
         numbers = [value for value in operands if number(value) == number(value)]
-        if len(numbers) < (len(operands) if nan_wins else 1):
+        if len(numbers) < len(operands) and (
+            not numbers or any(floats.classify(lane, value) in winning for value in operands)
+        ):
             return floats.preferred_nan(lane)
         return pick(numbers, key=lambda v: (number(v), math.copysign(1, number(v))))
 
@@ -146,9 +148,13 @@ def integer_range(bits: int, is_signed: bool) -> tuple[int, int]:
 
 def floating(site: Site, kernel: Kernel) -> Handler:
     """Lane by lane, with the poison that `nnan` and `ninf` give."""
+    return lanewise(site, under_fast_math(site, kernel, site.type))
+
+
+def under_fast_math(site: Site, kernel: Kernel, result_type: Type) -> Kernel:
     banned = banned_by_flags(site.flags)
     if not banned:
-        return lanewise(site, kernel)
+        return kernel
     types = [operand.type.scalar for operand in site.instruction.operands]
 
     def check(type_: Type, value: Value, what: str) -> None:
@@ -161,7 +167,7 @@ def floating(site: Site, kernel: Kernel) -> Handler:
         for type_, operand in zip(types, operands, strict=False):
             check(type_, operand, "an operand")
         result = kernel(*operands)
-        check(site.type.scalar, result, "the result")
+        check(result_type.scalar, result, "the result")
         return result
 
-    return lanewise(site, checked)
+    return checked

@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING
 
 from irdebug.interp.access import checked, history
 from irdebug.interp.bits import to_raw
-from irdebug.interp.contents import copy_bytes, write_bytes, write_raw
-from irdebug.interp.objects import TAINTED
+from irdebug.interp.contents import copy_bytes, fill_tainted, write_bytes
 from irdebug.interp.stops import UndefinedBehavior
 from irdebug.interp.values import Tainted, Value
 from irdebug.ir.types import I8
@@ -34,8 +33,4 @@ def fill(machine: "Machine", to: Value, byte: Value, size: int) -> None:
     target, offset = pointer.object, pointer.offset
     if not isinstance(byte, Tainted):
         return write_bytes(target, offset, bytes([byte]) * size)
-    write_raw(machine, target, offset, 1, to_raw(machine.layout, I8, byte))
-    target.data[offset : offset + size] = target.data[offset : offset + 1] * size
-    target.ensure_marks()[offset : offset + size] = bytes([TAINTED]) * size
-    target.taints.update(dict.fromkeys(range(offset, offset + size), target.taints[offset]))
-    return None
+    return fill_tainted(machine, target, offset, size, to_raw(machine.layout, I8, byte))

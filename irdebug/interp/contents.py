@@ -72,6 +72,15 @@ def write_raw(machine: "Machine", target: MemoryObject, offset: int, size: int, 
             target.taints[at] = ByteTaint(drawn, poison, origin, raw.loose)
 
 
+def fill_tainted(
+    machine: "Machine", target: MemoryObject, offset: int, size: int, byte: Raw
+) -> None:
+    write_raw(machine, target, offset, 1, byte)
+    target.data[offset : offset + size] = target.data[offset : offset + 1] * size
+    write_marks(target, offset, size, TAINTED)
+    target.taints.update(dict.fromkeys(range(offset, offset + size), target.taints[offset]))
+
+
 def read_raw(machine: "Machine", source: MemoryObject, offset: int, type_: Type) -> Raw:
     """The bits of a scalar or a packed vector, drawing those that were never written."""
     size, cell = machine.layout.store_size(type_), cell_name(machine.layout, source, offset)
@@ -171,9 +180,9 @@ def note_unwritten(target: MemoryObject, covered: range, origin: Origin) -> None
 def copy_bytes(machine: "Machine", to: Pointer, from_: Pointer, size: int) -> None:
     """As memmove: marks, pointers and taints go along, and nothing is drawn."""
     source, start, target = from_.object, from_.offset, to.object
-    if source.state == DORMANT:
-        dead = read_raw(machine, source, start, IntType(8 * size))
-        return write_raw(machine, target, to.offset, size, dead)
+    if source.state == DORMANT and size:
+        dead = read_raw(machine, source, start, IntType(8))
+        return fill_tainted(machine, target, to.offset, size, dead)
     if source.marks is None or is_plain(source, start, size):
         return write_bytes(target, to.offset, bytes(source.data[start : start + size]))
     while (undrawn := source.marks.find(UNDRAWN, start, start + size)) >= 0 and not source.constant:

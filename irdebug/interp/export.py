@@ -11,6 +11,8 @@ from irdebug.interp.values import Drawn, Pointer, Poison, Value, signed
 from irdebug.ir.layout import DataLayout
 from irdebug.ir.types import FloatType, IntType, Type
 
+_MAX_NUMBER_BITS = 8192  # Python neither writes nor reads a number of over 4,300 digits
+
 
 def export_value(layout: DataLayout, type_: Type, value: Value) -> Any:
     if value is None:
@@ -30,8 +32,12 @@ def export_value(layout: DataLayout, type_: Type, value: Value) -> Any:
     if isinstance(type_, FloatType):
         return _export_float(type_, value)
     if isinstance(type_, IntType):
-        return bool(value) if type_.bits == 1 else signed(value, type_.bits)
+        return bool(value) if type_.bits == 1 else _export_integer(signed(value, type_.bits))
     return None
+
+
+def _export_integer(number: int) -> int | str:
+    return number if number.bit_length() <= _MAX_NUMBER_BITS else hex(number)
 
 
 def _export_float(type_: FloatType, value: Value) -> float | str | None:

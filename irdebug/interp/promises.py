@@ -9,7 +9,7 @@ from irdebug.interp.registry import Site
 from irdebug.interp.stops import UndefinedBehavior
 from irdebug.interp.taint import defined, new_poison
 from irdebug.interp.values import Drawn, Poison, Value, map_scalars, ones, plain
-from irdebug.interp.wording import show_scalar
+from irdebug.interp.wording import show_number, show_scalar
 from irdebug.ir.layout import DataLayout
 from irdebug.ir.model import Attributes
 from irdebug.ir.operands import Bits
@@ -97,7 +97,7 @@ def _check(
     checks: list[Check | None] = []
     if ranges:
         mask = ones(layout.bits(lane))
-        shown = " and ".join(f"[{low}, {high})" for low, high in ranges)
+        shown = " and ".join(f"[{show_number(low)}, {show_number(high)})" for low, high in ranges)
 
         def inside(value: int) -> bool:
             return any((value - low) & mask < (high - low) & mask for low, high in ranges)

@@ -7,12 +7,13 @@ from irdebug.interp.constants import evaluate
 from irdebug.interp.frames import CallBack
 from irdebug.interp.machine import Machine
 from irdebug.interp.options import RunOptions
+from irdebug.interp.promises import attribute_check
 from irdebug.interp.stack import call_back
 from irdebug.interp.stops import Exited, Stop, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value
 from irdebug.ir import operands as op
-from irdebug.ir.module import Module
+from irdebug.ir.module import Function, Module
 from irdebug.ir.types import IntType
 
 Call = tuple[Value, Sequence[Value]]  # a function pointer and its arguments
@@ -26,12 +27,22 @@ def start(
     entry = machine.entry = module.function(options.entry)
     try:
         machine.program.load()
-        arguments = entry_arguments(machine, entry)
+        arguments = _as_promised(machine, entry, entry_arguments(machine, entry))
         run_entry = CallBack(Pointer(machine.program.objects[entry.name]), arguments, _returned)
         call_back(machine, _in_order(_listed(machine, "llvm.global_ctors"), lambda: run_entry))
     except (Stop, MemoryError) as reason:
         machine.end(reason)
     return machine
+
+
+def _as_promised(machine: Machine, entry: Function, arguments: list[Value]) -> list[Value]:
+    """No call instruction is there to apply the attributes of the entry's parameters."""
+    checked = []
+    for parameter, value in zip(entry.parameters, arguments, strict=True):
+        what = f"the argument {parameter.name} of @{entry.name}"
+        check = attribute_check(machine.layout, parameter.type, parameter.attributes, what)
+        checked.append(check(machine, value) if check else value)
+    return checked
 
 
 def _listed(machine: Machine, name: str) -> list[Call]:

@@ -24,6 +24,13 @@ def show_integer(value: int, bits: int, radix: str = "signed") -> str:
     return str(signed(value, bits) if radix == "signed" else value)
 
 
+def show_number(number: int) -> str:
+    """For a message. Python refuses to write a very long number in decimal."""
+    if number.bit_length() <= _MAX_DECIMAL_BITS:
+        return str(number)
+    return f"{f'{number:#x}'[:12]}… ({number.bit_length()} bits)"
+
+
 def show_float(type_: FloatType, value: Value) -> str:
     """The fewest digits that tell the value from its neighbours."""
     if type_.name == "ppc_fp128":

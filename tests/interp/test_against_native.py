@@ -30,7 +30,9 @@ def assert_runs_as(loaded, expected, **options):
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
-@pytest.mark.parametrize("name", ["libc.c", "language.c", "classes.cpp", "stacks.c"])
+@pytest.mark.parametrize(
+    "name", ["libc.c", "coursework.c", "language.c", "classes.cpp", "stacks.c"]
+)
 def test_a_program_prints_what_it_prints_natively(name, level, tmp_path):
     expected = native(PROGRAMS / name, tmp_path, stdin=INPUT.encode())
     assert_runs_as(compiled(PROGRAMS / name, level), expected, stdin=INPUT)

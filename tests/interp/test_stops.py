@@ -64,6 +64,12 @@ ENDINGS = {
     "ub unwritten-string": HEAP + "%n = call i64 @strlen(ptr %p)",
     "ub null-pointer": "%v = call <2 x i8> @llvm.masked.load(ptr null, <2 x i1> <i1 0, i1 1>, "
     "<2 x i8> poison)",
+    "ub vector-length": "%v = call <1 x i32> @llvm.vp.load(ptr @fixed, <1 x i1> <i1 1>, i32 2)",
+    "ub overflow": "%n = call i2 @llvm.experimental.cttz.elts(<8 x i1> zeroinitializer, i1 0)",
+    "ub division-by-poison": "%r = call i8 @llvm.sdiv.fix(i8 1, i8 poison, i32 2)",
+    "ub division-by-zero of poison": "%r = call i8 @llvm.sdiv.fix(i8 poison, i8 0, i32 2)",
+    "ub out-of-bounds by a vast length": "%n = shl i20000 1, 19998; "
+    "call void @llvm.memset(ptr @fixed, i8 0, i20000 %n, i1 false)",
     "aborted abort": "call void @abort()",
     "aborted trap": "call void @llvm.trap()",
     "unsupported unsupported files": "call ptr @fopen(ptr @percent_d, ptr @percent_d)",
@@ -73,6 +79,9 @@ ENDINGS = {
     "unsupported unsupported throw": "call void @__cxa_throw(ptr null, ptr null, ptr null)",
     "unsupported unsupported assembly": 'call void asm "nop", ""()',
     "unsupported unsupported prototype": "call double @strcmp(double 1.0)",
+    "unsupported unsupported bundle": 'call void @llvm.assume(i1 true) ["nonnull"(i32 1)]',
+    "limit value-size": "%v = call <vscale x 400000 x i8> @llvm.stepvector()",
+    "limit value-size by a cast": "%v = bitcast i2000000 0 to <2000000 x i1>",
     "limit max-stack-depth": "call void @forever()",
     "limit max-mem": "%p = alloca i8, i64 1152921504606846976",
     "limit max-steps": "br label %spin; spin: br label %spin; after:",

@@ -3,7 +3,7 @@
 from functools import partial
 
 from irdebug.interp import arithmetic, floats
-from irdebug.interp.arithmetic import exact, floating, lane_type
+from irdebug.interp.arithmetic import exact, floating, lane_type, under_fast_math
 from irdebug.interp.intrinsics.hints import named
 from irdebug.interp.lanes import Kernel, lanewise, on_scalars, over_lanes
 from irdebug.interp.machine import Machine
@@ -54,7 +54,8 @@ def copysign(site: Site) -> Handler:
 def extremum(site: Site) -> Handler:
     name = _name(site)
     pick = min if name.startswith("min") else max
-    return floating(site, arithmetic.extremum(site.type, pick, nan_wins=name.endswith("imum")))
+    winning = {"num": ("snan",), "imum": ("snan", "qnan"), "imumnum": ()}[name[3:]]
+    return floating(site, arithmetic.extremum(site.type, pick, winning))
 
 
 @external("llvm.canonicalize")
@@ -78,7 +79,9 @@ def ldexp(site: Site) -> Handler:
 def _pair(site: Site, first: Kernel, second: Kernel) -> Handler:
     assert isinstance(site.type, StructType)
     handlers = [
-        over_lanes(type_, on_scalars(site.layout.bits(type_.scalar), kernel))
+        over_lanes(
+            type_, on_scalars(site.layout.bits(type_.scalar), under_fast_math(site, kernel, type_))
+        )
         for type_, kernel in zip(site.type.fields, (first, second), strict=True)
     ]
     return lambda machine, value: tuple([handler(machine, value) for handler in handlers])

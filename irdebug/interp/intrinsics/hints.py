@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from irdebug.interp.bits import scalar_from_bits
 from irdebug.interp.machine import Machine
 from irdebug.interp.promises import dereferenceable
 from irdebug.interp.registry import Handler, Site, external
-from irdebug.interp.stops import Aborted, UndefinedBehavior
-from irdebug.interp.taint import defined, passed_on
-from irdebug.interp.values import NULL, Value, ones
+from irdebug.interp.stops import Aborted, UndefinedBehavior, Unsupported
+from irdebug.interp.taint import defined, new_poison, passed_on
+from irdebug.interp.values import NULL, Pointer, Value, ones
 from irdebug.interp.varargs import start_list
 from irdebug.interp.wording import show_pointer
 
@@ -56,7 +55,10 @@ def null(site: Site) -> Handler:
 
 @external("llvm.vscale")
 def vscale(site: Site) -> Handler:
-    value = scalar_from_bits(site.type, site.layout.vscale & ones(site.layout.bits(site.type)))
+    value = site.layout.vscale
+    if value >> site.layout.bits(site.type):
+        reason = f"a vscale of {value} does not fit {site.type}: that gives poison"
+        return lambda machine: new_poison(machine, reason)
     return lambda machine: value
 
 
@@ -99,6 +101,8 @@ def _check_bundle(machine: Machine, tag: str, given: Sequence[Value]) -> None:
         return
     what = f'an operand of the assumption "{tag}"'
     value, *numbers = (defined(machine, operand, what, "false-assumption") for operand in given)
+    if tag != "noundef" and type(value) is not Pointer:
+        raise Unsupported(f'the assumption "{tag}" of anything but a pointer')
     if tag.startswith("dereferenceable"):
         dereferenceable(tag, numbers[0], "the assumed pointer")(machine, value)
     elif tag == "nonnull" and value.is_null:

@@ -6,9 +6,12 @@ from collections.abc import Callable
 from irdebug.interp.arithmetic import integer_range
 from irdebug.interp.intrinsics.hints import named
 from irdebug.interp.lanes import lanewise, on_scalars, over_lanes
+from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site, external
 from irdebug.interp.stops import MakesPoison, UndefinedBehavior
-from irdebug.interp.values import ones, signed
+from irdebug.interp.taint import defined
+from irdebug.interp.values import Value, ones, signed
+from irdebug.interp.wording import show_number
 
 _EXACT: dict[str, Callable[[int, int], int]] = {
     "add": operator.add,
@@ -44,7 +47,8 @@ def abs_(site: Site) -> Handler:
 
     def kernel(value: int, least_is_poison: int) -> int:
         if least_is_poison and value == 1 << bits - 1:
-            raise MakesPoison(f"the magnitude of {-value} does not fit i{bits}: that gives poison")
+            least = show_number(-value)
+            raise MakesPoison(f"the magnitude of {least} does not fit i{bits}: that gives poison")
         return abs(signed(value, bits))
 
     return lanewise(site, kernel)
@@ -67,7 +71,7 @@ def saturating(site: Site) -> Handler:
 
     def kernel(a: int, b: int) -> int:
         if name == "shl" and b >= bits:
-            raise MakesPoison(f"shifting i{bits} by {b} gives poison")
+            raise MakesPoison(f"shifting i{bits} by {show_number(b)} gives poison")
         exact = _EXACT[name](read(a), b if name == "shl" else read(b))
         return max(low, min(exact, high)) & ones(bits)
 
@@ -80,14 +84,19 @@ def fixed_point(site: Site) -> Handler:
     (name, read, (low, high)), bits = _operation(site), site.lane_bits()
 
     def kernel(a: int, b: int, scale: int) -> int:
-        if name == "div" and not b:
-            raise UndefinedBehavior("division-by-zero", f"@{site.callee} by zero")
         exact = read(a) * read(b) >> scale if name == "mul" else (read(a) << scale) // read(b)
         if not low <= exact <= high and ".sat" not in site.callee:
             raise UndefinedBehavior("overflow", f"the result of @{site.callee} does not fit")
         return max(low, min(exact, high)) & ones(bits)
 
-    return lanewise(site, kernel)
+    compute = on_scalars(bits, kernel)
+
+    def lane(machine: Machine, a: Value, b: Value, scale: int) -> Value:
+        if name == "div" and not defined(machine, b, "the divisor", "division-by-poison"):
+            raise UndefinedBehavior("division-by-zero", f"@{site.callee} by zero")
+        return compute(machine, a, b, scale)
+
+    return over_lanes(site.type, lane)
 
 
 @external("llvm.bswap", "llvm.bitreverse")

@@ -4,16 +4,32 @@ from collections.abc import Callable, Iterator
 
 from irdebug.interp.access import load, store
 from irdebug.interp.intrinsics.hints import named
-from irdebug.interp.intrinsics.vector import lane_count
+from irdebug.interp.intrinsics.vector import REDUCTIONS, lane_count
 from irdebug.interp.machine import Machine
-from irdebug.interp.registry import Handler, Site, borrowed, external
-from irdebug.interp.stops import Unsupported
+from irdebug.interp.registry import Handler, Site, borrowed, external, without_types
+from irdebug.interp.stops import UndefinedBehavior, Unsupported
 from irdebug.interp.taint import defined, new_poison, passed_on
 from irdebug.interp.values import Value, signed
+from irdebug.ir.operands import Metadata
 from irdebug.ir.types import Type
 
 # From the addresses and the mask to each enabled lane, its address and its alignment.
 Places = Callable[..., Iterator[tuple[int, Value, int]]]
+
+_INSTRUCTIONS = (
+    "add sub mul and or xor shl lshr ashr fadd fsub fmul fdiv frem fneg icmp fcmp trunc zext sext "
+    "fptrunc fpext fptosi fptoui sitofp uitofp ptrtoint inttoptr"
+)
+_INTRINSICS = (
+    "abs smax smin umax umin bswap bitreverse ctpop ctlz cttz fshl fshr sadd.sat uadd.sat ssub.sat "
+    "usub.sat fabs copysign sqrt fma fmuladd minnum maxnum minimum maximum ceil floor rint "
+    "nearbyint round roundeven lrint llrint is.fpclass"
+)
+_LANEWISE = {
+    **{name: name for name in _INSTRUCTIONS.split()},
+    **{name: f"llvm.{name}" for name in _INTRINSICS.split()},
+    "roundtozero": "llvm.trunc",
+}
 
 
 def _places(site: Site, data: Type, address_index: int) -> Places:
@@ -69,6 +85,9 @@ external(*named("masked.store masked.scatter masked.compressstore"))(_storer)
 
 def _up_to(machine: Machine, mask: Value, length: Value) -> Value:
     length = defined(machine, length, "the vector length", "poison-mask")
+    if length > len(mask):
+        message = f"the vector length is {length}, but there are only {len(mask)} lanes"
+        raise UndefinedBehavior("vector-length", message)
     return tuple([enabled if index < length else 0 for index, enabled in enumerate(mask)])
 
 
@@ -146,7 +165,43 @@ def predicated_division(site: Site) -> Handler:
     return run
 
 
-@external(*[f"llvm.vp.reduce.{n}" for n in "add mul and or xor smax smin umax umin fadd".split()])
+@external("llvm.vp.select")
+def predicated_select(site: Site) -> Handler:
+    select = borrowed(site, "select", site.type, site.operand_type(), site.type, site.type)
+
+    def run(machine: Machine, mask: Value, a: Value, b: Value, length: Value) -> Value:
+        within = _up_to(machine, (1,) * len(mask), length)
+        return select(machine, within, select(machine, mask, a, b), _disabled(machine, within))
+
+    return run
+
+
+@external(*[f"llvm.vp.{name}" for name in _LANEWISE])
+def predicated_lanewise(site: Site) -> Handler:
+    """The operation of the same name, on the lanes that are on. None of these can trap."""
+    name = _LANEWISE[without_types(site.callee).removeprefix("llvm.vp.")]
+    *given, _mask, _length = site.instruction.operands
+    predicate = ""
+    if isinstance(last := given[-1], Metadata):
+        predicate, given = last.text.strip('!"'), given[:-1]
+    types = [operand.type.scalar for operand in given]
+    operation = borrowed(site, name, site.type.scalar, *types, predicate=predicate)
+    select = borrowed(site, "select", site.type, site.operand_type(-2), site.type, site.type)
+
+    def run(machine: Machine, *operands: Value) -> Value:
+        mask = _up_to(machine, *operands[-2:])
+        others = _disabled(machine, mask)
+        columns = [o if type(o) is tuple else (o,) * len(mask) for o in operands[: len(types)]]
+        lanes = [
+            off if on == 0 else operation(machine, *lane)
+            for on, off, *lane in zip(mask, others, *columns, strict=True)
+        ]
+        return select(machine, mask, tuple(lanes), others)
+
+    return run
+
+
+@external(*[f"llvm.vp.reduce.{name}" for name in REDUCTIONS])
 def predicated_reduction(site: Site) -> Handler:
     name = f"llvm.vector.reduce.{site.callee.split('.')[3]}"
     reduce = borrowed(site, name, site.type, site.operand_type(1))

@@ -7,12 +7,13 @@ from irdebug.interp.intrinsics.hints import named
 from irdebug.interp.lanes import on_scalars
 from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site, borrowed, external
-from irdebug.interp.stops import MakesPoison
+from irdebug.interp.shapes import check_holdable
+from irdebug.interp.stops import MakesPoison, UndefinedBehavior
 from irdebug.interp.taint import defined, new_poison, passed_on
-from irdebug.interp.values import Value, ones, signed
+from irdebug.interp.values import Poison, Value, ones, signed, worst_taint
 from irdebug.ir.types import Type, VectorType
 
-_REDUCTIONS = {
+REDUCTIONS = {
     **{name: name for name in "add mul and or xor fadd fmul".split()},
     **{name: f"llvm.{name}" for name in "smax smin umax umin".split()},
     **{f"f{side}": f"llvm.{side}num" for side in ("max", "min")},
@@ -23,14 +24,15 @@ _FACTORS = range(2, 9)
 
 def lane_count(site: Site, type_: Type) -> int:
     assert isinstance(type_, VectorType)
+    check_holdable(site.layout, type_)
     return site.layout.lanes(type_)
 
 
-@external(*[f"llvm.vector.reduce.{name}" for name in _REDUCTIONS])
+@external(*[f"llvm.vector.reduce.{name}" for name in REDUCTIONS])
 def reduction(site: Site) -> Handler:
     """In the order of the lanes, which `reassoc` allows too."""
     lane = site.type
-    combine = borrowed(site, _REDUCTIONS[site.callee.split(".")[3]], lane, lane, lane)
+    combine = borrowed(site, REDUCTIONS[site.callee.split(".")[3]], lane, lane, lane)
 
     def run(machine: Machine, *operands: Value) -> Value:
         *start, lanes = operands
@@ -89,6 +91,8 @@ def subvector(site: Site) -> Handler:
 @external(*named("vector.splice vector.splice.left vector.splice.right"))
 def splice(site: Site) -> Handler:
     def run(machine: Machine, left: Value, right: Value, offset: Value) -> Value:
+        if type(offset) is Poison:
+            return (passed_on(machine, offset),) * len(left)
         count, offset = len(left), signed(defined(machine, offset, "the offset", "noundef"), 32)
         if abs(offset) > count:
             return _outside(machine, site)
@@ -126,12 +130,17 @@ def vector_length(site: Site) -> Handler:
 
 @external("llvm.experimental.cttz.elts")
 def first_set_lane(site: Site) -> Handler:
+    bits = site.layout.bits(site.type)
+
     def kernel(zero_is_poison: int, *lanes: int) -> int:
         if zero_is_poison and not any(lanes):
             raise MakesPoison("no lane is set, which gives poison as the second argument asks")
-        return next((index for index, lane in enumerate(lanes) if lane), len(lanes))
+        first = next((index for index, lane in enumerate(lanes) if lane), len(lanes))
+        if first >> bits:
+            raise UndefinedBehavior("overflow", f"a count of {first} lanes does not fit i{bits}")
+        return first
 
-    count = on_scalars(site.layout.bits(site.type), kernel)
+    count = on_scalars(bits, kernel)
     return lambda machine, lanes, zero_is_poison: count(machine, zero_is_poison, *lanes)
 
 
@@ -143,6 +152,8 @@ def _chosen(machine: Machine, lanes: Value, mask: Value) -> list[Value]:
 @external("llvm.experimental.vector.compress")
 def compress(site: Site) -> Handler:
     def run(machine: Machine, lanes: Value, mask: Value, rest: Value) -> Value:
+        if type(taint := worst_taint(mask)) is Poison:
+            return (passed_on(machine, taint),) * len(lanes)
         kept = _chosen(machine, lanes, mask)
         return passed_on(machine, (*kept, *rest[len(kept) :]))
 
@@ -152,6 +163,8 @@ def compress(site: Site) -> Handler:
 @external("llvm.experimental.vector.extract.last.active")
 def last_active(site: Site) -> Handler:
     def run(machine: Machine, lanes: Value, mask: Value, default: Value) -> Value:
+        if type(taint := worst_taint(mask)) is Poison:
+            return passed_on(machine, taint)
         return passed_on(machine, [default, *_chosen(machine, lanes, mask)][-1])
 
     return run

@@ -165,10 +165,20 @@ def _real(spec: Conversion, type_: FloatType, value: Value) -> str:
     elif floats.is_wide(type_):
         body = format(number, f".{precision}{letter}").lstrip("-")
         body = body if letter == "f" and precision else body.removesuffix(".0")
+        body = _alternative(body, letter, precision) if "#" in spec.flags else body
     else:
         body = format(abs(number), f"{'#' * ('#' in spec.flags)}.{precision}{letter}")
     text = _padded(spec, prefix, body, zeros=finite)
     return text.upper() if spec.letter.isupper() else text
+
+
+def _alternative(body: str, letter: str, precision: int) -> str:
+    """What the flag # asks for: always a point, and the trailing zeros of %g."""
+    digits, e, exponent = body.partition("e")
+    digits += "." * ("." not in digits)
+    if letter == "g":
+        digits += "0" * (precision - (len(digits.replace(".", "").lstrip("0")) or 1))
+    return digits + e + exponent
 
 
 def _hexadecimal(spec: Conversion, type_: FloatType, value: Value) -> str:

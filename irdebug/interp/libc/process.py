@@ -3,7 +3,7 @@
 from irdebug.interp import startup
 from irdebug.interp.access import store
 from irdebug.interp.frames import CallBack
-from irdebug.interp.libc.calling import c_function
+from irdebug.interp.libc.calling import c_function, library_object
 from irdebug.interp.libc.strings import read_string
 from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Builder, Handler, Site, external, external_matcher
@@ -61,6 +61,24 @@ def time(machine: Machine, result: Pointer) -> int:
     if not result.is_null:
         store(machine, result, IntType(machine.layout.pointer_bits()), 0)
     return 0
+
+
+@c_function("real difftime(int, int)")
+def difftime(machine: Machine, later: int, earlier: int) -> float:
+    return float(later - earlier)
+
+
+@c_function("int sleep|usleep(size)")
+def sleep(machine: Machine, duration: int) -> int:
+    return 0
+
+
+@c_function("ptr setlocale(int, ptr)")
+def setlocale(machine: Machine, category: int, name: Pointer) -> Pointer:
+    """There is only the C locale, which is also that of the empty environment."""
+    if name.is_null or read_string(machine, name) in (b"", b"C", b"POSIX"):
+        return library_object(machine, "locale", lambda: b"C\0")
+    return NULL
 
 
 @c_function("int clock()")

@@ -10,13 +10,16 @@ from irdebug.interp.access import checked
 from irdebug.interp.contents import copy_bytes
 from irdebug.interp.frames import CallBack
 from irdebug.interp.libc.calling import c_function
+from irdebug.interp.libc.string_h import strcasecmp, strcmp
 from irdebug.interp.machine import Machine
 from irdebug.interp.objects import MemoryObject
+from irdebug.interp.stack import function_at
 from irdebug.interp.stops import UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import NULL, Pointer, Value, ones, signed
 
 Merged = tuple[tuple[int, ...], Any] | None  # a linked list of runs of indices, newest first
+_LIBRARY_COMPARISONS = {"strcmp": strcmp, "strcoll": strcmp, "strcasecmp": strcasecmp}
 
 
 def _verdict(machine: Machine, result: Value) -> int:
@@ -24,6 +27,16 @@ def _verdict(machine: Machine, result: Value) -> int:
     if type(clean) is not int:
         raise UndefinedBehavior("mismatched-call", "the comparison does not return an int")
     return signed(clean & ones(32), 32)
+
+
+def _settled(machine: Machine, result: Value) -> Value:
+    """Go to the end at once if the comparison is the library's own, which has no steps."""
+    if type(result) is CallBack:
+        function = function_at(machine, result.function)
+        compare = None if function.is_defined else _LIBRARY_COMPARISONS.get(function.name)
+        while compare and type(result) is CallBack:
+            result = result.then(machine, compare(machine, *result.arguments))
+    return result
 
 
 def _flattened(merged: Merged) -> tuple[int, ...]:
@@ -79,11 +92,17 @@ def qsort(machine: Machine, base: Pointer, count: int, size: int, compare: Point
     if not count * size:
         return None
     base = checked(machine, base, count * size, write=False)
-    return _Pass(base, size, compare, tuple(range(count)), 1).start(machine)
+    return _settled(machine, _Pass(base, size, compare, tuple(range(count)), 1).start(machine))
 
 
 @c_function("ptr bsearch(ptr, ptr, size, size, ptr)")
 def bsearch(
+    machine: Machine, key: Pointer, base: Pointer, count: int, size: int, compare: Pointer
+) -> Value:
+    return _settled(machine, _search(machine, key, base, count, size, compare))
+
+
+def _search(
     machine: Machine, key: Pointer, base: Pointer, count: int, size: int, compare: Pointer
 ) -> Value:
     half = count // 2
@@ -92,7 +111,7 @@ def bsearch(
     def narrow(machine: Machine, result: Value) -> Value:
         verdict = _verdict(machine, result)
         if verdict > 0:
-            return bsearch(machine, key, middle + size, count - half - 1, size, compare)
-        return bsearch(machine, key, base, half, size, compare) if verdict else middle
+            return _search(machine, key, middle + size, count - half - 1, size, compare)
+        return _search(machine, key, base, half, size, compare) if verdict else middle
 
     return CallBack(compare, [key, middle], narrow) if count else NULL

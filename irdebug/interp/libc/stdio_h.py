@@ -71,6 +71,16 @@ def sprintf(machine: Machine, to: Pointer, template: Pointer, given: Given) -> i
     return snprintf(machine, to, 1 << 64, template, given)
 
 
+@c_function("int asprintf(ptr, ptr, ...)")
+@c_function("int vasprintf(ptr, ptr, ptr)")
+def asprintf(machine: Machine, result: Pointer, template: Pointer, given: Given) -> int:
+    text = formatted(machine, template, _arguments(machine, given))
+    block = heap.malloc(machine, len(text) + 1)
+    write_string(machine, block, text)
+    store(machine, result, PTR, block)
+    return len(text)
+
+
 # What _FORTIFY_SOURCE calls instead. Every access is checked here anyway.
 c_function("int __printf_chk(int, ptr, ...)")(lambda m, _, *rest: printf(m, *rest))
 c_function("int __fprintf_chk(ptr, int, ptr, ...)")(lambda m, to, _, *rest: fprintf(m, to, *rest))

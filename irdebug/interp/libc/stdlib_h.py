@@ -1,22 +1,23 @@
-"""Numbers from text, `rand` and errno."""
+"""Numbers from text, `div` and `rand`."""
 
+import re
+
+from irdebug.interp import floats
 from irdebug.interp.access import store
-from irdebug.interp.arithmetic import integer_range
-from irdebug.interp.libc.calling import bind, c_function, check_types, library_object
+from irdebug.interp.arithmetic import integer_range, lane_type
+from irdebug.interp.libc.calling import bind, c_function, check_types
+from irdebug.interp.libc.errors import EINVAL, ERANGE, set_errno
 from irdebug.interp.libc.scanning import scan_integer, scan_real
 from irdebug.interp.libc.strings import read_string
 from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site, borrowed, external
+from irdebug.interp.shapes import member_types
+from irdebug.interp.stops import Unsupported
+from irdebug.interp.taint import defined
 from irdebug.interp.values import NULL, Pointer, Value, ones, signed
-from irdebug.ir.types import I1, I32, PTR
+from irdebug.ir.types import I1, PTR, IntType
 
-_ERANGE, _EINVAL = 34, 22
 _TO_INTEGER = "strtol strtoll strtoul strtoull strtoimax strtoumax".split()
-
-
-@c_function("ptr __errno_location|__error()")
-def errno(machine: Machine) -> Pointer:
-    return library_object(machine, "errno", lambda: bytes(4))
 
 
 def _tell_end(machine: Machine, end: Pointer, position: Pointer) -> None:
@@ -30,7 +31,7 @@ def to_integer(site: Site) -> Handler:
 
     def convert(machine: Machine, start: Pointer, end: Pointer = NULL, base: int = 10) -> int:
         if base == 1 or not 0 <= base <= 36:
-            store(machine, errno(machine), I32, _EINVAL)
+            set_errno(machine, EINVAL)
             return 0
         text = read_string(machine, start)
         value, length = scan_integer(text, 0, len(text), base) or (0, 0)
@@ -40,10 +41,16 @@ def to_integer(site: Site) -> Handler:
         low, high = integer_range(bits, is_signed)
         if (low if is_signed else -high) <= value <= high:
             return value
-        store(machine, errno(machine), I32, _ERANGE)
+        set_errno(machine, ERANGE)
         return low if is_signed and value < 0 else high
 
     return bind(site, "int", ["ptr", "ptr", "int"] if "strto" in site.callee else ["ptr"], convert)
+
+
+def _is_out_of_range(site: Site, text: bytes, value: Value) -> bool:
+    """Whether digits that are not all 0 became zero or infinity."""
+    extreme = floats.classify(lane_type(site.type), value).endswith(("inf", "zero"))
+    return extreme and bool(re.match(rb"\s*[-+]?(0x[0.]*[1-9a-f]|[0.]*[1-9])", text, re.I))
 
 
 @external("atof", "strtod", "strtof", "strtold")
@@ -52,6 +59,8 @@ def to_real(site: Site) -> Handler:
         text = read_string(machine, start)
         value, length = scan_real(text, 0, len(text), site.type) or (None, 0)
         _tell_end(machine, end, start + length)
+        if length and _is_out_of_range(site, text[:length], value):
+            set_errno(machine, ERANGE)
         return value
 
     return bind(site, "real", ["ptr"] * (1 + (site.callee != "atof")), convert)
@@ -62,6 +71,26 @@ def abs_(site: Site) -> Handler:
     check_types(site, "int", ["int"])
     magnitude = borrowed(site, "llvm.abs", site.operand_type(), site.operand_type(), I1)
     return lambda machine, value, *_: magnitude(machine, value, 1)
+
+
+@external("div", "ldiv", "lldiv", "imaxdiv")
+def div(site: Site) -> Handler:
+    """An ABI returns the pair as an aggregate, or packed into one integer."""
+    layout, types = site.layout, [operand.type for operand in site.instruction.operands]
+    is_pair = len(types) == 2 and types[0] == types[1] and isinstance(types[0], IntType)
+    bits = site.lane_bits() if is_pair else 0
+    packed = is_pair and site.type == IntType(2 * bits)
+    if not (packed or (is_pair and list(member_types(layout, site.type) or ()) == types)):
+        raise Unsupported(f"@{site.callee} with these types")
+    parts = [borrowed(site, name, types[0], *types) for name in ("sdiv", "srem")]
+
+    def run(machine: Machine, *operands: Value) -> Value:
+        clean = defined(machine, operands, f"an argument of @{site.callee}", "poison-argument")
+        pair = tuple([part(machine, *clean) for part in parts])
+        low, high = pair if layout.byte_order == "little" else pair[::-1]
+        return high << bits | low if packed else pair
+
+    return run
 
 
 def _advanced(state: tuple[int, ...]) -> tuple[int, ...]:

@@ -1,5 +1,7 @@
 """string.h and strings.h."""
 
+from collections.abc import Callable
+
 from irdebug.interp import blocks, contents
 from irdebug.interp.access import checked, load, store
 from irdebug.interp.libc import heap
@@ -83,15 +85,43 @@ def strlen(machine: Machine, text: Pointer, limit: int = -1) -> int:
 
 
 @c_function("int strcmp|strcoll(ptr, ptr)")
+def strcmp(machine: Machine, left: Pointer, right: Pointer) -> int:
+    return _difference(read_string(machine, left), read_string(machine, right))
+
+
+def _holds_string(start: Pointer, limit: int) -> bool:
+    """Whether all of it, up to its end or the limit, is there to be read."""
+    source, offset = start.object, start.offset
+    end = source.data.find(0, offset, min(offset + limit, source.size)) + 1 or offset + limit
+    return 0 <= offset <= end <= source.size and contents.is_plain(source, offset, end - offset)
+
+
 @c_function("int strncmp(ptr, ptr, size)")
-def strcmp(machine: Machine, left: Pointer, right: Pointer, limit: int = -1) -> int:
-    return _difference(read_string(machine, left, limit), read_string(machine, right, limit))
+def strncmp(
+    machine: Machine,
+    left: Pointer,
+    right: Pointer,
+    limit: int,
+    fold: Callable[[bytes], bytes] = bytes,
+) -> int:
+    """It takes arrays that need no end, so nothing past the first difference is read."""
+    if all(_holds_string(side, limit) for side in (left, right)):
+        return _difference(*[fold(read_string(machine, side, limit)) for side in (left, right)])
+    for index in range(limit):
+        a, b = (fold(read_string(machine, side + index, 1)) for side in (left, right))
+        if a != b or not a:
+            return _difference(a, b)
+    return 0
 
 
 @c_function("int strcasecmp(ptr, ptr)")
+def strcasecmp(machine: Machine, left: Pointer, right: Pointer) -> int:
+    return _difference(*[read_string(machine, side).lower() for side in (left, right)])
+
+
 @c_function("int strncasecmp(ptr, ptr, size)")
-def strcasecmp(machine: Machine, left: Pointer, right: Pointer, limit: int = -1) -> int:
-    return _difference(*[read_string(machine, side, limit).lower() for side in (left, right)])
+def strncasecmp(machine: Machine, left: Pointer, right: Pointer, limit: int) -> int:
+    return strncmp(machine, left, right, limit, bytes.lower)
 
 
 @c_function("ptr stpcpy|__stpcpy_chk(ptr, ptr)")
@@ -145,6 +175,11 @@ def strstr(machine: Machine, text: Pointer, wanted: Pointer) -> Pointer:
     return _at(text, read_string(machine, text).find(read_string(machine, wanted)))
 
 
+@c_function("ptr strcasestr(ptr, ptr)")
+def strcasestr(machine: Machine, text: Pointer, wanted: Pointer) -> Pointer:
+    return _at(text, read_string(machine, text).lower().find(read_string(machine, wanted).lower()))
+
+
 @c_function("size strspn(ptr, ptr)")
 def strspn(machine: Machine, text: Pointer, accepted: Pointer) -> int:
     data = read_string(machine, text)
@@ -187,3 +222,16 @@ def strtok_r(machine: Machine, text: Pointer, separators: Pointer, saved: Pointe
     token, rest = _token(machine, text, separators)
     store(machine, saved, PTR, rest)
     return token
+
+
+@c_function("ptr strsep(ptr, ptr)")
+def strsep(machine: Machine, saved: Pointer, separators: Pointer) -> Pointer:
+    text: Pointer = defined(
+        machine, load(machine, saved, PTR), "the saved position", "poison-pointer"
+    )
+    if not text.is_null:
+        end = strpbrk(machine, text, separators)
+        if not end.is_null:
+            write_string(machine, end, b"")
+        store(machine, saved, PTR, NULL if end.is_null else end + 1)
+    return text

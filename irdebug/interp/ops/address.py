@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from irdebug.interp.access import resolve
 from irdebug.interp.lanes import lanewise
-from irdebug.interp.objects import WILDCARD
+from irdebug.interp.objects import WILDCARD, MemoryObject
+from irdebug.interp.program import Program
 from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.stops import MakesPoison
 from irdebug.interp.values import Pointer, ones, signed
+from irdebug.interp.wording import show_number
 from irdebug.ir import operands as op
 from irdebug.ir.layout import DataLayout
 from irdebug.ir.model import Instruction
@@ -47,6 +49,8 @@ def getelementptr(site: Site) -> Handler:
     terms = terms_of(site.layout, site.instruction)
     width = site.layout.index_bits(pointer_type.address_space)
     inbounds, mask = "inbounds" in site.flags, ones(width)
+    # Offsets that stay inside an object cannot wrap, but a wide index may lose bits all the same.
+    bounds_suffice = inbounds and all(term.bits <= width for term in terms)
     machine, pointer_bits = site.program.machine, site.layout.bits(pointer_type)
 
     def kernel(base: Pointer, *indices: int) -> Pointer:
@@ -57,8 +61,10 @@ def getelementptr(site: Site) -> Handler:
         if site.flags and any(indices):
             if inbounds:
                 base = resolve(machine, base, pointer_bits)
-                _check_in_bounds(base, offsets)
-            if not (inbounds and base.object.id >= 0 and 0 <= min(offsets) <= max(offsets) <= mask):
+                _check_in_bounds(site.program, base, offsets)
+            if not (
+                bounds_suffice and base.object.id >= 0 and 0 <= min(offsets) <= max(offsets) <= mask
+            ):
                 _check_wrapping(site.flags, width, base.address(width), terms, indices, offsets)
         start = base.object.base + base.offset & mask
         return Pointer(base.object, base.offset + (start + sum(offsets) & mask) - start)
@@ -70,20 +76,25 @@ def getelementptr(site: Site) -> Handler:
     return lanewise(site, kernel, drawn_bits)
 
 
-def _check_in_bounds(base: Pointer, offsets: list[int]) -> None:
+def _is_only_declared(program: Program, target: MemoryObject) -> bool:
+    variable = program.module.globals.get(target.name[1:])
+    return bool(target.kind == "global" and variable and not variable.initializer)
+
+
+def _check_in_bounds(program: Program, base: Pointer, offsets: list[int]) -> None:
     target, at = base.object, base.offset
     if target is WILDCARD:
         return  # an object that irdebug does not know of may be there; an access still faults
-    if target.kind == "global" and not target.size:
+    if not target.size and _is_only_declared(program, target):
         return  # declared with no size, as C++ declares the vtables of its runtime
     if target.id < 0:
         raise MakesPoison("an offset from null is in bounds of nothing: inbounds gives poison")
     for offset in (0, *offsets):
         at += offset
         if not 0 <= at <= target.size:
-            extent = counted(target.size, "byte")
+            extent, shown = counted(target.size, "byte"), show_number(at)
             raise MakesPoison(
-                f"offset {at} is outside {target.name} ({extent}): inbounds gives poison"
+                f"offset {shown} is outside {target.name} ({extent}): inbounds gives poison"
             )
 
 
@@ -103,7 +114,8 @@ def _check_wrapping(
             fits = all(-half <= n < half for n in (signed(index, term.bits), offset, total))
             if not (fits and 0 <= address + total <= mask):
                 flag = "inbounds" if "inbounds" in flags else "nusw"
-                raise MakesPoison(f"adding {total} wraps the address: {flag} gives poison")
+                added = show_number(total)
+                raise MakesPoison(f"adding {added} wraps the address: {flag} gives poison")
     if "nuw" in flags:
         for term, index in zip(terms, indices, strict=True):
             unsigned = index if term.bits > width else signed(index, term.bits) & mask

@@ -4,9 +4,11 @@ from irdebug.interp.bits import from_raw, scalar_from_bits, to_raw
 from irdebug.interp.lanes import lanewise
 from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site, instruction
+from irdebug.interp.shapes import check_holdable
 from irdebug.interp.stops import MakesPoison
 from irdebug.interp.taint import passed_on
 from irdebug.interp.values import Pointer, Value, ones, plain, scalars, signed
+from irdebug.interp.wording import show_number
 from irdebug.ir.types import PointerType
 
 
@@ -22,9 +24,10 @@ def trunc(site: Site) -> Handler:
     def kernel(a: int) -> int:
         result = a & ones(narrow)
         if nuw and result != a:
-            raise MakesPoison(f"{a} does not fit unsigned i{narrow}: nuw gives poison")
+            raise MakesPoison(f"{show_number(a)} does not fit unsigned i{narrow}: nuw gives poison")
         if nsw and signed(result, narrow) != signed(a, wide):
-            raise MakesPoison(f"{signed(a, wide)} does not fit signed i{narrow}: nsw gives poison")
+            shown = show_number(signed(a, wide))
+            raise MakesPoison(f"{shown} does not fit signed i{narrow}: nsw gives poison")
         return result
 
     return lanewise(site, kernel, lambda _, drawn: drawn[0])
@@ -36,7 +39,7 @@ def zext(site: Site) -> Handler:
 
     def kernel(a: int) -> int:
         if nneg and a >> bits - 1:
-            raise MakesPoison(f"{signed(a, bits)} is negative: nneg gives poison")
+            raise MakesPoison(f"{show_number(signed(a, bits))} is negative: nneg gives poison")
         return a
 
     return lanewise(site, kernel, lambda _, drawn: drawn[0])
@@ -87,6 +90,7 @@ def addrspacecast(site: Site) -> Handler:
 @instruction("bitcast")
 def bitcast(site: Site) -> Handler:
     layout, source, result = site.layout, site.operand_type(), site.type
+    check_holdable(layout, result)
 
     def same_pointers(machine: Machine, value: Value) -> Value:
         lanes = tuple(scalars(value))

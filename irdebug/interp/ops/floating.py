@@ -8,6 +8,7 @@ from irdebug.interp.lanes import lanewise
 from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.stops import MakesPoison
 from irdebug.interp.values import Value, signed
+from irdebug.interp.wording import show_number
 
 _OPERATIONS = {"fadd": "add", "fsub": "sub", "fmul": "mul", "fdiv": "div", "frem": "fmod"}
 # The outcomes for which each predicate holds. "?" is unordered.
@@ -66,7 +67,7 @@ def from_integer(site: Site) -> Handler:
 
     def kernel(value: int) -> Value:
         if nneg and value >> bits - 1:
-            raise MakesPoison(f"{signed(value, bits)} is negative: nneg gives poison")
+            raise MakesPoison(f"{show_number(signed(value, bits))} is negative: nneg gives poison")
         number = signed(value, bits) if is_signed else value
         if narrow and abs(number) <= _EXACT_IN_DOUBLE:
             return narrow(float(number))

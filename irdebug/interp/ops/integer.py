@@ -10,6 +10,7 @@ from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.stops import MakesPoison, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Drawn, Poison, Value, ones, signed
+from irdebug.interp.wording import show_number
 from irdebug.ir.types import PointerType
 
 Binary = Callable[[int, int], int]
@@ -24,6 +25,10 @@ _RELATIONS: dict[str, Callable[[int, int], bool]] = {
 }
 
 
+def _written(a: int, symbol: str, b: int) -> str:
+    return f"{show_number(a)} {symbol} {show_number(b)}"
+
+
 def _overflow_checked(site: Site, symbol: str, exact: Binary, *, shift: bool = False) -> Kernel:
     bits, nsw, nuw = site.lane_bits(), "nsw" in site.flags, "nuw" in site.flags
     mask = ones(bits)
@@ -31,13 +36,13 @@ def _overflow_checked(site: Site, symbol: str, exact: Binary, *, shift: bool = F
     def kernel(a: int, b: int) -> int:
         result = exact(a, b)
         if nuw and not 0 <= result <= mask:
-            raise MakesPoison(f"{a} {symbol} {b} does not fit unsigned i{bits}: nuw gives poison")
+            shown = _written(a, symbol, b)
+            raise MakesPoison(f"{shown} does not fit unsigned i{bits}: nuw gives poison")
         if nsw:
             left, right = signed(a, bits), b if shift else signed(b, bits)
             if exact(left, right) != signed(result & mask, bits):
-                raise MakesPoison(
-                    f"{left} {symbol} {right} does not fit signed i{bits}: nsw gives poison"
-                )
+                shown = _written(left, symbol, right)
+                raise MakesPoison(f"{shown} does not fit signed i{bits}: nsw gives poison")
         return result & mask
 
     return kernel
@@ -82,9 +87,9 @@ def shift(site: Site) -> Handler:
 
     def kernel(a: int, b: int) -> Value:
         if b >= bits:
-            raise MakesPoison(f"shifting i{bits} by {b} gives poison")
+            raise MakesPoison(f"shifting i{bits} by {show_number(b)} gives poison")
         if exact and a & ones(b):
-            raise MakesPoison(f"{a} >> {b} loses bits that are set: exact gives poison")
+            raise MakesPoison(f"{_written(a, '>>', b)} loses bits that are set: exact gives poison")
         return checked(a, b)
 
     return lanewise(site, kernel, masks.of_shift(move))
@@ -99,10 +104,11 @@ def division(site: Site) -> Handler:
         if is_signed:
             a, b = signed(a, bits), signed(b, bits)
             if b == -1 and a == -1 << bits - 1:
-                raise UndefinedBehavior("division-overflow", f"{a} / -1 does not fit i{bits}")
+                message = f"{show_number(a)} / -1 does not fit i{bits}"
+                raise UndefinedBehavior("division-overflow", message)
         quotient = abs(a) // abs(b) * (-1 if (a < 0) != (b < 0) else 1)
         if exact and quotient * b != a:
-            raise MakesPoison(f"{a} / {b} leaves a remainder: exact gives poison")
+            raise MakesPoison(f"{_written(a, '/', b)} leaves a remainder: exact gives poison")
         return (quotient if wants_quotient else a - quotient * b) & ones(bits)
 
     divide = on_scalars(bits, kernel, masks.UNSIGNED_DIVISION.get(opcode))
@@ -129,8 +135,8 @@ def icmp(site: Site) -> Handler:
 
     def kernel(a: int, b: int) -> int:
         if samesign and (a ^ b) >> bits - 1:
-            left, right = signed(a, bits), signed(b, bits)
-            raise MakesPoison(f"{left} and {right} differ in sign: samesign gives poison")
+            both = _written(signed(a, bits), "and", signed(b, bits))
+            raise MakesPoison(f"{both} differ in sign: samesign gives poison")
         return int(holds(a ^ flip, b ^ flip))
 
     if not isinstance(site.operand_type().scalar, PointerType):

@@ -11,6 +11,7 @@ from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.stops import UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value
+from irdebug.interp.wording import show_number
 from irdebug.ir.module import Function
 from irdebug.ir.operands import GlobalRef, Local
 from irdebug.ir.types import ArrayType
@@ -39,7 +40,8 @@ def alloca(site: Site) -> Handler:
     def run(machine: Machine, count: Value) -> Pointer:
         count = defined(machine, count, "the size of an alloca", "invalid-allocation")
         if count * stride >> index_bits:
-            message = f"{count} elements of {stride} bytes overflow a {index_bits}-bit size"
+            asked = f"{show_number(count)} elements of {stride} bytes"
+            message = f"{asked} overflow a {index_bits}-bit size"
             raise UndefinedBehavior("invalid-allocation", message)
         type_ = element if count == 1 else ArrayType(count, element)
         frame = machine.frames[-1]

@@ -4,6 +4,7 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.taint import link, new_poison, passed_on
 from irdebug.interp.values import Drawn, Poison, Value, ones, plain
+from irdebug.interp.wording import show_number
 from irdebug.ir.types import Type
 
 
@@ -13,7 +14,7 @@ def _poison_for(machine: Machine, index: Value, lanes: int) -> Value:
         return passed_on(machine, index)
     if plain(index) < lanes:
         return None
-    reason = f"a vector of {lanes} has no lane {plain(index)}: that gives poison"
+    reason = f"a vector of {lanes} has no lane {show_number(plain(index))}: that gives poison"
     return new_poison(machine, reason, index.origin if type(index) is Drawn else None)
 
 
