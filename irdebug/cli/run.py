@@ -4,6 +4,7 @@ The program's output goes to standard output, and reports to standard error.
 The exit status is the program's own, or 1 if the run did not end well.
 """
 
+import gc
 import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any
@@ -47,6 +48,7 @@ def main(options: Namespace) -> int:
     elif options.verbose:
         machine.tracer = _print_result
     streams = Streams(machine, echo=not options.json)
+    gc.disable()  # a run makes no cyclic garbage, and scanning its heap would take a third of it
     while not machine.outcome:
         machine.run(machine.steps + _STEPS_BETWEEN_FLUSHES)
         streams.update()
