@@ -10,6 +10,7 @@ from irdebug.interp.stops import LimitReached
 
 _base = attrgetter("base")
 _NO_BYTES = bytearray()
+_NO_ENTRIES: dict[int, Any] = {}
 _SAVED_OBJECT_BYTES = 1000
 _LISTED_OBJECT_BYTES = 50
 
@@ -58,7 +59,8 @@ class Memory:
     def allocate(self, kind: str, name: str, size: int, alignment: int) -> MemoryObject:
         """A zeroed object outside the stack."""
         base = least_aligned(self.next_address, alignment)
-        self._check_room(name, size, base, self.stack_base)
+        if base + size >= self.stack_base or 0 < self.limit < self.used + size:
+            self._check_room(name, size, base, self.stack_base)
         self.next_address = base + size + 1  # the gap keeps one-past-the-end out of the next
         created = self.create(kind, name, base, size)
         if kind not in ("function", "block"):
@@ -85,9 +87,11 @@ class Memory:
         return created
 
     def free(self, freed: MemoryObject, moment: Moment) -> None:
+        freed.fields = None
         self.touch(freed)
         freed.state, freed.ended = FREED, moment
-        freed.data, freed.marks, freed.pointers, freed.taints = _NO_BYTES, None, {}, {}
+        freed.data, freed.marks = _NO_BYTES, None
+        freed.pointers = freed.taints = _NO_ENTRIES
         self.used -= freed.size
         self.listed.pop(freed.id, None)
         if freed.exposed:
@@ -112,7 +116,9 @@ class Memory:
 
     def touch(self, target: MemoryObject) -> None:
         """Call before any change to an object."""
-        target.fields = target.writable = None
+        target.writable = None
+        if target.fields:
+            target.fields = [None] * target.size
         if target.epoch != self.epoch and self._newest:
             target.epoch = self.epoch
             self._newest.keep(target, target.save())

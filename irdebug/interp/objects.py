@@ -18,6 +18,9 @@ POINTER_HEAD = 4  # the first byte of `MemoryObject.pointers[offset]`
 POINTER_TAIL = 5
 ALL_UNWRITTEN = bytes([UNWRITTEN])  # to be repeated
 
+# Heap objects up to this size have `fields`, if an offset in them tells an address's alignment.
+FIELDS_SIZE, FIELDS_ALIGNMENT = 128, 16
+
 # The state of an object.
 LIVE = 0
 DORMANT = 1  # an alloca outside its lifetime markers
@@ -76,7 +79,7 @@ class MemoryObject:
         self.constant = False
         self.allocated = _AT_START
         self.epoch = 0
-        # The fast tier's own: that it may write here, and what it has written.
+        # The fast tier's own: that it may write here, and ready values (see fast/fields.py).
         self.writable: object = None
         self.fields: list[object] | None = None
 
@@ -115,7 +118,7 @@ class MemoryObject:
         """Take over what `save` returned, which must not be used again."""
         self.data, self.marks, self.pointers, self.taints = saved[:4]
         self.unwritten_by, self.state, self.ended, self.exposed = saved[4:]
-        self.fields = None
+        self.fields = self.fields and [None] * self.size
 
 
 NOWHERE = MemoryObject(-1, "none", "null", 0, 0)  # what null and its offsets are based on

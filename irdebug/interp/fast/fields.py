@@ -1,28 +1,19 @@
-"""Small heap objects also keep what generated code stored in them as ready values.
+"""Small heap objects also keep what generated code loaded or stored as ready values.
 
 Following a pointer through an object's bytes, marks and pointers misses the processor's cache a
 dozen times. `MemoryObject.fields` is one list with an entry for each byte. A field at offset f has
 its kind at f and its parts after that. One of eight bytes also has UPPER at f + 4, so that a store
-to either half spoils it. `Memory.touch` drops the list.
+to either half spoils it. `Memory.touch` empties the list.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from irdebug.interp.fast.variables import Ptr, Variable
+from irdebug.interp.fast.variables import Ptr, Real, Variable
 from irdebug.interp.fast.writer import Writer
-from irdebug.interp.objects import MemoryObject
+from irdebug.interp.objects import FIELDS_ALIGNMENT
 
-_LARGEST = 128
-_ALIGNMENT = 16  # of the object, so that an offset tells the alignment of an address
 _SIZES = (4, 8)
-_HEAP_KINDS = ("malloc", "new", "new[]", "rust")
-
-
-def fresh_fields(target: MemoryObject) -> list[object] | None:
-    if target.size > _LARGEST or target.kind not in _HEAP_KINDS or target.base % _ALIGNMENT:
-        return None
-    return [None] * target.size
 
 
 def _tag(w: Writer, *kind: object) -> str:
@@ -37,7 +28,7 @@ def _parts(at: Ptr, value: Variable) -> str:
 def unless_remembered(w: Writer, at: Ptr, size: int, into: Variable) -> Iterator[None]:
     """Around the ordinary way of loading."""
     align = w.here.align
-    if at.size is not None or size not in _SIZES or align > _ALIGNMENT:
+    if at.size is not None or size not in _SIZES or align > FIELDS_ALIGNMENT:
         yield
         return
     found = ["x is not None", f"x[{at.offset}] is {_tag(w, type(into), size)}"]
@@ -48,10 +39,12 @@ def unless_remembered(w: Writer, at: Ptr, size: int, into: Variable) -> Iterator
     w.emit(f"if {' and '.join(found)}: {into.parts} = {_parts(at, into)}")
     with w.block("else"):
         yield
+        if align >= size and not isinstance(into, Real):  # which may yet prove to be NaN
+            remember(w, at, size, into)
 
 
 def remember(w: Writer, at: Ptr, size: int, value: Variable) -> None:
-    """After a store."""
+    """After an access."""
     if at.size is not None or w.here.align < size:
         return forget(w, at)
     w.emit(f"x = {at.object}.fields")

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from irdebug.interp.code import Code
 from irdebug.interp.fast import functions
 from irdebug.interp.fast.exits import Bail, Declined, Finish, Listing
-from irdebug.interp.fast.fields import fresh_fields
 from irdebug.interp.fast.stacks import Growth
 from irdebug.interp.objects import NOWHERE, MemoryObject
 from irdebug.interp.registry import without_types
@@ -142,9 +141,10 @@ class Unit:
     def _permit(self, target: MemoryObject) -> None:
         if target.constant or target.id < 0 or target.id in self.mode.watched:
             raise Bail
-        fields = target.fields
-        self.machine.memory.touch(target)
-        target.fields = fields or fresh_fields(target)
+        if target.epoch != (memory := self.machine.memory).epoch:
+            fields = target.fields
+            memory.touch(target)
+            target.fields = fields
         target.writable = self.namespace["PERMIT"]
 
     def _finish(self, left: int, result: Value) -> None:

@@ -6,7 +6,7 @@ from irdebug.interp.access import history, resolve, store
 from irdebug.interp.contents import copy_bytes
 from irdebug.interp.libc.calling import bind, c_function
 from irdebug.interp.machine import Machine
-from irdebug.interp.objects import ALL_UNWRITTEN, FREED, MemoryObject
+from irdebug.interp.objects import ALL_UNWRITTEN, FIELDS_ALIGNMENT, FIELDS_SIZE, FREED, MemoryObject
 from irdebug.interp.registry import Builder, external_matcher
 from irdebug.interp.stops import UndefinedBehavior
 from irdebug.interp.values import NULL, Pointer
@@ -29,6 +29,8 @@ def allocate(
     created.allocated = machine.now
     if not zeroed:
         created.marks = bytearray(ALL_UNWRITTEN) * size
+    if size <= FIELDS_SIZE and alignment >= FIELDS_ALIGNMENT:
+        created.fields = [None] * size
     return Pointer(created)
 
 
