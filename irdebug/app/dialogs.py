@@ -62,13 +62,14 @@ class Picker(Dialog):
         self._shown = list(request.choices)
         self._list = OptionList(compact=True)
         self._list.can_focus = False
+        self._detail = Static(id="detail")
         self._label_width = 0
 
     def compose(self) -> ComposeResult:
         with self.frame(self._request.title, "Enter chooses, Esc cancels"):
             yield Input(placeholder="Type to filter", compact=True)
             yield self._list
-            yield self.label(id="detail")
+            yield self._detail
 
     def on_mount(self) -> None:
         start = max(self._request.current - _OFFERED // 2, 0)
@@ -102,7 +103,9 @@ class Picker(Dialog):
 
     def _tell_in_full(self) -> None:
         """Where the list cuts details short, the chosen one stands whole below it."""
-        at, note = self._list.highlighted, self.query_one("#detail", Static)
+        if not self._detail.is_attached:  # the dialog closed before it was painted
+            return
+        at, note = self._list.highlighted, self._detail
         room = self._list.size.width - self._label_width - 3
         note.display = at is None or any(len(choice.detail) > room for choice in self._shown)
         text = "Nothing matches." if at is None else self._shown[at].detail

@@ -8,7 +8,7 @@ REPORT_KINDS = frozenset(
     out-of-bounds misaligned write-to-constant overlapping-copy
     use-after-free use-after-return outside-lifetime null-pointer invalid-pointer
     invalid-free double-free mismatched-free invalid-allocation
-    invalid-call mismatched-call invalid-branch
+    invalid-call mismatched-call invalid-branch vector-length
     invalid-format format-mismatch unwritten-string invalid-stream
     undef-drawn undef-observed data-race barrier-divergence
     abort assertion panic trap unsupported
