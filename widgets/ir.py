@@ -137,10 +137,10 @@ class IRPane(Pane):
     def _row_of_each_line(self, rows: Sequence[Row]) -> Sequence[int]:
         """Comments wrap. Instructions do not, so that their results stay in a column."""
         lines, width = self.session.module.lines, self.columns
-        key = (width, self.session.search)
+        key = (self.session.module, width, self.session.search)
         if len(lines) > _MOST_TO_WRAP:
             return ()
-        if key != self._wrapping[0] or Change.PROGRAM in self.changes:
+        if key != self._wrapping[0]:
             heights = (
                 len(wrapped(rows[index], width)) if _PROSE.match(text) else 1
                 for index, text in enumerate(lines)

@@ -153,6 +153,17 @@ async def test_a_step_waits_for_the_one_before_it(monkeypatch):
 
 
 @asynchronous
+async def test_a_pane_can_draw_before_it_hears_of_a_new_program():
+    session = demo("lds")
+    async with Screen(session, (80, 24)) as screen:
+        await screen.press("home")
+        session.execute("demo poison")
+        screen.app.workspace.panes["ir"].redraw()
+        assert "LDS" not in screen.text("ir")
+        assert "i32" in screen.text("ir")
+
+
+@asynchronous
 async def test_the_console_completes_and_recalls():
     session = demo("poison")
     async with Screen(session) as screen:
