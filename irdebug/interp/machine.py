@@ -112,7 +112,7 @@ class Machine:
 
     @property
     def now(self) -> Moment:
-        return quickly(Moment, (self.steps, self.frames[-1].instruction if self.frames else None))
+        return quickly(Moment, (self.steps, self.instruction))
 
     # Running
 

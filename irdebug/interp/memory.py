@@ -59,8 +59,7 @@ class Memory:
     def allocate(self, kind: str, name: str, size: int, alignment: int) -> MemoryObject:
         """A zeroed object outside the stack."""
         base = least_aligned(self.next_address, alignment)
-        if base + size >= self.stack_base or 0 < self.limit < self.used + size:
-            self._check_room(name, size, base, self.stack_base)
+        self._check_room(name, size, base, self.stack_base)
         self.next_address = base + size + 1  # the gap keeps one-past-the-end out of the next
         created = self.create(kind, name, base, size)
         if kind not in ("function", "block"):

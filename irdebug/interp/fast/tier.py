@@ -81,7 +81,6 @@ class Tier:
             return resumable.distances[frame.pc]
         before = machine.steps
         frames = self._resume(unit, resumable, frame, budget)
-        self.steps += machine.steps - before
         return self._pause_after(machine.steps - before - ENTERING - frames * _HANDING_OVER_A_FRAME)
 
     def _unit_for(self, traps: "Traps") -> Unit:
@@ -127,10 +126,8 @@ class Tier:
         machine, (unit, generator) = self._machine, self.waiting.pop(frame)
         if budget < len(frame.code.instructions) or len(machine.frames) <= machine.traps.depth:
             handover.settle(unit, frame, generator)
-            return 1
-        before = machine.steps
-        self._enter(unit, frame, budget, lambda: generator, budget)
-        self.steps += machine.steps - before
+        else:
+            self._enter(unit, frame, budget, lambda: generator, budget)
         return 1
 
     def _enter(
@@ -138,13 +135,15 @@ class Tier:
     ) -> int:
         """Code that resumes a frame never returns, unless it is a generator that can wait."""
         unit.begin(budget)
-        self._running = unit
+        self._running, before = unit, self._machine.steps
         try:
             generator = start()
             handover.pause(unit, frame, generator.send(sent))
         except (*BAILS, Finish, Stop, Exited, UnsizedType, MemoryError) as reason:
             self._running = None
             return handover.hand_over(unit, frame, reason)
+        finally:
+            self.steps += self._machine.steps - before
         self._running, self.waiting[frame] = None, (unit, generator)
         return 0
 
