@@ -1,7 +1,6 @@
 """The one way to start a run, whatever its entry function."""
 
 import re
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -14,7 +13,6 @@ from irdebug.interp.options import RunOptions
 from irdebug.interp.program import LDS_ADDRESS_SPACE
 from irdebug.ir.module import Function, Module
 from irdebug.ir.types import VOID
-from irdebug.toolchain.process import start_llvm_early
 
 if TYPE_CHECKING:
     from irdebug.gpu.lds import Placement
@@ -93,8 +91,6 @@ def _placement(kernel: Function, target: TargetOptions) -> "Placement":
     variables = kernel.module.globals.values()
     if not any(variable.address_space == LDS_ADDRESS_SPACE for variable in variables):
         return Placement()
-    if "networkx" not in sys.modules:
-        start_llvm_early(3)  # they load while we import it
     from irdebug.analysis.lds.report import kernel_layout
 
     try:

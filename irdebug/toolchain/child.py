@@ -1,15 +1,16 @@
-"""The program that holds LLVM. It answers one request and exits.
+"""The program that holds LLVM. It loads it once, and answers each question in a fork.
 
-Standard input is a line of JSON and then the module. Standard output is the resulting text.
-Standard error is LLVM's log, which ends with its complaint when the exit status is not 0.
-It is run by path and imports nothing of irdebug, so that it starts quickly.
+A question is a line of JSON and then the module. The fork writes a mark and its process id, and
+waits for a space. It writes LLVM's log, the mark and the resulting text. Then come the mark and
+its exit status. This is run by path and imports nothing of irdebug, so that it starts quickly.
 """
 
 import json
 import os
 import re
+import signal
 import sys
-from typing import Any
+from typing import Any, NoReturn
 
 import llvmlite.binding as llvm
 
@@ -89,23 +90,37 @@ def describe(source: bytes, request: Request) -> str:
 JOBS = {job.__name__: job for job in (parse, codegen, codegen_each, optimize, describe)}
 
 
-def main() -> None:
-    request = json.loads(sys.stdin.buffer.readline())
+def send(text: str) -> None:
+    sys.stdout.buffer.write(text.encode())
+    sys.stdout.buffer.flush()
+
+
+def answer(request: Request, source: bytes, mark: str) -> NoReturn:
+    send(f"\n{mark}\n{os.getpid()}\n")
+    if not os.read(0, 1):  # start nothing that the asker could not kill
+        os._exit(1)
+    for option in request["options"]:
+        llvm.set_option("irdebug", option)
+    try:
+        send(mark + JOBS[request["job"]](source, request))
+    except (RuntimeError, ValueError) as problem:
+        send(f"{problem}\n")
+        os._exit(3)
+    os._exit(0)  # tearing a large module down takes as long as reading it
+
+
+def main(mark: str) -> None:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     llvm.initialize_native_asmparser()
-    for option in request["options"]:
-        llvm.set_option("irdebug", option)
-    status = 0
-    try:
-        sys.stdout.buffer.write(JOBS[request["job"]](sys.stdin.buffer.read(), request).encode())
-    except (RuntimeError, ValueError) as problem:
-        sys.stderr.buffer.write(f"{problem}\n".encode())
-        status = 3
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(status)  # tearing a large module down takes as long as reading it
+    if can_fork := hasattr(os, "fork"):  # on Windows, one question is all
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if it is ignored, there is no exit status
+    for request in map(json.loads, sys.stdin.buffer):
+        source = sys.stdin.buffer.read(request["size"])
+        if not can_fork or os.fork() == 0:
+            answer(request, source, mark)
+        send(f"\n{mark}\n{os.waitstatus_to_exitcode(os.wait()[1])}\n")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

@@ -89,7 +89,8 @@ def compile_file(path: str, options: CompileOptions) -> Compiled:
         if driver[1:2] in (["cc"], ["c++"]):  # asked for both, zig writes only the rule
             # It takes -O1 for -O2, and repeats no warning for a file that is in its cache.
             command += ["-Xclang", f"-O{options.level}"]
-            command += ["-fno-vectorize", "-fno-slp-vectorize"] * (options.level == "1")
+            if options.level == "1":
+                command += ["-fno-vectorize", "-fno-slp-vectorize"]
             env = os.environ | {f"ZIG_{kind}_CACHE_DIR": folder for kind in ("LOCAL", "GLOBAL")}
             done = run_tool([*command, *to_output], env=env)
             run_tool([*command, "-o", str(Path(folder) / "unused.ll"), *to_rule], env=env)

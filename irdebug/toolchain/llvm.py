@@ -1,4 +1,4 @@
-"""Questions for llvmlite's LLVM. Each is one child process, since LLVM aborts on bad input
+"""Questions for llvmlite's LLVM. Each gets a process of its own, since LLVM aborts on bad input
 and its options are process-wide."""
 
 import json
@@ -6,9 +6,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from subprocess import CompletedProcess
 
 from irdebug.errors import InputError
-from irdebug.toolchain.process import LLVM_CHILD, run_tool
+from irdebug.toolchain.process import run_llvm
 
 _REFUSED = 3  # the child's exit status when LLVM reported an error and lived
 _SEPARATOR = "\0irdebug: next module\0"
@@ -24,6 +25,14 @@ class Answer:
     text: str  # the printed module or assembly; empty on failure
     log: str  # LLVM's standard error, which holds whatever the options asked for
     status: int
+
+    @classmethod
+    def of(cls, done: CompletedProcess[bytes]) -> "Answer":
+        text, log = (
+            stream.decode(errors="replace").replace("\r\n", "\n")
+            for stream in (done.stdout, done.stderr)
+        )
+        return cls(text, log, done.returncode)
 
     @property
     def failed(self) -> bool:
@@ -52,13 +61,8 @@ class Answer:
 
 
 def _ask(job: str, source: bytes, options: Sequence[str] = (), **details: object) -> Answer:
-    request = json.dumps({"job": job, "options": list(options), **details})
-    done = run_tool(LLVM_CHILD, request.encode() + b"\n" + source)
-    text, log = (
-        stream.decode(errors="replace").replace("\r\n", "\n")
-        for stream in (done.stdout, done.stderr)
-    )
-    return Answer(text, log, done.returncode)
+    request = json.dumps({"job": job, "size": len(source), "options": list(options), **details})
+    return Answer.of(run_llvm(request.encode() + b"\n" + source))
 
 
 def parse(source: str | bytes, *, triple: str = "", verify: bool = True) -> Answer:

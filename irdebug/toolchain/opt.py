@@ -22,12 +22,8 @@ def find_opt(named: str) -> str:
 def run_opt(path: str, ir: str, passes: str, limit: int | None = None) -> Answer:
     """With a limit, only that many passes run, besides those that LLVM may not skip."""
     limited = [] if limit is None else [f"-opt-bisect-limit={limit}"]
-    done = run_tool([path, f"-passes={passes}", *limited, "-S", "-o", "-", "-"], ir.encode())
-    text, log = (
-        stream.decode(errors="replace").replace("\r\n", "\n")
-        for stream in (done.stdout, done.stderr)
-    )
-    return Answer(text, log, done.returncode)
+    command = [path, f"-passes={passes}", *limited, "-S", "-o", "-", "-"]
+    return Answer.of(run_tool(command, ir.encode()))
 
 
 def check_pipeline(path: str, passes: str) -> None:

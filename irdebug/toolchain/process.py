@@ -1,22 +1,26 @@
-"""Running a child process that can be cancelled and never outlives us."""
+"""Running child processes that can be cancelled and never outlive us."""
 
 import atexit
-import subprocess
+import os
+import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from itertools import takewhile
 from pathlib import Path
-from threading import Lock
+from subprocess import PIPE, STDOUT, CompletedProcess, Popen
 from typing import TypeVar
 
 from irdebug.errors import Cancelled, InputError
 
 T = TypeVar("T")
-LLVM_CHILD = (sys.executable, "-P", str(Path(__file__).with_name("child.py")))
+_MARK = os.urandom(16).hex().encode()  # random, so that no module can contain it
+_LLVM_CHILD = (sys.executable, "-P", str(Path(__file__).with_name("child.py")), _MARK.decode())
+_KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
 
-_running: dict["subprocess.Popen[bytes]", "CancelScope | None"] = {}
-_early: list["subprocess.Popen[bytes]"] = []
-_taking = Lock()
+_running: dict[int, "CancelScope | None"] = {}  # by process id
+_idle: list[Popen[bytes]] = []  # LLVMs that wait for a question
 _scope: ContextVar["CancelScope | None"] = ContextVar("scope", default=None)
 
 
@@ -36,9 +40,9 @@ class CancelScope:
 
     def cancel(self) -> None:
         self.cancelled = True
-        for child, scope in list(_running.items()):
+        for pid, scope in list(_running.items()):
             if scope is self:
-                child.kill()
+                _kill(pid)
 
 
 def check_cancelled() -> None:
@@ -48,40 +52,92 @@ def check_cancelled() -> None:
         raise Cancelled
 
 
-def _start(command: Sequence[str], env: dict[str, str] | None) -> "subprocess.Popen[bytes]":
-    pipe = subprocess.PIPE
+def _kill(pid: int) -> None:
+    with suppress(OSError):  # it has just ended
+        os.kill(pid, _KILL)
+
+
+@contextmanager
+def _cancellable(pid: int) -> Iterator[None]:
+    """Kill the process if the scope is cancelled, or if the wait for it is interrupted."""
+    _running[pid] = _scope.get()
     try:
-        child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=env)
+        check_cancelled()
+        yield
+    except BaseException:
+        _kill(pid)
+        raise
+    finally:
+        del _running[pid]
+    check_cancelled()
+
+
+def _start(command: Sequence[str], stderr: int, env: dict[str, str] | None = None) -> Popen[bytes]:
+    try:
+        return Popen(command, stdin=PIPE, stdout=PIPE, stderr=stderr, env=env)
     except OSError as problem:
         raise InputError(f"Cannot run {command[0]}: {problem.strerror}.") from None
-    _running[child] = None
-    return child
-
-
-def start_llvm_early(questions: int = 1) -> None:
-    """So that the next questions find LLVM loaded, and waiting for its input."""
-    _early.extend(_start(LLVM_CHILD, None) for _ in range(questions - len(_early)))
 
 
 def run_tool(
     command: Sequence[str], stdin: bytes = b"", env: dict[str, str] | None = None
-) -> "subprocess.CompletedProcess[bytes]":
+) -> CompletedProcess[bytes]:
     """Run a program to its end, with no shell and away from the terminal."""
-    with _taking:
-        child = _early.pop(0) if _early and command is LLVM_CHILD else _start(command, env)
-    _running[child] = _scope.get()
-    with child:
-        try:
-            check_cancelled()
-            stdout, stderr = child.communicate(stdin)
-        finally:
-            child.kill()
-            del _running[child]
-    check_cancelled()
-    return subprocess.CompletedProcess(command, child.returncode, stdout, stderr)
+    with _start(command, PIPE, env) as child, _cancellable(child.pid):
+        stdout, stderr = child.communicate(stdin)
+    return CompletedProcess(command, child.returncode, stdout, stderr)
+
+
+def start_llvm_early() -> None:
+    """So that the next question finds LLVM loaded."""
+    if not _idle:
+        _idle.append(_start(_LLVM_CHILD, STDOUT))
+
+
+def run_llvm(question: bytes) -> CompletedProcess[bytes]:
+    """Ask a child.py, whose docstring has the protocol. Its log is the standard error."""
+    llvm, status = _take_llvm(), b""
+    try:
+        output, fork = _exchange(llvm, question)
+        if fork:
+            with _cancellable(int(fork)):
+                output, status = _exchange(llvm, b" ")
+        log, _, text = output.partition(_MARK)
+        return CompletedProcess(_LLVM_CHILD, int(status or llvm.wait()), text, log)
+    finally:
+        if status:
+            _idle.append(llvm)
+        else:
+            llvm.communicate()  # it ends when its input does
+
+
+def _take_llvm() -> Popen[bytes]:
+    with suppress(IndexError):  # none is idle
+        if (llvm := _idle.pop()).poll() is None:
+            return llvm
+    return _start(_LLVM_CHILD, STDOUT)
+
+
+def _exchange(llvm: Popen[bytes], message: bytes) -> tuple[bytes, bytes]:
+    """What LLVM writes before its next mark, and the number after that; b"" if it has ended."""
+    assert llvm.stdin and llvm.stdout
+    with suppress(OSError):  # it has ended, and its output tells why
+        llvm.stdin.write(message)
+        llvm.stdin.flush()
+    output = b"".join(takewhile(lambda line: line != _MARK + b"\n", llvm.stdout))
+    number = llvm.stdout.readline()
+    return output.removesuffix(b"\n") if number else output, number
 
 
 @atexit.register
-def kill_running_tools() -> None:
-    for child in list(_running):
-        child.kill()
+def _end_tools() -> None:
+    for pid in list(_running):
+        _kill(pid)
+    for llvm in _idle:
+        with llvm:
+            llvm.kill()
+
+
+if hasattr(os, "register_at_fork"):  # a fork of ours must not share the pipes, or kill the tools
+    os.register_at_fork(after_in_child=_idle.clear)
+    os.register_at_fork(after_in_child=_running.clear)
