@@ -1,9 +1,20 @@
+import signal
+
 import pytest
+
+
+def pytest_configure():
+    """A shell's background job ignores SIGINT, and the programs that tests start inherit that."""
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for number in (signal.SIGTERM, signal.SIGCHLD):
+        signal.signal(number, signal.SIG_DFL)
 
 
 @pytest.fixture(autouse=True)
 def private_settings(tmp_path, monkeypatch):
-    """No test reads or writes the settings of whoever runs it."""
+    """No test reads or writes the settings of whoever runs it, or sees their terminal."""
     monkeypatch.setattr("irdebug.app.app.settings_path", lambda: tmp_path / "settings.json")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
-    monkeypatch.delenv("NO_COLOR", raising=False)
+    for name in ("NO_COLOR", "COLUMNS", "LINES"):
+        monkeypatch.delenv(name, raising=False)

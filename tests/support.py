@@ -1,5 +1,7 @@
 """What tests share: loading IR text, running the command line, and finding oracles."""
 
+import gc
+import io
 import json
 import os
 import shutil
@@ -8,9 +10,11 @@ import sys
 from functools import cache
 from pathlib import Path
 from textwrap import dedent
+from unittest.mock import patch
 
 import pytest
 
+from irdebug.cli.main import main
 from irdebug.ir.load import load_text
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -24,10 +28,25 @@ def module(text):
 
 
 def cli(*words, stdin=b""):
-    """Run `irdebug` as a user would. No input may ever give a traceback."""
-    command = [sys.executable, "-m", "irdebug", *map(str, words)]
-    done = subprocess.run(command, input=stdin, capture_output=True, timeout=300, check=False)
-    done.stdout, done.stderr = done.stdout.decode(errors="replace"), done.stderr.decode()
+    """Run `irdebug` with pipes for streams, in this process. No input may give a traceback."""
+    words = list(map(str, words))
+    streams = {
+        name: io.TextIOWrapper(io.BytesIO(content), encoding="utf-8")
+        for name, content in [("stdin", stdin), ("stdout", b""), ("stderr", b"")]
+    }
+    with (
+        patch.multiple(sys, __stdout__=streams["stdout"], **streams),
+        patch.multiple(gc, freeze=lambda: None, disable=lambda: None),  # this process lives on
+    ):
+        try:
+            status = main(words)
+        except SystemExit as stop:  # from argparse
+            status = stop.code
+    stdout, stderr = (streams[name].detach().getvalue() for name in ("stdout", "stderr"))
+    # The system keeps only the low byte of an exit status.
+    done = subprocess.CompletedProcess(
+        words, status & 0xFF, stdout.decode(errors="replace"), stderr.decode()
+    )
     assert "Traceback" not in done.stderr, done.stderr
     return done
 
@@ -46,6 +65,7 @@ def oracle(name):
     return path
 
 
+@cache
 def clang(source, *flags, language="c"):
     """The IR that clang 22 makes of source text."""
     command = [oracle("clang-22"), "-x", language, *flags, "-S", "-emit-llvm", "-o", "-", "-"]
