@@ -14,10 +14,10 @@ import sys
 import tempfile
 from collections import Counter
 
-from irdebug.analysis.backend import resolve
-from irdebug.analysis.sched.model import EXIT
-from irdebug.analysis.sched.query import schedule
-from irdebug.analysis.target import TargetOptions
+from irdebug.backend.codegen import resolve
+from irdebug.backend.target import TargetOptions
+from irdebug.features.sched.analysis.model import EXIT
+from irdebug.features.sched.analysis.query import schedule
 from irdebug.ir.load import load_file, load_text
 
 TARGETS = (

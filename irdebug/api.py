@@ -5,17 +5,17 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from irdebug.analysis import explore
-from irdebug.analysis.target import TargetOptions
+from irdebug.backend.target import TargetOptions
 from irdebug.cli.output import JSON_VERSION
+from irdebug.debug.expressions import evaluate
 from irdebug.errors import InputError
+from irdebug.features.undef.analysis import explore
 from irdebug.interp.export import export_value
 from irdebug.interp.options import RunOptions
 from irdebug.interp.reports import export_run
 from irdebug.ir.load import load_file, load_text
 from irdebug.ir.module import Module
 from irdebug.session import settings
-from irdebug.session.expressions import evaluate
 from irdebug.session.session import Session
 from irdebug.session.table import finish
 from irdebug.session.transcript import Transcript
@@ -100,19 +100,19 @@ class Program:
 
     def lds(self, **options: Any) -> Json:
         """The report of `irdebug lds`."""
-        from irdebug.cli.lds import plain_document
+        from irdebug.features.lds.cli import plain_document
 
         return _report(plain_document(self._module, _options(options)[1]))
 
     def sched(self, **options: Any) -> Json:
         """The report of `irdebug sched`."""
-        from irdebug.cli.sched import plain_document
+        from irdebug.features.sched.cli import plain_document
 
         return _report(plain_document(self._module, _options(options)[1]))
 
     def cfg(self, **options: Any) -> Json:
         """The report of `irdebug cfg`."""
-        from irdebug.cli.cfg_json import document
+        from irdebug.features.cfg.document import document
 
         return _report(document(self._module, _options(options)[1]))
 

@@ -3,8 +3,8 @@
 import asyncio
 from functools import wraps
 
-from irdebug.analysis.target import TargetOptions
 from irdebug.app.app import DebuggerApp
+from irdebug.backend.target import TargetOptions
 from irdebug.interp.options import RunOptions
 from irdebug.session.session import Session
 from irdebug.session.transcript import Transcript

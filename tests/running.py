@@ -4,7 +4,7 @@ import subprocess
 from functools import cache
 from pathlib import Path
 
-from irdebug.analysis import runs
+from irdebug.debug import runs
 from irdebug.interp.options import RunOptions
 from irdebug.interp.reports import export_run
 from irdebug.ir.load import load_text

@@ -3,7 +3,7 @@
 import random
 import struct
 
-from irdebug.analysis import runs
+from irdebug.debug import runs
 from irdebug.interp.machine import FOREVER, NO_TRAPS
 from irdebug.interp.objects import FREED, POINTER_HEAD, TAINTED, MemoryObject
 from irdebug.interp.options import RunOptions

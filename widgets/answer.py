@@ -2,8 +2,8 @@
 
 from typing import ClassVar
 
-from irdebug.rows import Row
 from irdebug.session.session import Change
+from irdebug.view.rows import Row
 from irdebug.widgets.paint import wrapped
 from irdebug.widgets.pane import Pane, View
 

@@ -9,10 +9,10 @@ from textual.strip import Strip
 
 from irdebug.demangle import demangle
 from irdebug.interp.reports import STATUS_WORDS
-from irdebug.rows import Row, Span
 from irdebug.session import panes
 from irdebug.session.session import Change
 from irdebug.text import counted
+from irdebug.view.rows import Row, Span
 from irdebug.widgets.base import SessionWidget
 from irdebug.widgets.paint import paint, palette_of, width_of, wrapped
 

@@ -4,16 +4,16 @@ import asyncio
 
 from textual import events
 
-from irdebug.analysis.cfg.graph import graph_of
-from irdebug.analysis.cfg.query import GpuFlow, gpu_flow, is_for_gpu
-from irdebug.analysis.cfg.views import sentence, summary
 from irdebug.errors import InputError
+from irdebug.features.cfg import pages as cfg_pages
+from irdebug.features.cfg.analysis.graph import graph_of
+from irdebug.features.cfg.analysis.query import GpuFlow, gpu_flow, is_for_gpu
+from irdebug.features.cfg.commands import VIEWS
+from irdebug.features.cfg.rows import sentence, summary
+from irdebug.features.cfg.state import CfgState, question, shown_function
 from irdebug.ir.module import Function
-from irdebug.rows import Row, Span
-from irdebug.session import cfg_pages
-from irdebug.session.cfg import CfgState, question, shown_function
-from irdebug.session.commands.cfg import VIEWS
 from irdebug.session.session import Change
+from irdebug.view.rows import Row, Span
 from irdebug.widgets.paint import wrapped
 from irdebug.widgets.pane import Pane, View
 from irdebug.widgets.waiting import Pending

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from irdebug.session import compare
+from irdebug.features.compare import pages as compare
 from irdebug.session.session import Change
 from irdebug.widgets.pane import Pane, View, empty
 

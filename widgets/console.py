@@ -8,9 +8,9 @@ from os.path import commonprefix
 
 from textual.strip import Strip
 
-from irdebug.rows import Row
 from irdebug.session.session import Session
 from irdebug.session.table import completions
+from irdebug.view.rows import Row
 from irdebug.widgets.base import SessionWidget
 from irdebug.widgets.paint import paint, palette_of, width_of
 

@@ -1,9 +1,9 @@
 """The pane that lists each draw of undef."""
 
+from irdebug.features.undef.pages import draw_rows
 from irdebug.interp.draws import MAX_LISTED
-from irdebug.rows import Row
 from irdebug.session.session import Change
-from irdebug.session.views.draws import draw_rows
+from irdebug.view.rows import Row
 from irdebug.widgets.pane import Pane, View, empty
 from irdebug.widgets.values import nothing_runs
 

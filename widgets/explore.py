@@ -1,8 +1,8 @@
 """The pane that groups how runs end under many choices of undef."""
 
-from irdebug.analysis import explore
-from irdebug.rows import prose
-from irdebug.session.views.draws import Outcomes
+from irdebug.features.undef.analysis import explore
+from irdebug.features.undef.pages import Outcomes
+from irdebug.view.rows import prose
 from irdebug.widgets.pane import Pane, View, empty
 
 

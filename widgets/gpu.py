@@ -4,14 +4,15 @@ from dataclasses import replace
 
 from textual import events
 
-from irdebug.analysis.runs import launch_target
+from irdebug.debug.runs import launch_target
+from irdebug.features.kernels import items as gpu_items
+from irdebug.features.kernels import lds as gpu_lds
+from irdebug.features.kernels.commands import VIEWS
+from irdebug.features.kernels.state import GpuState, launch_of, status
 from irdebug.gpu.launch import Launch
 from irdebug.gpu.lds import APERTURE, offset_of
-from irdebug.rows import Row, Span, prose
-from irdebug.session import gpu_items, gpu_lds
-from irdebug.session.commands.gpu import VIEWS
-from irdebug.session.gpu import GpuState, launch_of, status
 from irdebug.session.session import Change, Session
+from irdebug.view.rows import Row, Span, prose
 from irdebug.widgets.pane import Pane, View, empty
 
 _OLD_TARGET = (

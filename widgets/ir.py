@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
+from irdebug.features.reading.syntax import highlight, with_matches
+from irdebug.features.values.rows import held_spans, taint_meaning, value_spans
 from irdebug.interp.frames import Frame
 from irdebug.interp.values import Pointer
 from irdebug.ir.model import Instruction
-from irdebug.rows import LazyRows, Row, Span
 from irdebug.session.naming import search_pattern
 from irdebug.session.session import Change, Session
-from irdebug.session.views.values import held_spans, taint_meaning, value_spans
+from irdebug.view.rows import LazyRows, Row, Span
 from irdebug.widgets.paint import wrapped
 from irdebug.widgets.pane import Pane, View, empty
-from irdebug.widgets.syntax import highlight, with_matches
 
 _GLYPHS = {"poison": "!", "undef": "?"}
 _FRAMES_WITH_VALUES = 16

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 from textual import events
 
-from irdebug.analysis.lds import rows as lds_rows
-from irdebug.analysis.lds.calls import names_in
+from irdebug.backend.lds.calls import names_in
+from irdebug.debug.expressions import spelled
 from irdebug.errors import InputError
-from irdebug.rows import LazyRows, Row, Span, prose
-from irdebug.session.commands.lds import VIEWS
-from irdebug.session.expressions import spelled
-from irdebug.session.lds import Content, LdsState, content_of
+from irdebug.features.lds import rows as lds_rows
+from irdebug.features.lds.commands import VIEWS
+from irdebug.features.lds.state import Content, LdsState, content_of
+from irdebug.features.reading.syntax import highlight
 from irdebug.session.session import Change, Session
+from irdebug.view.rows import LazyRows, Row, Span, prose
 from irdebug.widgets.pane import Pane, View
-from irdebug.widgets.syntax import highlight
 from irdebug.widgets.waiting import Pending
 
 

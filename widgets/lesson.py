@@ -4,9 +4,9 @@ from typing import ClassVar
 
 from textual.strip import Strip
 
-from irdebug.rows import Row
-from irdebug.session.lessons.player import Progress, step_rows
+from irdebug.features.lessons.player import Progress, step_rows
 from irdebug.session.session import Change
+from irdebug.view.rows import Row
 from irdebug.widgets.paint import paint, palette_of
 from irdebug.widgets.pane import Pane, View
 

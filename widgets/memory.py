@@ -1,11 +1,11 @@
 """The memory pane: all live objects, or one of them opened."""
 
+from irdebug.debug.expressions import live_objects
+from irdebug.features.memory import rows as memory
 from irdebug.interp.machine import Machine
 from irdebug.interp.objects import MemoryObject
-from irdebug.rows import Row
-from irdebug.session.expressions import live_objects
 from irdebug.session.session import Change
-from irdebug.session.views import memory
+from irdebug.view.rows import Row
 from irdebug.widgets.pane import Pane, View, empty
 from irdebug.widgets.values import nothing_runs
 

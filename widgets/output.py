@@ -1,7 +1,7 @@
 """What the program has printed up to this step."""
 
-from irdebug.rows import Row
 from irdebug.session.session import Change
+from irdebug.view.rows import Row
 from irdebug.widgets.pane import Pane, View, empty
 
 _SHOWN_BYTES = 16 << 10

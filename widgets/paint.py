@@ -11,10 +11,10 @@ from rich.text import Text
 from textual.strip import Strip
 from textual.widget import Widget
 
-from irdebug.rows import Row, Span, plain_text
 from irdebug.text import one_line
 from irdebug.themes.builtin import DARK, PALETTES
 from irdebug.themes.palette import Palette, style_of
+from irdebug.view.rows import Row, Span, plain_text
 
 
 def palette_of(widget: Widget) -> Palette:

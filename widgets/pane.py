@@ -10,9 +10,9 @@ from textual import events
 from textual.strip import Strip
 
 from irdebug.errors import InputError
-from irdebug.rows import LazyRows, Row, Span, prose
 from irdebug.session.session import Change, Session
 from irdebug.themes.palette import Palette
+from irdebug.view.rows import LazyRows, Row, Span, prose
 from irdebug.widgets.base import SessionWidget
 from irdebug.widgets.paint import as_text, paint, palette_of, wrapped
 from irdebug.widgets.waiting import Pending, Waiter

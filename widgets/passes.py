@@ -4,10 +4,10 @@ from typing import ClassVar
 
 from textual import events
 
-from irdebug.analysis.passes.stages import Pipeline, trace_pipeline
-from irdebug.rows import Row
-from irdebug.session import passes
+from irdebug.features.passes import state as passes
+from irdebug.features.passes.analysis.stages import Pipeline, trace_pipeline
 from irdebug.session.session import Change
+from irdebug.view.rows import Row
 from irdebug.widgets.pane import Pane, View
 
 _LEAST_LISTED = 3

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Hashable
 from typing import Any, ClassVar
 
-from irdebug.analysis.sched import dag_view
-from irdebug.analysis.sched.query import schedule
-from irdebug.analysis.sched.styled import Line, Span
 from irdebug.errors import InputError
-from irdebug.rows import Row
-from irdebug.session import sched_pages, sched_state
-from irdebug.session.sched_state import SchedState
+from irdebug.features.sched import dag_view
+from irdebug.features.sched import pages as sched_pages
+from irdebug.features.sched import state as sched_state
+from irdebug.features.sched.analysis.query import schedule
+from irdebug.features.sched.state import SchedState
+from irdebug.features.sched.styled import Line, Span
 from irdebug.session.session import Change
+from irdebug.view.rows import Row
 from irdebug.widgets.pane import Pane, View
 from irdebug.widgets.waiting import Pending
 

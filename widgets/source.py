@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from irdebug.analysis.source.listing import Listing, indexed
+from irdebug.debug.source.listing import Listing, indexed
 from irdebug.errors import InputError
+from irdebug.features.source import state as source
+from irdebug.features.source.rows import datum_rows, lowering_of, lowering_rows, packed_row
+from irdebug.features.source.state import Place
+from irdebug.features.source.syntax import highlighted
 from irdebug.ir.model import Instruction
-from irdebug.rows import LazyRows, Row, Span, prose
-from irdebug.session import source
 from irdebug.session.session import Change, Session
-from irdebug.session.source import Place
-from irdebug.session.views.source import datum_rows, lowering_of, lowering_rows, packed_row
+from irdebug.view.rows import LazyRows, Row, Span, prose
 from irdebug.widgets.paint import wrapped
 from irdebug.widgets.pane import Pane, View, empty
-from irdebug.widgets.source_syntax import highlighted
 
 _FRAMES_WITH_ARROWS = 16
 _BLANK = (" ", "")

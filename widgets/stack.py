@@ -1,6 +1,6 @@
 """The call stack pane."""
 
-from irdebug.session.views.stack import stack_rows
+from irdebug.features.values.pages import stack_rows
 from irdebug.widgets.pane import Pane, View, empty
 
 

@@ -6,8 +6,8 @@ from operator import itemgetter
 from textual import events
 from textual.strip import Strip
 
-from irdebug.rows import Row, Span
-from irdebug.session.debugger import Explored
+from irdebug.debug.debugger import Explored
+from irdebug.view.rows import Row, Span
 from irdebug.widgets.base import SessionWidget
 from irdebug.widgets.paint import paint, palette_of
 

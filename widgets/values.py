@@ -4,9 +4,9 @@ from bisect import bisect_left
 from typing import ClassVar
 
 from irdebug.demangle import demangle
-from irdebug.rows import Row
+from irdebug.features.values.rows import defined_slots, value_rows
 from irdebug.session.session import Change, Session
-from irdebug.session.views.values import defined_slots, value_rows
+from irdebug.view.rows import Row
 from irdebug.widgets.pane import Pane, View, empty
 
 

@@ -12,12 +12,12 @@ from textual.widgets.option_list import Option
 from irdebug.app.help import help_table
 from irdebug.app.workspace import Workspace
 from irdebug.errors import InputError
+from irdebug.features.program.commands import start_command
 from irdebug.ir.module import Function
 from irdebug.ir.types import FloatType, IntType, PointerType, Type
-from irdebug.rows import Span
 from irdebug.session import requests, settings
-from irdebug.session.commands.program import start_command
 from irdebug.session.session import Session
+from irdebug.view.rows import Span
 from irdebug.widgets.paint import as_text, palette_of
 
 _OFFERED = 300

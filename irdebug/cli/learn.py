@@ -10,9 +10,10 @@ from irdebug.cli.opening import Opening
 from irdebug.cli.output import print_lines
 from irdebug.cli.tui import show
 from irdebug.errors import InputError
-from irdebug.session.commands.lessons import open_lesson
-from irdebug.session.lessons import Library, player
-from irdebug.session.lessons.document import Lesson, read_lesson
+from irdebug.features.lessons import player
+from irdebug.features.lessons.commands import open_lesson
+from irdebug.features.lessons.document import Lesson, read_lesson
+from irdebug.features.lessons.library import Library
 from irdebug.session.session import Session
 from irdebug.session.table import finish
 from irdebug.text import counted

@@ -30,6 +30,10 @@ COMMANDS = {
     "learn": "take a guided lesson",
     "serve": "offer the debugger in a browser",
 }
+_MODULES = {
+    name: f"irdebug.features.{dict(run='running', explore='undef').get(name, name)}.cli"
+    for name in ("run", "explore", "lds", "sched", "cfg", "compare", "bisect")
+}
 BAD_INPUT = 2
 
 
@@ -43,7 +47,7 @@ class _Version(argparse.Action):
 
 def build_parser(name: str | None) -> argparse.ArgumentParser:
     """The parser of one command, or of the debugger itself for None."""
-    command = import_module(f"irdebug.cli.{name or 'tui'}")
+    command = import_module(_MODULES.get(name or "") or f"irdebug.cli.{name or 'tui'}")
     epilog = f"examples:\n{command.EXAMPLES}"
     if name is None:
         listing = "".join(f"  {word:<9} {summary}\n" for word, summary in COMMANDS.items())

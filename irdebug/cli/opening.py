@@ -9,9 +9,9 @@ from irdebug.cli.inputs import add_input, compile_options, load_input
 from irdebug.cli.run_flags import add_run_flags, run_options
 from irdebug.cli.target_flags import add_target_flags, target_options
 from irdebug.errors import InputError
+from irdebug.features.program.demos import find_demo
 from irdebug.files import SESSION_SUFFIX
 from irdebug.ir.load import load_file
-from irdebug.session.demos import find_demo
 from irdebug.session.session import Session, Source
 from irdebug.session.table import Reply, Work
 

@@ -19,10 +19,10 @@ from irdebug.cli.output import print_lines
 from irdebug.cli.run_flags import add_run_flags, natural
 from irdebug.cli.target_flags import add_target_flags
 from irdebug.errors import InputError
+from irdebug.features.lessons.document import parse_lesson
 from irdebug.interp.options import RunOptions
 from irdebug.ir.load import decode, read_input
 from irdebug.serve.offer import Offer
-from irdebug.session.lessons.document import parse_lesson
 from irdebug.session.table import finish
 
 EXAMPLES = """\

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from irdebug.analysis.target import STRATEGIES, TargetOptions
+from irdebug.backend.target import STRATEGIES, TargetOptions
 
 
 def add_target_flags(parser: ArgumentParser, *, fusion: bool = False, lds: bool = False) -> None:

@@ -9,11 +9,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from irdebug.analysis import runs
 from irdebug.app.app import DebuggerApp
+from irdebug.debug import runs
+from irdebug.features.lessons.library import Library
+from irdebug.features.program.handouts import Handouts
 from irdebug.serve.offer import Offer
-from irdebug.session.handouts import Handouts
-from irdebug.session.lessons import Library
 from irdebug.session.session import Session
 
 # What Python, the screen and the history need, besides a few copies of the program's memory.

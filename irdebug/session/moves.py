@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from irdebug.debug.breakpoints import Breakpoint
+from irdebug.debug.expressions import find_place
 from irdebug.errors import InputError
 from irdebug.interp.machine import FOREVER, NO_TRAPS, Traps
 from irdebug.interp.peek import peek
 from irdebug.interp.reports import summary
 from irdebug.interp.wording import show
 from irdebug.ir.model import Instruction
-from irdebug.session.breakpoints import Breakpoint
-from irdebug.session.expressions import find_place
 from irdebug.session.session import Session
 from irdebug.session.table import Work
 

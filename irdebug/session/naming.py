@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from irdebug.debug.breakpoints import Breakpoint, stopping_line
+from irdebug.debug.expressions import spelled
 from irdebug.errors import InputError
+from irdebug.features.source import state as source
 from irdebug.interp.options import natural
 from irdebug.ir.names import NAME, unquote
-from irdebug.session import source
-from irdebug.session.breakpoints import Breakpoint, stopping_line
-from irdebug.session.expressions import spelled
 from irdebug.session.session import Session
 from irdebug.text import suggestion
 

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import msgspec
 
-from irdebug.analysis.target import TargetOptions
+from irdebug.backend.target import TargetOptions
+from irdebug.debug.breakpoints import EVENTS, Breakpoint
+from irdebug.debug.conditions import Condition
 from irdebug.errors import InputError
+from irdebug.features.source.state import texts_to_save
 from irdebug.files import write_atomically
 from irdebug.interp.options import RunOptions
 from irdebug.ir.load import decode, load_text, read_input
 from irdebug.ir.module import Module
 from irdebug.session import settings
-from irdebug.session.breakpoints import EVENTS, Breakpoint
-from irdebug.session.conditions import Condition
 from irdebug.session.session import Session
-from irdebug.session.source import texts_to_save
 from irdebug.session.table import Reply, Work
 
 FORMAT = "irdebug-session"

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from enum import Flag, auto
 from typing import Any, TypeVar
 
-from irdebug.analysis import runs
-from irdebug.analysis.target import TargetOptions
+from irdebug.backend.target import TargetOptions
+from irdebug.debug import runs
+from irdebug.debug.breakpoints import Armed, Breakpoint
+from irdebug.debug.debugger import Debugger
 from irdebug.errors import InputError
 from irdebug.interp.frames import Frame
 from irdebug.interp.machine import Machine
 from irdebug.interp.options import RunOptions
 from irdebug.ir.module import Function, Module
 from irdebug.session.answers import Answers
-from irdebug.session.breakpoints import Armed, Breakpoint
-from irdebug.session.debugger import Debugger
 from irdebug.session.requests import Request
 from irdebug.session.table import Reply, Work, finish, split_command
 

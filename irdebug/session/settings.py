@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from irdebug.analysis.target import STRATEGIES, TargetOptions
+from irdebug.backend.target import STRATEGIES, TargetOptions
 from irdebug.errors import InputError
 from irdebug.interp.literals import parse_number
 from irdebug.interp.options import UNDEF_BEHAVIORS, UNDEF_STOPS, RunOptions, extent, natural, vscale

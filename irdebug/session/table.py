@@ -9,8 +9,8 @@ from pkgutil import iter_modules
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from irdebug.errors import InputError
-from irdebug.rows import Row
 from irdebug.text import suggestion
+from irdebug.view.rows import Row
 
 if TYPE_CHECKING:
     from irdebug.session.session import Session
@@ -95,9 +95,11 @@ def command(
 
 @cache
 def all_commands() -> Sequence[Command]:
-    package = import_module("irdebug.session.commands")
+    package = import_module("irdebug.features")
     for found in iter_modules(package.__path__):
-        import_module(f"{package.__name__}.{found.name}")
+        if found.name not in ("bisect", "memory"):
+            import_module(f"{package.__name__}.{found.name}.commands")
+    import_module("irdebug.features.sched.target_commands")
     named = (entry for word, entry in _commands.items() if word == entry.name)
     return sorted(named, key=lambda entry: entry.action.__module__)  # whichever was imported first
 

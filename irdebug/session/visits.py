@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from irdebug.debug.breakpoints import Breakpoint
 from irdebug.interp.options import RunOptions
 from irdebug.ir.module import Module
-from irdebug.session.breakpoints import Breakpoint
 from irdebug.session.session import Session, Source
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from irdebug.cli.opening import open_demo
-from irdebug.session.demos import all_demos
+from irdebug.features.program.demos import all_demos
 
 from driving import Screen, asynchronous, session_on
 

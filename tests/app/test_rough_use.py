@@ -5,8 +5,8 @@ import random
 import pytest
 from textual import events
 
+from irdebug.features.program.demos import all_demos
 from irdebug.session import panes
-from irdebug.session.demos import all_demos
 from irdebug.session.session import Session
 from irdebug.session.table import all_commands
 

@@ -2,8 +2,8 @@
 
 import os
 
-from irdebug.analysis.target import TargetOptions
 from irdebug.app import runner
+from irdebug.backend.target import TargetOptions
 from irdebug.interp.options import RunOptions
 from irdebug.ir.load import load_file
 from irdebug.session.session import Session, Source

@@ -7,10 +7,10 @@ from functools import cache
 
 import pytest
 
-from irdebug.analysis.cfg.graph import graph_of
-from irdebug.analysis.cfg.query import gpu_flow
-from irdebug.analysis.cfg.uniformity import Subject
-from irdebug.analysis.target import TargetOptions
+from irdebug.backend.target import TargetOptions
+from irdebug.features.cfg.analysis.graph import graph_of
+from irdebug.features.cfg.analysis.query import gpu_flow
+from irdebug.features.cfg.analysis.uniformity import Subject
 from irdebug.ir.load import load_text
 
 from support import oracle

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from irdebug.errors import InputError
-from irdebug.session import cfg
-from irdebug.session.cfg import CfgState
+from irdebug.features.cfg import state as cfg
+from irdebug.features.cfg.state import CfgState
 
 from driving import Screen, asynchronous, session_on, transcript
 from support import DEMOS

@@ -2,10 +2,10 @@
 
 import pytest
 
-from irdebug.analysis.cfg import query
-from irdebug.analysis.cfg.query import gpu_flow
-from irdebug.analysis.cfg.uniformity import Subject
-from irdebug.analysis.target import TargetOptions
+from irdebug.backend.target import TargetOptions
+from irdebug.features.cfg.analysis import query
+from irdebug.features.cfg.analysis.query import gpu_flow
+from irdebug.features.cfg.analysis.uniformity import Subject
 
 from support import DEMOS, cli, cli_json, module
 

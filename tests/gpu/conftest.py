@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from irdebug.analysis import runs
+from irdebug.debug import runs
 from irdebug.interp.options import RunOptions
 from irdebug.ir.load import load_text
 

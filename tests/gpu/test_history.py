@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from irdebug.analysis import runs
+from irdebug.debug import runs
 from irdebug.interp.options import RunOptions
 
 # Each is the source, the kernel, its arguments, the grid and the block.

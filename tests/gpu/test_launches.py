@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from irdebug.analysis import runs
-from irdebug.analysis.lds.report import kernel_layout
-from irdebug.analysis.target import TargetOptions
+from irdebug.backend.lds.report import kernel_layout
+from irdebug.backend.target import TargetOptions
+from irdebug.debug import runs
 from irdebug.errors import InputError
 from irdebug.interp.export import export_buffers
 from irdebug.interp.options import RunOptions

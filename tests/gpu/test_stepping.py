@@ -4,9 +4,10 @@ import re
 
 import pytest
 
-from irdebug.analysis import runs
-from irdebug.analysis.target import TargetOptions
+from irdebug.backend.target import TargetOptions
+from irdebug.debug import runs
 from irdebug.errors import InputError
+from irdebug.features.program.demos import Demo
 from irdebug.gpu import banks
 from irdebug.gpu.shape import Shape
 from irdebug.gpu.touches import Touch
@@ -14,7 +15,6 @@ from irdebug.interp.export import export_buffers
 from irdebug.interp.options import RunOptions
 from irdebug.ir.model import Instruction
 from irdebug.ir.types import I32
-from irdebug.session.demos import Demo
 from irdebug.session.session import Session
 
 from driving import Screen, asynchronous, session_on, transcript

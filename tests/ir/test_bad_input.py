@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from irdebug.analysis import runs
+from irdebug.debug import runs
 from irdebug.errors import InputError
 from irdebug.interp.options import RunOptions
 from irdebug.ir import load

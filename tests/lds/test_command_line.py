@@ -13,7 +13,7 @@ DEMO = DEMOS / "lds.ll"
 def lds(capsys, monkeypatch):
     """Run the command in this process, on one loaded module, so that LLVM's answers are shared."""
     monkeypatch.setenv("COLUMNS", "100")
-    monkeypatch.setattr("irdebug.cli.lds.load_input", lambda _: module(DEMO.read_text()))
+    monkeypatch.setattr("irdebug.features.lds.cli.load_input", lambda _: module(DEMO.read_text()))
 
     def run(*flags):
         return main(["lds", str(DEMO), *flags]), *capsys.readouterr()

@@ -2,12 +2,12 @@ import re
 
 import pytest
 
-from irdebug.analysis.lds.decisions import UNEXPLAINED
-from irdebug.analysis.lds.report import analyse, kernel_layout
-from irdebug.analysis.lds.rows import Page
-from irdebug.analysis.lds.show_frames import frame_rows
-from irdebug.analysis.target import TargetOptions
+from irdebug.backend.lds.decisions import UNEXPLAINED
+from irdebug.backend.lds.report import analyse, kernel_layout
+from irdebug.backend.target import TargetOptions
 from irdebug.errors import InputError
+from irdebug.features.lds.rows import Page
+from irdebug.features.lds.show_frames import frame_rows
 
 from support import DEMOS, clang, module
 

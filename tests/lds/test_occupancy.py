@@ -1,8 +1,8 @@
 import pytest
 
-from irdebug.analysis.lds.occupancy import Launch, occupancy
-from irdebug.analysis.lds.report import analyse
-from irdebug.analysis.target import TargetOptions
+from irdebug.backend.lds.report import analyse
+from irdebug.backend.target import TargetOptions
+from irdebug.features.lds.analysis.occupancy import Launch, occupancy
 
 from support import DEMOS, module
 

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from irdebug.analysis.target import TargetOptions
 from irdebug.app.app import DebuggerApp
+from irdebug.backend.target import TargetOptions
 from irdebug.errors import InputError
 from irdebug.interp.options import RunOptions
 from irdebug.session.session import Session

@@ -10,9 +10,9 @@ from itertools import product
 
 import pytest
 
-from irdebug.analysis.lds.decisions import UNEXPLAINED
-from irdebug.analysis.lds.report import analyse
-from irdebug.analysis.target import STRATEGIES, TargetOptions
+from irdebug.backend.lds.decisions import UNEXPLAINED
+from irdebug.backend.lds.report import analyse
+from irdebug.backend.target import STRATEGIES, TargetOptions
 
 from support import module
 

@@ -1,9 +1,9 @@
 import pytest
 
-from irdebug.analysis.lds.rows import Page
-from irdebug.analysis.lds.show_uses import path_text, use_rows
-from irdebug.analysis.lds.uses import map_uses, parse_space
+from irdebug.backend.lds.uses import map_uses, parse_space
 from irdebug.errors import InputError
+from irdebug.features.lds.rows import Page
+from irdebug.features.lds.show_uses import path_text, use_rows
 
 from support import module
 

@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from irdebug.analysis.compare.trials import Side
-from irdebug.analysis.compare.verdicts import compare
+from irdebug.features.compare.analysis.trials import Side
+from irdebug.features.compare.analysis.verdicts import compare
 from irdebug.interp.options import RunOptions
 
 from support import DEMOS, cli, cli_json, module, oracle

@@ -5,10 +5,10 @@ import subprocess
 
 import pytest
 
-from irdebug.analysis.passes import diffs
-from irdebug.analysis.passes.stages import module_at, trace_pipeline
-from irdebug.analysis.target import TargetOptions
-from irdebug.session.lessons.probes import read_truth
+from irdebug.backend.target import TargetOptions
+from irdebug.features.lessons.probes import read_truth
+from irdebug.features.passes.analysis.stages import module_at, trace_pipeline
+from irdebug.ir import diffs
 from irdebug.session.table import finish
 
 from driving import Screen, asynchronous, session_on, transcript

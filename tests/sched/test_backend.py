@@ -1,7 +1,7 @@
 import pytest
 
-from irdebug.analysis.backend import catalog, resolve
-from irdebug.analysis.target import TargetOptions
+from irdebug.backend.codegen import catalog, resolve
+from irdebug.backend.target import TargetOptions
 from irdebug.errors import InputError
 
 from support import module

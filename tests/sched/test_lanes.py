@@ -1,6 +1,6 @@
 import random
 
-from irdebug.analysis.lanes import STROKES, Gutter, Link
+from irdebug.view.gutter import STROKES, Gutter, Link
 
 
 def picture(gutter, rows, focus=None):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from irdebug.analysis.target import TargetOptions
+from irdebug.backend.target import TargetOptions
 from irdebug.errors import InputError
 from irdebug.session.answers import Answers
 
@@ -132,7 +132,7 @@ def test_a_module_without_a_body_has_nothing_to_schedule():
 
 
 def test_a_large_function_names_features_only_when_asked(monkeypatch):
-    monkeypatch.setattr("irdebug.session.sched_state.QUICK_SIZE", 3)
+    monkeypatch.setattr("irdebug.features.sched.state.QUICK_SIZE", 3)
     session = opened()
     quick = transcript(session, "sched-pairs")
     assert "Fused, and adjacent" in quick

@@ -6,14 +6,14 @@ from itertools import pairwise
 
 import pytest
 
-from irdebug.analysis.sched import wording
-from irdebug.analysis.sched.dag_view import DagView
-from irdebug.analysis.sched.machine import read_instruction
-from irdebug.analysis.sched.model import EXIT
-from irdebug.analysis.sched.query import schedule
-from irdebug.analysis.sched.styled import plain
-from irdebug.analysis.target import TargetOptions
+from irdebug.backend.target import TargetOptions
 from irdebug.errors import InputError
+from irdebug.features.sched import wording
+from irdebug.features.sched.analysis.machine import read_instruction
+from irdebug.features.sched.analysis.model import EXIT
+from irdebug.features.sched.analysis.query import schedule
+from irdebug.features.sched.dag_view import DagView
+from irdebug.features.sched.styled import plain
 from irdebug.ir.load import load_text
 
 from support import DEMOS, ROOT, clang, module, oracle

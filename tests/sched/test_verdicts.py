@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from irdebug.analysis.sched import whatif
-from irdebug.analysis.sched.cpus import cpu_table
-from irdebug.analysis.sched.machine import MachineBlock
-from irdebug.analysis.sched.pairs import fate, fused_pairs
-from irdebug.analysis.sched.query import schedule
-from irdebug.analysis.sched.verdicts import judge
-from irdebug.analysis.sched.wording import verdict_sentence
-from irdebug.analysis.target import TargetOptions
+from irdebug.backend.target import TargetOptions
 from irdebug.errors import Cancelled, InputError
+from irdebug.features.sched.analysis import whatif
+from irdebug.features.sched.analysis.cpus import cpu_table
+from irdebug.features.sched.analysis.machine import MachineBlock
+from irdebug.features.sched.analysis.pairs import fate, fused_pairs
+from irdebug.features.sched.analysis.query import schedule
+from irdebug.features.sched.analysis.verdicts import judge
+from irdebug.features.sched.wording import verdict_sentence
 from irdebug.toolchain.process import CancelScope
 
 from support import DEMOS, module

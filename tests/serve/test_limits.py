@@ -2,7 +2,7 @@
 
 import pytest
 
-from irdebug.analysis import runs
+from irdebug.debug import runs
 from irdebug.errors import InputError
 from irdebug.interp.options import RunOptions
 from irdebug.serve.offer import Offer

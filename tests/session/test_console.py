@@ -3,8 +3,8 @@
 import pytest
 
 from irdebug.errors import InputError
+from irdebug.features.reading import glossary
 from irdebug.ir.instructions import OPCODES
-from irdebug.session import glossary
 from irdebug.session.table import all_commands, completions
 
 from driving import session_on, transcript

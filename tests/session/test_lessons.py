@@ -5,12 +5,13 @@ import re
 import pytest
 
 from irdebug.errors import InputError
-from irdebug.session.commands.lessons import open_lesson
-from irdebug.session.lessons import Library, player
-from irdebug.session.lessons.document import parse_lesson
-from irdebug.session.lessons.kinds import REPORT_KINDS
-from irdebug.session.lessons.probes import find_probe
-from irdebug.session.lessons.truths import PROBES
+from irdebug.features.lessons import player
+from irdebug.features.lessons.commands import open_lesson
+from irdebug.features.lessons.document import parse_lesson
+from irdebug.features.lessons.kinds import REPORT_KINDS
+from irdebug.features.lessons.library import Library
+from irdebug.features.lessons.probes import find_probe
+from irdebug.features.lessons.truths import PROBES
 from irdebug.session.session import Session
 from irdebug.session.table import finish
 

@@ -4,10 +4,9 @@ import random
 
 import pytest
 
-from irdebug.analysis import runs
+from irdebug.debug import history, runs
+from irdebug.debug.expressions import live_objects
 from irdebug.interp.values import Drawn, Pointer, Poison
-from irdebug.session import history
-from irdebug.session.expressions import live_objects
 
 from driving import session_on, transcript
 

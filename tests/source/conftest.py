@@ -2,7 +2,7 @@ from textwrap import dedent
 
 import pytest
 
-from irdebug.analysis.target import TargetOptions
+from irdebug.backend.target import TargetOptions
 from irdebug.interp.options import RunOptions
 from irdebug.ir.load import load_file
 from irdebug.session.session import Session

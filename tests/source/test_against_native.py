@@ -8,12 +8,12 @@ from itertools import chain
 
 import pytest
 
-from irdebug.analysis.source.owners import job, owners
-from irdebug.analysis.source.showing import datum_spans, find
-from irdebug.analysis.source.tracking import fragment, tracking
+from irdebug.debug.source.tracking import fragment, tracking
+from irdebug.features.source import state as source
+from irdebug.features.source.analysis.owners import job, owners
+from irdebug.features.source.data import datum_spans, find
 from irdebug.ir.debug_info import debug_info
-from irdebug.rows import plain_text
-from irdebug.session import source
+from irdebug.view.rows import plain_text
 
 from support import oracle
 

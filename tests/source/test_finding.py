@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from irdebug.analysis.target import TargetOptions
+from irdebug.backend.target import TargetOptions
 from irdebug.errors import InputError
 from irdebug.interp.options import RunOptions
 from irdebug.ir.load import load_file

@@ -2,7 +2,7 @@
 
 import pytest
 
-from irdebug.analysis.source.outline import outline
+from irdebug.debug.source.outline import outline
 
 from driving import transcript
 

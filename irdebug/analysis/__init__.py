@@ -1,1 +1,0 @@
-"""Questions about a module: a module and options in, frozen results out."""

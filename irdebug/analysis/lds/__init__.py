@@ -1,1 +1,0 @@
-"""Where each AMDGPU kernel's LDS goes, and why."""

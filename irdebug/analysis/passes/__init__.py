@@ -1,1 +1,0 @@
-"""The optimiser: what each pass does to a function, and which pass broke a program."""

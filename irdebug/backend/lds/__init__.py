@@ -1,0 +1,1 @@
+"""Where LLVM puts each AMDGPU kernel's LDS, and why."""

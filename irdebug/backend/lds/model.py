@@ -1,0 +1,136 @@
+"""What the LDS analysis finds. Every offset and total in here is LLVM's."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from irdebug.backend.codegen import Backend
+from irdebug.backend.lds.uses import UseMap
+from irdebug.ir.layout import align_up
+from irdebug.ir.module import Module
+
+
+@dataclass(frozen=True)
+class Gpu:
+    triple: str
+    cpu: str
+    features: str
+
+
+@dataclass(frozen=True)
+class Slot:
+    """The bytes of one variable in one kernel, or a gap between two."""
+
+    name: str
+    offset: int
+    size: int
+    align: int
+    # "module" or "kernel" for a struct's field, "dynamic", "fixed" for an absolute address,
+    # "promoted" for an alloca, "unlowered", "sanitizer" or "padding".
+    region: str
+    access: str = "unused"
+    strategy: str = ""  # the variable's, except that a private copy's is "kernel"
+    line: int = 0
+    note: str = ""  # what a gap is for, or where an added variable comes from
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.size
+
+
+@dataclass(frozen=True)
+class Barrier:
+    name: str
+    id: int  # the first of `count` in a row
+    count: int
+    access: str
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One kernel's LDS."""
+
+    kernel: str
+    line: int
+    gpu: Gpu
+    bytes: int  # the group segment's fixed size, which is also where dynamic LDS starts
+    limit: int
+    variables: tuple[Slot, ...]  # by offset
+    barriers: tuple[Barrier, ...] = ()
+    kernel_id: int | None = None  # its row in the lookup tables
+    in_global_memory: tuple[Slot, ...] = ()  # moved by the sanitizer, each with its red zone
+    pointer_arguments: tuple[str, ...] = ()  # into LDS that the launch adds
+
+    @property
+    def excess(self) -> int:
+        return max(self.bytes - self.limit, 0)
+
+    @property
+    def largest(self) -> list[Slot]:
+        return sorted((slot for slot in self.variables if slot.size), key=lambda slot: -slot.size)
+
+    @property
+    def spans(self) -> list[Slot]:
+        """The variables and the gaps between them, which together cover every byte."""
+        return list(self._with_gaps())
+
+    def _with_gaps(self) -> Iterator[Slot]:
+        end = 0
+        for slot in self.variables:
+            if slot.offset > end:
+                note = f"to align the next to {slot.align}"
+                aligns = slot.offset == align_up(end, slot.align)
+                yield _gap(end, slot.offset, note if aligns else _slack(slot))
+            end = max(end, slot.end)
+            yield slot
+        if end < self.bytes:
+            yield _gap(end, self.bytes, _slack(self.variables[-1] if self.variables else None))
+
+
+def _gap(start: int, end: int, note: str) -> Slot:
+    return Slot("", start, end - start, 1, "padding", note=note)
+
+
+def _slack(beside: Slot | None) -> str:
+    if beside is None or beside.region == "fixed":
+        return 'reserved by "amdgpu-lds-size"'
+    return (
+        "to align dynamic LDS" if beside.region == "dynamic" else "that the struct's type requires"
+    )
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What LLVM did with one variable, and our account of why."""
+
+    name: str
+    line: int
+    size: int
+    declared_align: int
+    align: int
+    # "module", "kernel", "table" or "dynamic"; else "barrier", "sanitizer", "fixed",
+    # "unlowered" or "unused".
+    strategy: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class LookupTable:
+    """Where a function finds a variable whose address depends on the kernel."""
+
+    columns: tuple[str, ...] = ()
+    rows: Mapping[str, tuple[int | None, ...]] = field(default_factory=dict)  # by kernel, in order
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    backend: Backend
+    strategy: str
+    limit: int
+    uses: UseMap
+    frames: Mapping[str, Frame] = field(default_factory=dict)
+    decisions: Mapping[str, Decision] = field(default_factory=dict)
+    table: LookupTable = field(default_factory=LookupTable)
+    before: Module | None = None  # the IR on both sides of the lowering
+    after: Module | None = None
+    refusal: str = ""  # LLVM's own words, if it cannot compile the module
+    notes: tuple[str, ...] = ()

@@ -1,0 +1,141 @@
+"""The way in: a module and a target give a `Report`."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import combinations
+
+from irdebug.backend.codegen import GPU_TRIPLE, Backend, family, resolve
+from irdebug.backend.lds import queries, variables
+from irdebug.backend.lds.decisions import Explainer
+from irdebug.backend.lds.frames import FrameBuilder, lookup_table
+from irdebug.backend.lds.markers import trace_variables
+from irdebug.backend.lds.model import Frame, Gpu, Report
+from irdebug.backend.lds.naming import listed, shown
+from irdebug.backend.lds.uses import UseMap
+from irdebug.backend.target import STRATEGIES, TargetOptions
+from irdebug.errors import InputError
+from irdebug.ir.module import Module
+from irdebug.toolchain.llvm import LlvmError
+
+# Passes that run before the lowering change the call graph of a module that has these.
+_REWRITTEN = re.compile(r"\b(?:alwaysinline|alias|llvm\.global_[cd]tors)\b(?!\.)")
+
+
+class NotAmdgpu(InputError):
+    """The target has no LDS, though its globals can still be mapped."""
+
+
+def analyse(module: Module, target: TargetOptions) -> Report:
+    """Lower the module for the target. Where LLVM refuses, the report says so and has the uses."""
+    return _analyse(module, replace(target, function="", fusion=True))
+
+
+@lru_cache(maxsize=8)
+def _analyse(module: Module, target: TargetOptions) -> Report:
+    backend = _gpu_backend(module, target)
+    uses = _kernel_uses(backend.module)
+    limit = queries.lds_limit(Gpu(backend.triple, backend.cpu, backend.features))
+    lowering = queries.lower(backend, target.strategy)
+    before, after = lowering.before, lowering.after
+    report = Report(backend, target.strategy, limit, uses, before=before, after=after)
+    if not (before and after):
+        return replace(report, refusal=lowering.refusal, notes=tuple(_mixed_addresses(uses)))
+    trail = trace_variables(backend, before, target.strategy)
+    dropped = backend.module.functions.keys() - before.functions.keys()
+    seen = _kernel_uses(before) if dropped or _REWRITTEN.search(backend.module.printed) else uses
+    decisions = {d.name: d for d in Explainer(seen, uses, target.strategy).decisions(trail)}
+    if lowering.refusal:
+        return replace(report, decisions=decisions, refusal=lowering.refusal)
+    frames = {f.kernel: f for f in FrameBuilder(backend, lowering, trail, uses, decisions).frames()}
+    report = replace(report, frames=frames, decisions=decisions, table=lookup_table(trail, frames))
+    return replace(report, refusal=_late_refusal(report), notes=tuple(_notes(report)))
+
+
+def _kernel_uses(module: Module) -> UseMap:
+    kernels = (f.name for f in module.functions.values() if f.is_defined and f.is_kernel)
+    return UseMap(module, kernels, variables.lds_globals(module))
+
+
+def _gpu_backend(module: Module, target: TargetOptions) -> Backend:
+    triple = target.triple or module.triple or GPU_TRIPLE
+    if family(triple) != "amdgcn":
+        raise NotAmdgpu(f"Only AMDGPU kernels have LDS, and {module.name} is for {triple}.")
+    return resolve(module, target, default_triple=GPU_TRIPLE)
+
+
+def _late_refusal(report: Report) -> str:
+    """LLVM objects to an initial value only as it prints the assembly, after we stop it."""
+    after = report.after
+    assert after
+    if not any(map(variables.has_initial_value, variables.lds_globals(after).values())):
+        return ""
+    answer = queries.resume(report.backend, queries.without_bodies(after, after.functions), [])
+    return queries.complaint(answer) if answer.failed else ""
+
+
+def _mixed_addresses(uses: UseMap) -> Iterator[str]:
+    """LLVM's message for this names no variable."""
+    reached = (uses.module.globals[name] for name in uses.variables if uses.reached_by[name])
+    data = [variable for variable in reached if not variables.is_barrier(variable)]
+    fixed = [variable.name for variable in data if "absolute_symbol" in variable.metadata]
+    free = [variable.name for variable in data if "absolute_symbol" not in variable.metadata]
+    if fixed and free:
+        yield (
+            "Either all variables that kernels reach have an absolute address, or none. "
+            f"With one: {listed(fixed, 8)}. Without: {listed(free, 8)}."
+        )
+
+
+def _notes(report: Report) -> Iterator[str]:
+    strategies = {decision.strategy for decision in report.decisions.values()}
+    if "fixed" in strategies:
+        yield "This module is already lowered: LLVM keeps its variables' absolute addresses."
+    if "sanitizer" in strategies:
+        yield "The address sanitizer moved the variables to global memory; LDS holds a pointer."
+    if dropped := [name for name in report.uses.roots if name not in report.frames]:
+        yield f"LLVM dropped {listed(dropped)}, which needs what {report.backend.cpu} lacks."
+    for frame in report.frames.values():
+        if outside := [slot.name for slot in frame.variables if slot.end > frame.bytes]:
+            yield f"{shown(frame.kernel)} reserves too little LDS to hold {listed(outside)}."
+        if askew := [slot.name for slot in frame.variables if slot.offset % slot.align]:
+            yield f"In {shown(frame.kernel)}, LLVM breaks the alignment of {listed(askew)}."
+        for a, b in combinations(frame.barriers, 2):
+            if a.name != b.name and b.id < a.id + a.count:
+                both = listed([a.name, b.name])
+                yield f"In {shown(frame.kernel)}, LLVM gave {both} the same barrier id, {b.id}."
+
+
+def variants(module: Module, target: TargetOptions, cpus: Sequence[str] = ()) -> list[Report]:
+    """Reports to set side by side: one for each of the GPUs, or without any, for each strategy."""
+    targets = [replace(target, cpu=cpu) for cpu in cpus]
+    targets = targets or [replace(target, strategy=strategy) for strategy in STRATEGIES]
+    return [analyse(module, each) for each in targets]
+
+
+@dataclass(frozen=True)
+class KernelLayout:
+    """Enough to run a kernel with its LDS where the GPU would have it."""
+
+    # By original name. A variable that LLVM gives no address in this kernel is missing:
+    # one that it cannot reach, a named barrier, or one that the sanitizer moved.
+    offsets: Mapping[str, int]
+    dynamic_start: int  # also the size of static LDS
+    limit: int
+
+
+def kernel_layout(module: Module, kernel: str, target: TargetOptions) -> KernelLayout:
+    """Raises `InputError` if the target has no LDS or LLVM refuses the module."""
+    frame = frame_of(analyse(module, target), kernel)
+    offsets = {slot.name: slot.offset for slot in frame.variables if slot.name in module.globals}
+    return KernelLayout(offsets, frame.bytes, frame.limit)
+
+
+def frame_of(report: Report, kernel: str) -> Frame:
+    name = report.backend.module.function(kernel).name
+    if name in report.frames:
+        return report.frames[name]
+    if name not in report.uses.roots:
+        raise InputError(f"{shown(name)} is not a kernel.")
+    raise LlvmError(f"LLVM could not compile {shown(name)}: {report.refusal or 'it dropped it'}")

@@ -1,0 +1,1 @@
+"""Moving through a run: history, breakpoints and expressions. It builds no rows."""

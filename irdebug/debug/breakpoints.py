@@ -1,0 +1,156 @@
+"""Breakpoints, watchpoints and stops on events."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+
+from irdebug.debug.conditions import Condition
+from irdebug.debug.debugger import Debugger
+from irdebug.errors import InputError
+from irdebug.interp.machine import Machine, Traps
+from irdebug.ir.model import Instruction
+from irdebug.ir.module import Module
+from irdebug.session.table import Work
+
+EVENTS = {
+    "poison": "the first poison",
+    "draw": "a draw of undef",
+    "observed": "undef observed",
+    "finding": "a new finding",
+}
+
+
+@dataclass(frozen=True)
+class Breakpoint:
+    """Plain data, which saved sessions hold. Exactly one way of saying where is used."""
+
+    number: int
+    lines: tuple[int, ...] = ()
+    function: str = ""
+    block: str = ""  # of `function`
+    event: str = ""
+    watch: tuple[int, int, int] | None = None  # the id of an object, an offset and a size
+    label: str = ""  # how the user named a watched place or a source line
+    condition: str = ""
+    count: int = 0  # stop only at this hit, counted from the start of the run
+    enabled: bool = True
+
+    def __str__(self) -> str:
+        if self.event:
+            where = f"on {EVENTS[self.event]}"
+        elif self.watch:
+            where = f"on writes to {self.label}"
+        elif self.function:
+            where = f"at @{self.function}" + f" %{self.block}" * bool(self.block)
+        else:
+            where = f"at {self.label or f'line {self.lines[0]}'}"
+        condition = f" if {self.condition}" if self.condition else ""
+        count = f", hit {self.count}" if self.count else ""
+        kind = "watchpoint" if self.watch else "breakpoint"
+        return f"{kind} {self.number} {where}{condition}{count}{' (disabled)' * (not self.enabled)}"
+
+    def instructions(self, module: Module) -> list[Instruction]:
+        """Where it stops; empty if an edit has taken the place away."""
+        if function := module.functions.get(self.function):
+            block = (
+                function.block_named.get(self.block)
+                if self.block
+                else next(iter(function.blocks), None)
+            )
+            return [block.instructions[0]] if block else []
+        # A line can hold several blocks. It is entered once in each.
+        on_lines = (found for line in self.lines for found in module.instructions_at(line))
+        return [
+            next(group) for _, group in groupby(on_lines, lambda i: (i.function, i.block, i.line))
+        ]
+
+
+def stopping_line(module: Module, line: int) -> int:
+    """The line of the instruction that a breakpoint on this line would stop at."""
+    function = module.function_at(line)
+    for instruction in function.instructions if function else ():
+        if instruction.end_line >= line:
+            return instruction.line
+    raise InputError(f"Line {line} is not at an instruction of any function.")
+
+
+@dataclass
+class _Tally:
+    """The hits of a counted breakpoint, from the start of the run."""
+
+    covered: int = -1  # the last step looked at
+    hits: int = 0
+    fires_at: int | None = None
+
+
+class Armed:
+    """Breakpoints made ready for one run."""
+
+    def __init__(self, debugger: Debugger, breakpoints: Iterable[Breakpoint]) -> None:
+        self._debugger = debugger
+        module = debugger.machine.module
+        self._places = {b: frozenset(b.instructions(module)) for b in breakpoints if b.enabled}
+        self._conditions = {b: Condition(b.condition) for b in self._places if b.condition}
+        self._tallies = {b: _Tally() for b in self._places if b.count}
+        watches = (b.watch for b in self._places if b.watch)
+        self.traps = Traps(
+            before=frozenset().union(*self._places.values()),
+            events=frozenset(b.event for b in self._places if b.event),
+            writes=tuple((id_, range(offset, offset + size)) for id_, offset, size in watches),
+        )
+
+    def firing(self) -> Breakpoint | None:
+        """The first breakpoint that stops the machine where it is, just after a trap."""
+        machine = self._debugger.machine
+        hits = [b for b in self._places if self._is_hit(b, machine)]
+        counted = [b for b in hits if not b.count or self._is_counted_hit(b, machine.steps)]
+        return counted[0] if counted else None
+
+    def _is_hit(self, breakpoint_: Breakpoint, machine: Machine) -> bool:
+        if breakpoint_.event:
+            here = breakpoint_.event in machine.trapped
+        elif breakpoint_.watch:
+            here = "write" in machine.trapped and self._was_written(breakpoint_.watch, machine)
+        else:
+            here = not machine.outcome and machine.instruction in self._places[breakpoint_]
+        if not (here and breakpoint_.condition):
+            return here
+        frame = machine.frames[-1] if machine.frames else None
+        return self._conditions[breakpoint_].holds(machine, frame)
+
+    def _was_written(self, watch: tuple[int, int, int], machine: Machine) -> bool:
+        def covers(id_: int, start: int, stop: int) -> bool:
+            last = machine.last_write
+            return bool(
+                last
+                and last.object.id == id_
+                and last.offset < stop
+                and start < last.offset + last.size
+            )
+
+        id_, offset, size = watch
+        # A library call can write several times, and only its last write is known.
+        unknown = not any(covers(id_, r.start, r.stop) for id_, r in self.traps.writes)
+        return unknown or covers(id_, offset, offset + size)
+
+    def _is_counted_hit(self, breakpoint_: Breakpoint, step: int) -> bool:
+        tally = self._tallies[breakpoint_]
+        if step > tally.covered:
+            tally.covered, tally.hits = step, tally.hits + 1
+            if tally.hits == breakpoint_.count:
+                tally.fires_at = step
+        return tally.fires_at == step
+
+    def count_hits_so_far(self) -> Work[None]:
+        """Replay what was passed with the traps off, so that counts hold in both directions."""
+        debugger, now = self._debugger, self._debugger.machine.steps
+        behind = [t for t in self._tallies.values() if t.fires_at is None and t.covered < now]
+        if not behind:
+            return
+        yield from debugger.go_to(max(min(tally.covered for tally in behind), 0))
+        debugger.machine.trapped = set()
+        self.firing()
+        while (yield from debugger.run_until(self.traps, lambda: True, now)):
+            self.firing()
+        for tally in behind:
+            tally.covered = now

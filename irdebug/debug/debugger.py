@@ -1,0 +1,103 @@
+"""Moving through one run, in either direction."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from irdebug.debug.history import History
+from irdebug.interp.draws import Draw
+from irdebug.interp.machine import FOREVER, NO_TRAPS, Machine, Traps
+from irdebug.interp.origins import Origin
+from irdebug.interp.stops import Outcome, Report
+from irdebug.session.table import Work
+
+_APPROACH = 400  # a checkpoint this far before a target makes the next steps back quick
+
+
+@dataclass(frozen=True)
+class Explored:
+    """What the run has shown up to the furthest step reached. Going back does not forget it."""
+
+    steps: int
+    draws: tuple[Draw, ...]
+    first_poison: Origin | None
+    findings: tuple[Report, ...]
+    outcome: Outcome | None
+
+
+class Debugger:
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self.history = History(machine)
+        self._explored = self._explored_now()
+        self.stops: set[int] = set()  # the steps at which breakpoints have stopped it
+
+    @property
+    def explored(self) -> Explored:
+        machine, known = self.machine, self._explored
+        if machine.steps > known.steps or (machine.outcome and not known.outcome):
+            self._explored = self._explored_now()
+        return self._explored
+
+    def _explored_now(self) -> Explored:
+        machine = self.machine
+        draws, findings = tuple(machine.draws), tuple(machine.findings.values())
+        return Explored(machine.steps, draws, machine.first_poison, findings, machine.outcome)
+
+    def forget_future(self) -> None:
+        """The run is to go otherwise from this step on."""
+        self._explored = self._explored_now()
+        self.stops = {step for step in self.stops if step <= self.machine.steps}
+
+    def _rewind(self, step: int) -> None:
+        self._explored = self.explored
+        self.history.rewind(step)
+
+    def go_to(self, step: int) -> Work[None]:
+        """To the moment after this many steps, or to the end if the run is shorter."""
+        if step < self.machine.steps:
+            self._rewind(step)
+            yield from self.run_to(step - _APPROACH)
+            self.history.checkpoint()
+        yield from self.run_to(step)
+
+    def run_to(self, step: int) -> Work[None]:
+        yield from self.run_until(NO_TRAPS, lambda: False, step)
+
+    def run_until(
+        self, traps: Traps, wanted: Callable[[], bool], limit: int = FOREVER
+    ) -> Work[bool]:
+        """Forwards to the first trap that is wanted. False if the limit or the end comes first."""
+        machine = self.machine
+        while machine.steps < limit and not machine.outcome:
+            if self.history.advance(limit, traps) and wanted():
+                return True
+            yield None
+        return False
+
+    def find_last(
+        self, traps: Traps, wanted: Callable[[], bool], floor: int = 0, *, include_now: bool = False
+    ) -> Work[int | None]:
+        """The latest earlier step, not before `floor`, at which a wanted trap holds.
+
+        Leaves the machine anywhere. Each stretch between checkpoints is replayed once.
+        """
+        machine, end = self.machine, self.machine.steps - (not include_now)
+        while end >= max(floor, 1):
+            self._rewind(end - 1)
+            start, last = machine.steps, None
+            while (yield from self.run_until(traps, wanted, end)):
+                last = machine.steps
+            if last is not None:
+                return last if last >= floor else None
+            end = start
+        if floor > 0 or end < 0:
+            return None
+        self._rewind(0)
+        machine.trapped = set()
+        return 0 if machine.instruction in traps.before and wanted() else None
+
+    def replay_step(self, step: int, traps: Traps) -> Work[None]:
+        """Arrive at a step with the traps set, so that the machine tells which of them hold."""
+        yield from self.go_to(max(step - 1, 0))
+        self.machine.trapped = set()
+        yield from self.run_until(traps, lambda: True, step)

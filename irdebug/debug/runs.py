@@ -1,0 +1,110 @@
+"""The one way to start a run, whatever its entry function."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from irdebug.backend.target import TargetOptions
+from irdebug.errors import InputError
+from irdebug.interp import startup
+from irdebug.interp.machine import Machine
+from irdebug.interp.options import RunOptions
+from irdebug.interp.program import LDS_ADDRESS_SPACE
+from irdebug.ir.module import Function, Module
+from irdebug.ir.types import VOID
+
+if TYPE_CHECKING:
+    from irdebug.gpu.lds import Placement
+
+# What only kernels need is imported where it is used, so that other programs start sooner.
+
+_MODULES_OWN_TARGET = TargetOptions()
+
+# Limits, by their names in RunOptions, that no run of this process may pass. 0 is none.
+# A browser visitor's process sets them.
+CEILINGS: dict[str, int] = {}
+
+
+def capped(options: RunOptions) -> RunOptions:
+    lowered: dict[str, Any] = {
+        name: min(getattr(options, name) or most, most) for name, most in CEILINGS.items() if most
+    }
+    return replace(options, **lowered) if lowered else options
+
+
+def start(
+    module: Module,
+    options: RunOptions,
+    read_input: Callable[[], bytes] | None = None,
+    target: TargetOptions = _MODULES_OWN_TARGET,
+) -> Machine:
+    """A machine at step 0. Raises InputError for a bad entry function or bad arguments.
+
+    The target decides a kernel's LDS offsets and the size of its waves.
+    """
+    options = _with_only_kernel(module, capped(options))
+    entry = module.function(options.entry)
+    launched = entry.is_kernel or options.grid or options.block or options.dynamic_lds
+    if launched and entry.signature.type.result != VOID:
+        raise InputError(
+            f"@{entry.name} is not a kernel, so --grid, --block and --dynamic-lds do not apply."
+        )
+    if launched or module.triple.startswith(("amdgcn", "spir")):
+        from irdebug.gpu import startup as gpu
+
+        if launched:
+            placement = replace(_placement(entry, target), target=launch_target(target))
+            return gpu.start(entry, options, placement, _wave_size(entry, target))
+        gpu.register_builtins()
+    return startup.start(module, options, read_input)
+
+
+def launch_target(target: TargetOptions) -> TargetOptions:
+    """The part of a target that a launch depends on."""
+    return replace(target, function="", fusion=True)
+
+
+def again(machine: Machine) -> Machine:
+    """The same run once more, at step 0. Its input must come from its options."""
+    from irdebug.gpu import startup as gpu
+    from irdebug.gpu.launch import Launch
+
+    if isinstance(machine, Launch) and machine.entry:
+        return gpu.start(
+            machine.entry, machine.options, machine.lds.placement, machine.shape.wave_size
+        )
+    return startup.start(machine.module, machine.options)
+
+
+def _with_only_kernel(module: Module, options: RunOptions) -> RunOptions:
+    """Where there is no main and one kernel, it need not be named."""
+    if options.entry != RunOptions.entry or options.entry in module.functions:
+        return options
+    kernels = [f.name for f in module.functions.values() if f.is_defined and f.is_kernel]
+    return replace(options, entry=kernels[0]) if len(kernels) == 1 else options
+
+
+def _placement(kernel: Function, target: TargetOptions) -> "Placement":
+    from irdebug.gpu.lds import Placement
+
+    variables = kernel.module.globals.values()
+    if not any(variable.address_space == LDS_ADDRESS_SPACE for variable in variables):
+        return Placement()
+    from irdebug.backend.lds.report import kernel_layout
+
+    try:
+        layout = kernel_layout(kernel.module, kernel.name, launch_target(target))
+    except InputError as problem:
+        return Placement(problem=str(problem))
+    return Placement(layout.offsets, layout.dynamic_start, layout.limit)
+
+
+def _wave_size(kernel: Function, target: TargetOptions) -> int:
+    """The last feature that names one, or else 32 from gfx10 on and 64 before."""
+    attributes = kernel.signature.attributes
+    own_cpu = attributes.text("target-cpu")
+    cpu = target.cpu or own_cpu
+    own_features = attributes.text("target-features") if cpu == own_cpu else ""
+    named = re.findall(r",\+?wavefrontsize(32|64)", f",{own_features},{target.features}")
+    return int(named[-1]) if named else 32 if cpu.startswith("gfx1") else 64

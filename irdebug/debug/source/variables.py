@@ -1,0 +1,196 @@
+"""The source variables of a frame, and the parts of each."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from irdebug.debug.source import dwarf, types
+from irdebug.debug.source.dwarf import OPTIMISED_OUT, Typed, Unavailable
+from irdebug.debug.source.tracking import fragment, tracking
+from irdebug.errors import InputError
+from irdebug.interp import constants
+from irdebug.interp.bits import Raw, from_raw, to_raw
+from irdebug.interp.frames import Frame
+from irdebug.interp.machine import Machine
+from irdebug.interp.stops import Stop
+from irdebug.interp.values import Pointer, Unwritten, Value, ones, plain
+from irdebug.ir import operands as op
+from irdebug.ir.debug_info import Location, Node, Record, debug_info
+from irdebug.ir.types import PTR, ArrayType, IntType, StructType, Type
+
+Piece = tuple[range, Typed | Pointer]  # some bits of a variable: their value, or their address
+
+
+@dataclass(frozen=True)
+class Datum:
+    """A variable, or a part of one, or what a pointer points at."""
+
+    type: Node
+    pieces: tuple[Piece, ...]
+    offset: int = 0  # in bits, into the pieces
+    width: int = 0  # of a bit-field
+    indexed: int = 0  # how many dimensions of an array are already chosen
+    missing: str = OPTIMISED_OUT  # why there is no piece
+
+    @property
+    def address(self) -> Pointer | None:
+        for bits, where in self.pieces:
+            if self.offset in bits and isinstance(where, Pointer):
+                return where + (self.offset - bits.start) // 8
+        return None
+
+
+def in_memory(type_: Node, pointer: Pointer) -> Datum:
+    return Datum(type_, ((range(1 << 62), pointer),))
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    datum: Datum
+    line: int
+    is_global: bool = False
+
+
+class Scope:
+    """What the source can name at one place of one frame. Looking changes nothing."""
+
+    def __init__(self, machine: Machine, frame: Frame, location: Location) -> None:
+        self.machine, self._frame, self._location = machine, frame, location
+        self._info = debug_info(machine.module)
+        self._tracking = tracking(frame.code.function)
+        self._records = self._tracking.at(frame.instruction)
+        self._scopes = list(location.scope.chain("scope"))
+
+    def locals(self) -> list[Variable]:
+        """Parameters first. Of two with one name, the later hides the earlier."""
+        here = self._location
+        recorded = (node for node, call in self._tracking.variables if call is here.inlined_at)
+        nodes = dict.fromkeys([*here.subprogram["retainedNodes"].members, *recorded])
+        visible = [node for node in nodes if self._is_visible(node)]
+        visible.sort(key=lambda node: (node.number("arg", 1 << 30), node.number("line")))
+        return [Variable(n.text("name"), self._local(n), n.number("line")) for n in visible]
+
+    def _is_visible(self, node: Node) -> bool:
+        name, declared = node.text("name"), node.number("line") <= self._location.line
+        is_clangs = "DIFlagArtificial" in node.text("flags") and name.startswith("__")
+        in_scope = node.kind == "DILocalVariable" and node["scope"] in self._scopes
+        return bool(name) and in_scope and not is_clangs and (declared or "arg" in node.fields)
+
+    def _local(self, node: Node) -> Datum:
+        datum = Datum(node["type"], ())
+        for record in self._records.get((node, self._location.inlined_at), ()):
+            try:
+                datum = replace(datum, pieces=(*datum.pieces, self._piece(record)))
+            except Unavailable as reason:
+                datum = replace(datum, missing=str(reason))
+        return datum
+
+    def _piece(self, record: Record) -> Piece:
+        operands = [self._operand(text, record) for text in record.operands]
+        found = dwarf.evaluate(self.machine, operands, record.expression, record.is_address)
+        return fragment(record), found
+
+    def _operand(self, text: str, record: Record) -> Typed:
+        try:
+            operand = self.machine.module.reader(text).operand()
+            if isinstance(operand, op.Local):
+                renamed = self._frame.code.function.renumbered
+                value = self._frame.value_of(renamed.get(operand.name, operand.name))
+            else:
+                value = self._constant(operand)
+        except (InputError, Stop):
+            raise Unavailable(OPTIMISED_OUT) from None
+        if value is None:
+            raise Unavailable("not made yet" if record.declares else OPTIMISED_OUT)
+        return Typed(operand.type, value)
+
+    def _constant(self, constant: op.Operand) -> Value:
+        """None for the poison that marks a lost value, and for what might change the run."""
+        harmless = (op.Bits, op.Zero, op.GlobalRef, op.Aggregate, op.Splat)
+        if all(isinstance(part, harmless) for part in op.walk(constant)):
+            return constants.evaluate(self.machine, constant)
+        return None
+
+    def globals(self) -> Iterator[Variable]:
+        """Those of the file, and the static ones of this function."""
+        pieces: dict[Node, list[Piece]] = {}
+        for name, node in self._info.globals.items():
+            variable, home = node["var"], node["var"]["scope"]
+            is_local = home.kind in ("DISubprogram", "DILexicalBlock")
+            is_users = variable.text("name") not in ("", "_vtable$")
+            if is_users and (not is_local or home in self._scopes):
+                record = Record(variable, None, (), tuple(node["expr"].items), True, True)
+                pieces.setdefault(variable, []).extend(self._global_piece(name, record))
+        for variable, found in pieces.items():
+            datum = Datum(variable["type"], tuple(found))
+            yield Variable(variable.text("name"), datum, variable.number("line"), is_global=True)
+
+    def _global_piece(self, name: str, record: Record) -> Iterable[Piece]:
+        try:
+            address = Typed(PTR, self.machine.program.address_of(name))
+            found = dwarf.evaluate(self.machine, [address], record.expression, True)
+        except (Unavailable, Stop):
+            return []
+        return [(fragment(record), found)]
+
+    # The parts of a datum
+
+    def counts(self, array: Datum) -> list[int | None]:
+        """The dimensions that are left; None where one is unknown."""
+        ranges = types.stripped(array.type)["elements"].members[array.indexed :]
+        return [self._count(subrange) for subrange in ranges]
+
+    def _count(self, subrange: Node) -> int | None:
+        if subrange["count"].kind != "DILocalVariable":
+            count = subrange.number("count", -1)
+            return count if count >= 0 else None
+        try:
+            value = self.read(self._local(subrange["count"]), IntType(64))
+        except Unavailable:
+            return None
+        return value if type(value) is int else None
+
+    def element(self, array: Datum, index: int) -> Datum:
+        inner, stride = types.stripped(array.type)["baseType"], 1
+        rest = self.counts(array)[1:]
+        for count in rest:
+            if count is None:
+                raise Unavailable("of unknown size")
+            stride *= count
+        if types.tag(types.stripped(inner)) == "array_type" and not types.bits_of(inner):
+            raise Unavailable("of unknown size")
+        offset = array.offset + index * stride * types.bits_of(inner)
+        if rest:
+            return replace(array, offset=offset, indexed=array.indexed + 1)
+        return replace(array, type=inner, offset=offset, indexed=0)
+
+    def read(self, datum: Datum, type_: Type) -> Value:
+        """The datum as a scalar of an IR type."""
+        size = datum.width or self.machine.layout.bits(type_)
+        for bits, where in datum.pieces:
+            if bits.start <= datum.offset and datum.offset + size <= bits.stop:
+                return self._read_piece(where, datum.offset - bits.start, size, type_)
+        raise Unavailable(datum.missing)
+
+    def _read_piece(self, where: Typed | Pointer, offset: int, size: int, type_: Type) -> Value:
+        layout = self.machine.layout
+        if isinstance(where, Pointer):
+            if not (offset % 8 or size % 8):
+                return dwarf.load(self.machine, where + offset // 8, type_)
+            holder = IntType(-(-(offset % 8 + size) // 8) * 8)
+            value = dwarf.load(self.machine, where + offset // 8, holder)
+            if type(value) is Unwritten:
+                return value
+            where, offset = Typed(holder, value), offset % 8
+        if isinstance(where.type, ArrayType | StructType):
+            raise Unavailable(OPTIMISED_OUT)
+        had = layout.bits(where.type)
+        is_pointer = type(plain(where.value)) is Pointer and not isinstance(type_, IntType)
+        if offset == 0 and (where.type == type_ or is_pointer):
+            return where.value
+        if offset + size > had and not (had == 1 and offset == 0):  # a bool is often an i1
+            raise Unavailable(OPTIMISED_OUT)
+        shift = offset if layout.byte_order == "little" else max(had - offset - size, 0)
+        raw = to_raw(layout, where.type, where.value)
+        bits, drawn, poison = (part >> shift & ones(size) for part in raw[:3])
+        return from_raw(layout, type_, Raw(bits, drawn, poison, *raw[3:]))

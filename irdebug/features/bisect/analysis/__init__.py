@@ -1,0 +1,1 @@
+"""Finding the pass that broke a program."""

@@ -1,0 +1,75 @@
+"""A pipeline as a numbered series of steps, of which any first few can be run."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from irdebug.features.passes.analysis.subject import Subject
+from irdebug.toolchain import llvm, opt
+
+_RUNNING = re.compile(r"^BISECT: running pass \(\d+\) (.+?) on (.*)$", re.MULTILINE)
+_ALL = -1
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    unit: str = ""  # what the pass ran on, where known
+
+    def __str__(self) -> str:
+        return f"{self.name} on {self.unit}" if self.unit else self.name
+
+
+@dataclass(frozen=True)
+class Series:
+    steps: tuple[Step, ...]
+    after: Callable[[int], llvm.Answer]  # the module once this many steps have run
+    # The flags that make opt stop there.
+    flags: Callable[[int], list[str]]
+    # A finer series that ends with this step, if there is one.
+    within: Callable[[int], "Series | None"] = lambda _: None
+
+
+def default_series(subject: Subject, level: int) -> Series:
+    """By the LLVM inside llvmlite."""
+
+    def run(limit: int) -> llvm.Answer:
+        return llvm.optimize(subject.text, subject.triple, level, [f"-opt-bisect-limit={limit}"])
+
+    return _by_limit(run, f"default<O{level}>")
+
+
+def own_series(subject: Subject, path: str, passes: str) -> Series:
+    """A list is cut short element by element, which also reaches passes that cannot be skipped."""
+    opt.check_pipeline(path, passes)
+    elements = opt.split_pipeline(passes)
+
+    def first(count: int) -> str:
+        return ",".join(elements[:count]) or "verify"
+
+    def by_limit(count: int) -> Series:
+        return _by_limit(lambda n: opt.run_opt(path, subject.text, first(count), n), first(count))
+
+    if len(elements) == 1 and _is_compound(passes):
+        return by_limit(1)
+    return Series(
+        tuple(map(Step, elements)),
+        cache(lambda count: opt.run_opt(path, subject.text, first(count))),
+        lambda count: [f"-passes={first(count)}"],
+        lambda count: by_limit(count) if _is_compound(elements[count - 1]) else None,
+    )
+
+
+def _is_compound(element: str) -> bool:
+    return "(" in element or bool(re.search(r"<O[0-3sz]>", element))
+
+
+def _by_limit(run: Callable[[int], llvm.Answer], passes: str) -> Series:
+    whole = run(_ALL)
+    steps = tuple(Step(*found) for found in _RUNNING.findall(whole.log))
+    return Series(
+        steps,
+        cache(lambda count: whole if count == len(steps) else run(count)),
+        lambda count: [f"-passes={passes}", f"-opt-bisect-limit={count}"],
+    )

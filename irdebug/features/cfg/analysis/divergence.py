@@ -1,0 +1,130 @@
+"""Puts the reason for each of LLVM's divergence marks into words, back to its source."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from irdebug.features.cfg.analysis.graph import Loop, graph_of, is_branch
+from irdebug.features.cfg.analysis.uniformity import Marks, Subject
+from irdebug.ir.model import Instruction
+from irdebug.ir.module import Function
+from irdebug.ir.operands import GlobalRef, InlineAsm, Local
+from irdebug.ir.types import PointerType
+
+_OWN_MEMORY = {
+    5: "is loaded from private memory, of which each work-item has its own",
+    0: "is loaded through a flat pointer, which may lead to private memory",
+}
+_INTRINSICS = {
+    "llvm.amdgcn.workitem.id.": "is the work-item's own ID",
+    "llvm.amdgcn.mbcnt.": "counts the lanes below its own",
+}
+
+
+@dataclass(frozen=True)
+class Reason:
+    subject: Subject
+    line: int
+    kind: str  # "source", "operand", "join", "loop-exit" or "irreducible"
+    cause: Subject | None
+    predicate: str  # completes a sentence about the subject
+
+    @property
+    def text(self) -> str:
+        return f"{self.subject} {self.predicate}"
+
+
+class Divergence:
+    """What differs between the work-items of a wave, in one function."""
+
+    def __init__(self, function: Function, marks: Marks) -> None:
+        self.function = function
+        self._marks = marks
+        self._order = {subject: index for index, subject in enumerate(marks)}
+
+    def has_value(self, name: str) -> bool:
+        return Subject(name) in self._marks
+
+    def has_branch(self, block: str) -> bool:
+        # LLVM also marks a `ret` of a divergent value, which parts nobody.
+        return Subject(block, True) in self._marks and is_branch(self.function.block_named[block])
+
+    @cached_property
+    def values(self) -> tuple[str, ...]:
+        names = (*(p.name for p in self.function.parameters), *self.function.definitions)
+        return tuple(filter(self.has_value, names))
+
+    @cached_property
+    def branches(self) -> tuple[str, ...]:
+        return tuple(filter(self.has_branch, self.function.block_named))
+
+    def chain(self, subject: Subject) -> list[Reason]:
+        """From a marked subject to its source. Each cause was marked earlier, so this ends."""
+        reasons = [self.reason(subject)]
+        while cause := reasons[-1].cause:
+            reasons.append(self.reason(cause))
+        return reasons
+
+    def reason(self, subject: Subject) -> Reason:
+        if subject.is_branch:
+            instruction = self.function.block_named[subject.name].instructions[-1]
+        elif subject.name in self.function.definitions:
+            instruction = self.function.definitions[subject.name]
+        else:
+            text = "is an argument that each work-item passes in a register of its own"
+            return Reason(subject, self.function.line, "source", None, text)
+        return Reason(subject, instruction.line, *self._account(subject, instruction))
+
+    def _account(self, subject: Subject, at: Instruction) -> tuple[str, Subject | None, str]:
+        cause = self._marks[subject]
+        if cause is None:
+            source = "" if subject.is_branch else _source(at)
+            cause = None if source else self._earlier_operand(subject, at)
+            if cause is None:
+                return "source", None, source or _unexplained(at)
+        if not cause.is_branch:
+            verb = "is loaded from" if at.opcode == "load" else "depends on"
+            return "operand", cause, f"{verb} {cause.name}"
+        if left := self._left_behind(at, cause.name):
+            text = (
+                f"uses {left[0]} after the loop at %{left[1].header}, "
+                "which work-items leave in different turns"
+            )
+            return "loop-exit", cause, text
+        if at.opcode == "phi":
+            return "join", cause, f"joins paths that parted in %{cause.name}"
+        return "irreducible", cause, "is in a loop that work-items may enter at different blocks"
+
+    def _earlier_operand(self, subject: Subject, at: Instruction) -> Subject | None:
+        operands = (Subject(o.name) for o in at.all_operands if isinstance(o, Local))
+        mine = self._order[subject]
+        earlier = (operand for operand in operands if self._order.get(operand, mine) < mine)
+        return min(earlier, key=self._order.__getitem__, default=None)
+
+    def _left_behind(self, user: Instruction, branch: str) -> tuple[str, Loop] | None:
+        """An operand from a loop around the branch that the user is outside of."""
+        around = graph_of(self.function).loops_around[branch]
+        for loop in (loop for loop in around if user.block not in loop.blocks):
+            for operand in (o for o in user.all_operands if isinstance(o, Local)):
+                defined = self.function.definitions.get(operand.name)
+                if defined and defined.block in loop.blocks:
+                    return operand.name, loop
+        return None
+
+
+def _source(at: Instruction) -> str:
+    """Why this would be divergent even with uniform operands, where that is certain."""
+    if at.opcode in ("atomicrmw", "cmpxchg"):
+        return "comes from an atomic operation, which gives each work-item a different turn"
+    if at.opcode == "load" and isinstance(pointer := at.operands[0].type, PointerType):
+        return _OWN_MEMORY.get(pointer.address_space, "")
+    if at.callee is None or isinstance(at.callee, InlineAsm):
+        return ""
+    name = at.callee.name if isinstance(at.callee, GlobalRef) else ""
+    if not name.startswith("llvm."):
+        return "is the result of a call, and LLVM does not look inside the callee"
+    return next((text for start, text in _INTRINSICS.items() if name.startswith(start)), "")
+
+
+def _unexplained(at: Instruction) -> str:
+    what = f"@{at.callee.name}" if isinstance(at.callee, GlobalRef) else f"this {at.opcode}"
+    return f"comes from {what}, which AMDGPU counts as a source of divergence"

@@ -1,0 +1,94 @@
+"""Reads the trace of LLVM's uniformity analysis: what it marked divergent, and on what account."""
+
+import re
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from irdebug.backend.codegen import Backend
+from irdebug.ir.module import Function, Module
+from irdebug.ir.names import NAME, local_name, unquote
+
+# With one pass between the start and the stop, the analysis runs once, on the text as given.
+HARMLESS_PASS = "amdgpu-annotate-uniform"
+
+_DUMP = re.compile(
+    rf'^\*\*\* IR Dump Before .*\n(?:[;\n].*\n)*?define (?:[^@"]|"[^"]*")*@({NAME})', re.MULTILINE
+)
+_EVENT = re.compile(
+    rf"""^(?:
+        marked\ divergent:\ (?:\ \ (?P<result>%{NAME})\ =.*|\S.*\ (?P<parameter>%{NAME}))
+      | marked\ divergent\ term\ block:\ (?P<branch>.*)
+      | worklist\ pop:\ +(?P<follow_value>%{NAME})\ =.*
+      | analyzeControlDiv\ (?P<follow_branch>.*)
+    )$""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A value, or the branch that ends a block."""
+
+    name: str  # a value's has its %
+    is_branch: bool = False
+
+    def __str__(self) -> str:
+        return f"the branch in %{self.name}" if self.is_branch else self.name
+
+
+# In LLVM's order, each with the subject whose effects LLVM was following when it marked it.
+# That is None for the sources of divergence and for their direct users.
+Marks = Mapping[Subject, Subject | None]
+
+
+def alone(pass_name: str) -> list[str]:
+    """Options that run one pass of the back end, and trace the analysis that it is given."""
+    bounds = (f"-{bound}={pass_name}" for bound in ("start-before", "stop-after", "print-before"))
+    return [*bounds, "-debug-only=uniformity"]
+
+
+def ask_marks(backend: Backend, functions: Sequence[Function]) -> dict[str, Marks]:
+    """The marks of some functions of the back end's module, as the user wrote them."""
+    ir = only(backend.module, backend.lines(), {function.name for function in functions})
+    answer = backend.codegen(ir, alone(HARMLESS_PASS)).checked("analyse divergence")
+    return read_marks(answer.log, functions)
+
+
+def only(module: Module, lines: Sequence[str], names: Container[str]) -> str:
+    """The module with the other functions emptied, since tracing them may take long."""
+    kept = list(lines)
+    for function in module.functions.values():
+        if function.is_defined and function.name not in names:
+            first, end = function.printed_line + 1, function.printed_end
+            # `blockaddress` may name any label.
+            labels = [line for line in lines[first:end] if line and line[0] not in " ;"]
+            labels = labels if lines[first] in labels else ["", *labels]
+            kept[first:end] = [""] * (end - first)
+            kept[first] = "".join(f"{label}\n  unreachable\n" for label in labels)
+    return "\n".join(kept)
+
+
+def read_marks(log: str, functions: Sequence[Function]) -> dict[str, Marks]:
+    """A function's trace comes just before its dump."""
+    named = {function.name: function for function in functions}
+    found: dict[str, Marks] = {}
+    start = 0
+    for dump in _DUMP.finditer(log):
+        if function := named.get(unquote(dump[1])):
+            found[function.name] = dict(_marks(log[start : dump.start()], function))
+        start = dump.end()
+    return found
+
+
+def _marks(trace: str, function: Function) -> Iterator[tuple[Subject, Subject | None]]:
+    following = None
+    for event in _EVENT.finditer(trace):
+        kind = event.lastgroup or ""
+        is_branch = kind.endswith("branch")
+        name = f"%{event[kind]}" if is_branch else local_name(event[kind])
+        name = function.renumbered.get(name, name)
+        subject = Subject(name[1:], True) if is_branch else Subject(name)
+        if kind.startswith("follow"):
+            following = subject
+        else:
+            yield subject, following

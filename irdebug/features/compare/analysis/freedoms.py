@@ -1,0 +1,146 @@
+"""What LLVM leaves open in a run of A, besides undef. One run shows only one of the choices,
+so a difference in B may be another of them."""
+
+import math
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import groupby
+
+from irdebug.features.compare.analysis.differences import differences
+from irdebug.features.compare.analysis.trials import Runner, Side, finish, status
+from irdebug.interp import floats
+from irdebug.interp.machine import Machine
+from irdebug.interp.values import Value, plain, scalars
+from irdebug.ir import operands as op
+from irdebug.ir.model import Instruction
+from irdebug.ir.module import Module
+from irdebug.ir.types import FloatType
+
+_REORDERING = frozenset({"fast", "reassoc"})
+_ROUNDING = frozenset({"arcp", "contract", "afn"})
+_ARITHMETIC = ("fadd", "fsub", "fmul", "fdiv", "frem", "fpext", "fptrunc", "call")
+_UNSPECIFIED = re.compile(
+    r"llvm\.(is\.constant|objectsize|readcyclecounter|readsteadycounter|allow\.\w+)\b.*"
+    r"|clock|time|clock_gettime|gettimeofday"
+)
+_APPROXIMATE = re.compile(
+    r"(llvm\.)?(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p)?|powi?|cbrt|hypot"
+    r"|erfc?|[lt]gamma)([fl]|\..*)?"
+)
+_EITHER_ZERO = re.compile(r"llvm\.(vector\.reduce\.f(min|max)|minnum|maxnum)\..*|f(min|max)[fl]?")
+# The ways in which the sign or the payload of a NaN can come to light.
+_SHOWS_NAN_BITS = re.compile(r"\b(bitcast|store [^,]*(half|float|double))|copysign|printf")
+_SLOT = re.compile(r"  %\S+ = alloca (?!.*, i\d+ %).*")
+_ALIGN = re.compile(r", align (\d+)")
+_SHIFT = 0x1230
+
+
+@dataclass(frozen=True)
+class Freedom:
+    reason: str
+    covers_faults: bool = True  # it could also explain new poison or undefined behaviour
+
+
+def freedoms(runner: Runner, side: Side, run: Machine) -> list[Freedom]:
+    """Runs A twice more: once watching each result, and once with its objects moved."""
+    watched = runner.start(side, run.options)
+    found: dict[Instruction, Freedom] = {}
+
+    def watch(instruction: Instruction, value: Value) -> None:
+        if instruction not in found and (freedom := _freedom(watched, instruction, value)):
+            found[instruction] = freedom
+
+    watched.tracer = watch
+    finish(watched)
+    return [*found.values(), *_addresses(runner, side, run)]
+
+
+def _freedom(machine: Machine, instruction: Instruction, value: Value) -> Freedom | None:
+    where, type_ = f"line {instruction.line} of A", instruction.type.scalar
+    callee = instruction.callee.name if isinstance(instruction.callee, op.GlobalRef) else ""
+    if callee in machine.module.functions and machine.module.functions[callee].is_defined:
+        return None
+    if _UNSPECIFIED.fullmatch(callee):
+        return Freedom(f"the result of @{callee} on {where} is not fixed")
+    if not isinstance(type_, FloatType):
+        return None
+    if instruction.flags & _REORDERING:
+        return Freedom(f"the fast-math flags on {where} allow other results")
+    reason = _float_freedom(machine, instruction, callee, value)
+    return Freedom(reason, covers_faults=False) if reason else None
+
+
+def _float_freedom(machine: Machine, instruction: Instruction, callee: str, value: Value) -> str:
+    where, type_ = f"line {instruction.line} of A", instruction.type.scalar
+    assert isinstance(type_, FloatType)
+    numbers = [number for number in map(plain, scalars(value)) if isinstance(number, float)]
+    if instruction.flags & _ROUNDING:
+        return f"the fast-math flags on {where} allow other roundings"
+    if _APPROXIMATE.fullmatch(callee):
+        return f"@{callee} on {where} need not be correctly rounded"
+    if callee.startswith("llvm.fmuladd.") and not _product_is_exact(machine, type_):
+        return f"llvm.fmuladd on {where} may round once or twice"
+    either_zero = "nsz" in instruction.flags or _EITHER_ZERO.fullmatch(callee)
+    if either_zero and any(number == 0 or math.isinf(number) for number in numbers):
+        return f"a zero on {where} may have either sign"
+    made_nan = instruction.opcode in _ARITHMETIC and any(map(math.isnan, numbers))
+    if made_nan and _SHOWS_NAN_BITS.search(_text_near(machine)):
+        return f"the NaN made on {where} may have either sign and more than one payload"
+    return ""
+
+
+def _text_near(machine: Machine) -> str:
+    """The entry function's text, or the whole module's if that calls anything with a body."""
+    module, entry = machine.module, machine.entry
+    assert entry
+    callees = (i.callee for i in entry.instructions if i.callee)
+    known = {name for name, function in module.functions.items() if not function.is_defined}
+    if all(isinstance(callee, op.GlobalRef) and callee.name in known for callee in callees):
+        return "\n".join(module.printed_lines[entry.printed_line : entry.printed_end])
+    return module.printed
+
+
+def _product_is_exact(machine: Machine, type_: FloatType) -> bool:
+    frame = machine.frames[-1]
+    fetch = (frame.code.ops[frame.pc] or frame.code.build(frame.pc))[0]
+    factors = (map(plain, scalars(operand)) for operand in fetch(frame.registers)[:2])
+    for x, y in zip(*factors, strict=False):
+        if not (isinstance(x, float) and isinstance(y, float)):
+            return False
+        if not (math.isfinite(x) and math.isfinite(y)):
+            continue
+        try:
+            rounded = floats.from_bits(type_, floats.to_bits(type_, x * y))
+            if Fraction(rounded) != Fraction(x) * Fraction(y):
+                return False
+        except OverflowError:
+            return False
+    return True
+
+
+def _addresses(runner: Runner, side: Side, run: Machine) -> list[Freedom]:
+    moved = runner.start(Side(_relocated(side.module), side.name), run.options)
+    moved.memory.next_address += _SHIFT
+    if status(finish(moved)) not in ("ok", "aborted", "ub"):
+        return []
+    changed = any(not difference.undef for difference in differences(run, moved))
+    return [Freedom("what A does depends on where its objects lie in memory")] * changed
+
+
+def _relocated(module: Module) -> Module:
+    """The same program with its globals and stack slots better aligned and in reverse order."""
+    lines = [f"@irdebug.padding = internal global [{_SHIFT} x i8] zeroinitializer, align 1"]
+    for movable, group in groupby(module.printed_lines, _is_movable):
+        lines += [_realigned(line) for line in reversed(list(group))] if movable else group
+    text = "\n".join(lines)
+    return Module(module.name, text, text)
+
+
+def _is_movable(line: str) -> bool:
+    return line.startswith("@") or bool(_SLOT.fullmatch(line))
+
+
+def _realigned(line: str) -> str:
+    start = line.rfind('"') + 1  # a string constant may hold anything
+    return line[:start] + _ALIGN.sub(lambda n: f", align {max(int(n[1]), 64)}", line[start:])

@@ -1,0 +1,80 @@
+"""Running one side of a comparison to its end."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from irdebug.debug import runs
+from irdebug.interp.machine import Machine
+from irdebug.interp.options import RunOptions
+from irdebug.interp.promises import attribute_check
+from irdebug.interp.stops import Stop
+from irdebug.ir.module import Function, Module
+from irdebug.toolchain.process import check_cancelled
+
+_STEPS_BETWEEN_CHECKS = 50_000
+
+
+@dataclass(frozen=True)
+class Side:
+    module: Module
+    name: str
+
+    @property
+    def function(self) -> Function:
+        return self.module.function(self.name)
+
+    def __str__(self) -> str:
+        return f"@{self.function.name} in {self.module.name}"
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Gives every run the same standard input and the same argv[0]."""
+
+    program_name: str
+    read_input: Callable[[], bytes] | None = None
+
+    def start(self, side: Side, options: RunOptions) -> Machine:
+        module, entry = side.module, side.function.name
+        if entry == "main" and module.name != self.program_name and side.function.parameters:
+            module = _renamed(module, self.program_name)
+        machine = runs.start(module, replace(options, entry=entry), self.read_input)
+        _keep_promises(machine)
+        return machine
+
+    def run(self, side: Side, options: RunOptions) -> Machine:
+        return finish(self.start(side, options))
+
+
+def _keep_promises(machine: Machine) -> None:
+    """Check the arguments as a call would: the optimiser relies on noundef, range and the like."""
+    frame = machine.frames[-1] if machine.frames and not machine.outcome else None
+    if not frame or frame.code.function is not machine.entry:
+        return
+    try:
+        for slot, parameter in enumerate(
+            frame.code.function.parameters, frame.code.first_parameter
+        ):
+            what = f"the argument {parameter.name}"
+            if check := attribute_check(machine.layout, parameter.type, parameter.attributes, what):
+                frame.registers[slot] = check(machine, frame.registers[slot])
+    except Stop as reason:
+        machine.end(reason)
+
+
+@lru_cache(maxsize=2)
+def _renamed(module: Module, name: str) -> Module:
+    return Module(name, module.text, module.printed)
+
+
+def finish(machine: Machine) -> Machine:
+    while not machine.outcome:
+        check_cancelled()
+        machine.run(machine.steps + _STEPS_BETWEEN_CHECKS)
+    return machine
+
+
+def status(machine: Machine) -> str:
+    assert machine.outcome
+    return machine.outcome.status

@@ -1,0 +1,1 @@
+"""What a kernel's LDS means for its occupancy."""

@@ -1,0 +1,207 @@
+"""How many waves of a kernel fit on one SIMD, and what holds the number down.
+
+LLVM gives one figure for a kernel, the best case over all its launches. To tell the causes
+apart, we have it compile empty kernels that take only some LDS, or only some registers.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from irdebug.backend.lds import queries
+from irdebug.backend.lds.model import Frame, Gpu, Report
+from irdebug.errors import InputError
+from irdebug.ir.module import Function
+
+MAX_WORK_GROUP = 1024
+_MOST_GROUPS = 64  # that any GPU keeps on one compute unit
+_VGPRS = 256  # a kernel that counts more has AGPRs as well
+_RESERVED_SGPRS = (0, 2, 4, 6)  # what a GPU may add for vcc, flat_scratch and xnack
+_MOST_SGPRS = 102
+
+_METADATA = re.compile(r"^    \.(name|sgpr_count|vgpr_count): +(.*)", re.MULTILINE)
+_ASSEMBLY = re.compile(r'( asm (?:\w+ )*)"[^"]*"')
+_REMARK = re.compile(r"(Function Name|TotalSGPRs|Occupancy \[waves/SIMD\]): (\w+)")
+
+
+@dataclass(frozen=True)
+class Launch:
+    work_group: int = 0  # work-items; 0 for the most that each kernel allows
+    dynamic_bytes: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.work_group <= MAX_WORK_GROUP:
+            raise InputError(
+                f"A work-group has 1 to {MAX_WORK_GROUP:,} work-items, not {self.work_group:,}."
+            )
+        if self.dynamic_bytes < 0:
+            raise InputError("Dynamic LDS cannot have a negative size.")
+
+
+@dataclass(frozen=True)
+class Registers:
+    vgprs: int  # with the AGPRs
+    sgprs: int
+    waves: int  # that they allow
+    cap: int | None  # that "amdgpu-waves-per-eu" allows
+
+
+@dataclass(frozen=True)
+class Occupancy:
+    work_group: int
+    allowed: tuple[int, int]  # the work-group sizes that the kernel was compiled for
+    bytes: int  # static and dynamic
+    waves: int  # 0 if the kernel cannot be launched
+    most: int  # for this work-group size, with no LDS and few registers
+    lds_waves: int
+    registers: Registers | None  # unknown where LLVM cannot compile the kernel
+    limited_by: tuple[str, ...]  # of "lds", "registers" and "attribute"; empty at the most
+    bytes_to_free: int | None  # for the next step, if LDS alone is in the way
+    next_waves: int | None
+
+
+def occupancy(report: Report, launch: Launch) -> dict[str, Occupancy]:
+    """For each kernel as it is compiled now; the launch does not change its code."""
+    if not (report.after and report.frames):
+        return {}
+    registers = _registers(report)
+    return {
+        name: _occupancy(frame, report.after.functions[name], registers.get(name), launch)
+        for name, frame in report.frames.items()
+    }
+
+
+def _occupancy(
+    frame: Frame, kernel: Function, registers: Registers | None, launch: Launch
+) -> Occupancy:
+    allowed = _work_group_sizes(kernel)
+    size, total = launch.work_group or allowed[1], frame.bytes + launch.dynamic_bytes
+    steps = lds_steps(frame.gpu, size)
+    most = max(steps)
+    bounds = {"lds": max((waves for waves, fits in steps.items() if total <= fits), default=0)}
+    if registers:
+        bounds |= {"registers": registers.waves, "attribute": registers.cap or most}
+    waves = min(bounds.values())
+    limited_by = tuple(cause for cause, bound in bounds.items() if bound == waves < most)
+    to_free = next_waves = None
+    if limited_by == ("lds",):
+        step = min(more for more in steps if more > waves)
+        to_free, next_waves = total - steps[step], min((bounds | {"lds": step}).values())
+    return Occupancy(
+        size, allowed, total, waves, most, bounds["lds"], registers, limited_by, to_free, next_waves
+    )
+
+
+def _attribute_numbers(kernel: Function, name: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", kernel.signature.attributes.text(name))]
+
+
+def _work_group_sizes(kernel: Function) -> tuple[int, int]:
+    match _attribute_numbers(kernel, "amdgpu-flat-work-group-size"):
+        case [least, most] if 1 <= least <= most <= MAX_WORK_GROUP:
+            return least, most
+    return 1, MAX_WORK_GROUP
+
+
+@cache
+def lds_steps(gpu: Gpu, work_group: int) -> Mapping[int, int]:
+    """For each number of waves that LDS can allow, the most bytes that give it."""
+    limit = queries.lds_limit(gpu)
+    # Steps are likely where the LDS of one or two compute units divides evenly.
+    likely = (
+        2 * limit // groups + past for groups in range(3, 2 * _MOST_GROUPS) for past in (0, 1)
+    )
+    wanted = {0, limit, *likely}
+    waves: dict[int, int] = {}
+    while wanted:
+        waves |= _waves_with(gpu, work_group, wanted)
+        unsure = ((a, b) for a, b in pairwise(sorted(waves)) if waves[a] != waves[b])
+        wanted = {size for a, b in unsure for size in range(a + 1, b, (b - a) // 16 + 1)}
+    return {waves[size]: size for size in sorted(waves)}
+
+
+def _waves_with(gpu: Gpu, work_group: int, sizes: Iterable[int]) -> dict[int, int]:
+    launch = f'"amdgpu-flat-work-group-size"="{work_group},{work_group}"'
+    ir = "".join(
+        f'define amdgpu_kernel void @k{size}() "amdgpu-lds-size"="{size}" {launch} {{ ret void }}\n'
+        for size in sizes
+    )
+    mir = queries.probe(gpu, ir, [queries.AFTER_SELECTION]).checked("work out occupancy").text
+    return {int(name[1:]): waves for name, waves in queries.figures(mir, "occupancy").items()}
+
+
+@lru_cache(maxsize=4)
+def _registers(report: Report) -> dict[str, Registers]:
+    assert report.after
+    counts = _register_counts(report)
+    found: dict[str, Registers] = {}
+    for gpu in {frame.gpu for frame in report.frames.values()}:
+        names = [name for name in counts if report.frames[name].gpu == gpu]
+        found |= _register_limits(
+            gpu, {report.after.functions[name]: counts[name] for name in names}
+        )
+    return found
+
+
+def _register_counts(report: Report) -> dict[str, tuple[int, int]]:
+    """The VGPRs and SGPRs of each kernel, from the metadata that the runtime reads."""
+    assert report.after
+    too_big = [name for name, frame in report.frames.items() if frame.excess]
+    # This LLVM cannot parse AMDGPU assembly, and counts only the constraints' registers anyway.
+    ir = _ASSEMBLY.sub(r'\1""', queries.without_bodies(report.after, too_big))
+    assembly = queries.resume(report.backend, ir, []).text
+    values = [value for _, value in _METADATA.findall(assembly.partition("amdhsa.kernels:")[2])]
+    listed = zip(map(queries.yaml_string, values[::3]), values[1::3], values[2::3], strict=True)
+    wanted = report.frames.keys() - set(too_big)
+    return {name: (int(vgprs), int(sgprs)) for name, sgprs, vgprs in listed if name in wanted}
+
+
+def _register_limits(gpu: Gpu, counts: Mapping[Function, tuple[int, int]]) -> dict[str, Registers]:
+    probes = {}
+    for kernel, (vgprs, sgprs) in counts.items():
+        probes[f"v{vgprs}"] = _probe(_last_vector_registers(vgprs))
+        for named in (min(sgprs - reserved, _MOST_SGPRS) for reserved in _RESERVED_SGPRS):
+            probes[f"s{max(named, 1)}"] = _probe([f"s{max(named, 1) - 1}", "vcc"])
+        if attributes := _cap_attributes(kernel):
+            probes[_cap_probe_name(attributes)] = _probe([], attributes)
+    if not probes:
+        return {}
+    ir = "".join(f"define amdgpu_kernel void @{name}() {rest}\n" for name, rest in probes.items())
+    answer = queries.probe(gpu, ir, ["-pass-remarks-analysis=kernel-resource-usage"])
+    said = [value for _, value in _REMARK.findall(answer.checked("work out occupancy").log)]
+    waves = dict(zip(said[::3], map(int, said[2::3]), strict=True))
+    by_sgprs = {int(n): waves[k] for k, n in zip(said[::3], said[1::3], strict=True) if k[0] == "s"}
+    return {
+        kernel.name: Registers(
+            vgprs,
+            sgprs,
+            min(waves[f"v{vgprs}"], by_sgprs[min(by_sgprs, key=lambda n: abs(n - sgprs))]),
+            waves.get(_cap_probe_name(_cap_attributes(kernel))),
+        )
+        for kernel, (vgprs, sgprs) in counts.items()
+    }
+
+
+def _last_vector_registers(count: int) -> list[str]:
+    agprs = [f"a{count - _VGPRS - 1}"] if count > _VGPRS else []
+    return [f"v{min(max(count, 1), _VGPRS) - 1}", *agprs]
+
+
+def _cap_attributes(kernel: Function) -> str:
+    """What makes a probe obey the kernel's own bound on waves, if it states one."""
+    match _attribute_numbers(kernel, "amdgpu-waves-per-eu"):
+        case [least, most]:
+            sizes = f'"amdgpu-flat-work-group-size"="1,{_work_group_sizes(kernel)[1]}"'
+            return f'{sizes} "amdgpu-waves-per-eu"="{least},{most}"'
+    return ""
+
+
+def _cap_probe_name(attributes: str) -> str:
+    return "_".join(["cap", *re.findall(r"\d+", attributes)])
+
+
+def _probe(registers: list[str], attributes: str = '"amdgpu-flat-work-group-size"="1,256"') -> str:
+    clobbers = ",".join(f"~{{{register}}}" for register in registers)
+    return f'{attributes} {{ call void asm sideeffect "", "{clobbers}"() ret void }}'

@@ -1,0 +1,104 @@
+"""Predictions about the run."""
+
+import math
+
+from irdebug.debug.expressions import evaluate
+from irdebug.errors import InputError
+from irdebug.features.lessons.kinds import REPORT_KINDS
+from irdebug.features.lessons.truths import Truth, normal, number, probe, words, yes_or_no
+from irdebug.features.undef.analysis import explore
+from irdebug.interp.literals import number_bits
+from irdebug.interp.values import Drawn, Poison, Value, plain
+from irdebug.interp.wording import show
+from irdebug.ir.types import FloatType, IntType, Type
+from irdebug.session.session import Session
+from irdebug.session.table import Work
+from irdebug.text import suggestion
+
+
+def _of_value(type_: Type, value: Value) -> Truth:
+    if isinstance(value, Poison):
+        return words("poison")
+    clean = plain(value)
+
+    def accepts(guess: str) -> bool:
+        if isinstance(value, Drawn):  # the number that was drawn is luck, not the answer
+            return normal(guess) in ("undef", "?", "anything", "any")
+        try:
+            if isinstance(type_, FloatType) and isinstance(clean, float):
+                return math.isclose(float(guess), clean, rel_tol=1e-6) or guess == str(clean)
+            if isinstance(type_, IntType):
+                return bool(number_bits(type_, guess.replace(",", "").lower()) == clean)
+        except (InputError, ValueError):
+            return False
+        return normal(guess).lstrip("&@%") == normal(show(type_, clean)).lstrip("&@%")
+
+    shown = show(type_, clean)
+    return Truth(f"undef (this run drew {shown})" if isinstance(value, Drawn) else shown, accepts)
+
+
+@probe("value", "a value, poison or undef")
+def _value(session: Session, name: str) -> Truth:
+    return _of_value(*evaluate(session.require_run().machine, session.frame, name))
+
+
+@probe("result", "a value, poison or undef")
+def _result(session: Session, _: str) -> Truth:
+    machine = session.require_run().machine
+    if not (machine.outcome and machine.entry and machine.outcome.value is not None):
+        raise InputError("The entry function has not returned a value at this point.")
+    return _of_value(machine.entry.signature.type.result, machine.outcome.value)
+
+
+@probe("outcome", "ok, or ub for undefined behaviour")
+def _outcome(session: Session, _: str) -> Truth:
+    outcome = session.require_run().machine.outcome
+    if not outcome:
+        raise InputError("The run has not ended at this point.")
+    if not outcome.error:
+        return words("ok", "fine")
+    also = ["undefined", "undefined behaviour", "undefined behavior"] * (outcome.status == "ub")
+    return words(
+        f"{outcome.status} ({outcome.error.kind})", outcome.status, outcome.error.kind, *also
+    )
+
+
+@probe("output", "the text that is printed")
+def _output(session: Session, _: str) -> Truth:
+    text = " ".join(session.require_run().machine.output.decode(errors="replace").split())
+    return Truth(text or "nothing", lambda guess: guess.split() == (text or "nothing").split())
+
+
+@probe("line", "a line number")
+def _line(session: Session, _: str) -> Truth:
+    session.require_run()
+    return number(session.frame.instruction.line if session.frame else 0)
+
+
+@probe("block", "the name of a block")
+def _block(session: Session, _: str) -> Truth:
+    session.require_run()
+    return words(f"%{session.frame.instruction.block}" if session.frame else "none")
+
+
+@probe("found", "yes or no")
+def _found(session: Session, kind: str) -> Truth:
+    machine = session.require_run().machine
+    reports = [*machine.findings.values(), machine.outcome and machine.outcome.error]
+    is_found = any(report and kind in ("", report.kind) for report in reports)
+    if kind and not is_found and kind not in REPORT_KINDS:
+        raise InputError(f"There is no kind of report '{kind}'.{suggestion(kind, REPORT_KINDS)}")
+    return yes_or_no(is_found)
+
+
+@probe("draws", "a number")
+def _draws(session: Session, _: str) -> Truth:
+    return number(session.require_run().machine.draw_count)
+
+
+@probe("outcomes", "a number")
+def _outcomes(session: Session, _: str) -> Work[Truth]:
+    """The different endings that `explore` finds."""
+    options = session.require_run().machine.options
+    found = yield from explore.explore(session.module, options, explore.DEFAULT_RUNS)
+    return number(len(found.endings))

@@ -1,0 +1,1 @@
+"""What each pass of the optimiser does to a function."""

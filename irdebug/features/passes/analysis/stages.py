@@ -1,0 +1,154 @@
+"""The passes of a default pipeline that changed one function, from LLVM's own dumps."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from irdebug.backend.target import TargetOptions
+from irdebug.features.passes.analysis.subject import Subject, for_our_llvm
+from irdebug.ir import diffs
+from irdebug.ir.load import load_text
+from irdebug.ir.module import Module
+from irdebug.toolchain import llvm
+
+_BANNER = re.compile(r"^(?:; )?\*\*\* IR (.*) \*\*\*\n", re.MULTILINE)
+_NUMBER = re.compile(r"^ Running pass (\d+) (.+?) on (.*)\n", re.MULTILINE)
+_DIAGNOSTIC = re.compile(r"^(warning|remark|note): .*\n", re.MULTILINE)
+_NO_DUMP = (" omitted because no change", " filtered out")
+_ELSEWHERE = "a pass on another function"
+
+
+class Moment(NamedTuple):
+    """A point in the pipeline. LLVM numbers the passes that run on the function from 1."""
+
+    side: str  # "before" or "after" a pass, or the "start" or "end" of them all
+    number: int = 0
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str  # of the pass, as LLVM's dumps give it
+    unit: str  # what it ran on: a function, a loop, a call-graph component or the module
+    moment: Moment
+    before: tuple[str, ...]
+    after: tuple[str, ...]  # empty once the function is deleted
+
+    @cached_property
+    def diff(self) -> tuple[diffs.DiffLine, ...]:
+        return diffs.diff(self.before, self.after)
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    subject: Subject
+    function: str
+    level: int
+    passes_run: int
+    stages: tuple[Stage, ...]  # the input, and then each change
+
+
+class _Dump(NamedTuple):
+    moment: Moment
+    name: str
+    unit: str
+    text: str | None  # None after a pass that destroyed its unit, such as a loop
+
+
+def trace_pipeline(module: Module, target: TargetOptions, function: str, level: int) -> Pipeline:
+    subject = for_our_llvm(module, target)
+    # Unlike -print-after-all, these write each dump in one piece, which is many times quicker.
+    options = ["-print-changed", "-print-before-changed", "-print-loop-func-scope"]
+    answer = _optimize(subject, function, level, [*options, "-print-pass-numbers"])
+    passes_run = len(_NUMBER.findall(answer.log))
+    dumps = [*_dumps(answer.log), _Dump(Moment("end"), "", "", answer.text)]
+    original = subject.module.function(function)
+    spelling = _spelling(subject.module.printed_lines[original.printed_line])
+    start = _body(answer.log.partition("\n Running pass 1 ")[0], spelling)
+    return Pipeline(subject, function, level, passes_run, tuple(_changes(start, dumps, spelling)))
+
+
+def _optimize(subject: Subject, function: str, level: int, options: list[str]) -> llvm.Answer:
+    # The filter only saves time, and its list cannot hold every name.
+    only = [f"-filter-print-funcs={function}"] * bool(re.fullmatch(r"(?!\d+$)[\w.$]+", function))
+    answer = llvm.optimize(subject.text, subject.triple, level, [*options, *only])
+    return answer.checked(f"run -O{level}")
+
+
+def _dumps(log: str) -> Iterator[_Dump]:
+    parts = _NUMBER.split(log)
+    for number, name, unit, section in zip(*(parts[i::4] for i in range(1, 5)), strict=True):
+        pieces = _BANNER.split(section)
+        for banner, text in zip(pieces[1::2], pieces[2::2], strict=True):
+            # A loop's name changes with its header, so the unit need not be the one announced.
+            if not banner.endswith(_NO_DUMP) and banner.startswith(
+                (f"Dump Before {name} ", f"Dump After {name} ")
+            ):
+                yield _Dump(Moment(banner.split()[1].lower(), int(number)), name, unit, text)
+            elif banner == f"Deleted After {name} on {unit}":
+                yield _Dump(Moment("after", int(number)), name, unit, "")
+            elif banner == f"Pass {name} invalidated" and banner is pieces[1]:
+                yield _Dump(Moment("after", int(number)), name, unit, None)
+
+
+def _spelling(header: str) -> str:
+    """The name in a `define` line as it is printed, from its @ to its opening bracket."""
+    found = re.match(r'(?:[^@"]|"[^"]*")*(@(?:"[^"]*"|[^(]*)\()', header)
+    return found[1] if found else ""
+
+
+def _body(text: str, spelling: str) -> tuple[str, ...]:
+    lines = text.split("\n")
+    for index, line in enumerate(lines):
+        if line.startswith("define ") and _spelling(line) == spelling:
+            start = index - lines[index - 1].startswith("; Function Attrs:")
+            return diffs.tidy(lines[start : lines.index("}", index) + 1])
+    return ()
+
+
+def _changes(current: tuple[str, ...], dumps: list[_Dump], spelling: str) -> Iterator[Stage]:
+    yield Stage("the input", "", Moment("start"), current, current)
+    unprinted: list[_Dump] = []  # passes whose work shows only in the next dump
+    for dump in dumps:
+        if dump.text is None:
+            unprinted.append(dump)
+            continue
+        body = _body(dump.text, spelling)
+        if not body and dump.unit not in ("[module]", ""):
+            continue
+        if diffs.differ(current, body):
+            causes = [dump] if dump.moment.side == "after" else unprinted
+            name = ", ".join(dict.fromkeys(cause.name for cause in causes)) or _ELSEWHERE
+            yield Stage(
+                name, causes[0].unit if len(causes) == 1 else "", dump.moment, current, body
+            )
+            current = body
+        unprinted = []
+
+
+def module_at(pipeline: Pipeline, index: int) -> Module:
+    """The whole module at one stage, ready to run."""
+    subject, stages = pipeline.subject, pipeline.stages
+    if not index:
+        return subject.module
+    side, number = moment = stages[index].moment
+
+    def ask(*options: str) -> llvm.Answer:
+        return _optimize(subject, pipeline.function, pipeline.level, list(options))
+
+    # LLVM aborts on -print-after-pass-number with a filter, so ask for the next pass's start,
+    # unless a pass on another function may have changed this one by then.
+    disturbed = index + 1 < len(stages) and stages[index + 1].name == _ELSEWHERE
+    if side == "after" and not disturbed:
+        side, number = ("before", number + 1) if number < pipeline.passes_run else ("end", 0)
+    if side == "end":
+        text = ask().text
+    elif side == "before":
+        log = ask(f"-print-before-pass-number={number}", "-print-module-scope").log
+        text = _BANNER.split(log)[-1]
+    else:
+        log = ask("-print-changed", "-print-pass-numbers", "-print-module-scope").log
+        text = next(dump.text or "" for dump in _dumps(log) if dump.moment == moment)
+    name = f"{subject.module.name} after {stages[index].name}"
+    return load_text(_DIAGNOSTIC.sub("", text), name)

@@ -1,0 +1,54 @@
+"""The text that the optimiser is given."""
+
+import re
+from dataclasses import dataclass
+
+from irdebug.backend import codegen as backend
+from irdebug.backend.target import TargetOptions
+from irdebug.ir.module import Module
+
+LEVELS = (1, 2, 3)
+OPTNONE_NOTE = "The optnone and noinline that clang adds at -O0 were dropped."
+_OPTNONE = re.compile(r'(attributes #\d+ = \{)([^"]* optnone [^"]*)(.*)')
+_DISCARDABLE = re.compile(r"^define (internal|private|linkonce(_odr)?|available_externally) ")
+
+
+@dataclass(frozen=True)
+class Subject:
+    module: Module  # with the layout that the optimiser sees, and the user's lines
+    text: str
+    triple: str
+    dropped_optnone: bool
+
+
+def for_our_llvm(module: Module, target: TargetOptions, keep: str = "") -> Subject:
+    """`keep` names a function that must survive with its signature, though nothing calls it."""
+    chosen = backend.resolve(module, target)
+    lines = chosen.lines()
+    text = "\n".join(_prepared(chosen.module, lines, keep))
+    return Subject(chosen.module, text, chosen.triple, any(map(_OPTNONE.match, lines)))
+
+
+def for_own_opt(module: Module, keep: str) -> Subject:
+    """The user's own text where possible, since their opt may be older than our LLVM."""
+    lines = module.printed_lines
+    prepared = _prepared(module, lines, keep)
+    text = module.text if prepared == lines else "\n".join(prepared)
+    return Subject(module, text, module.triple, any(map(_OPTNONE.match, lines)))
+
+
+def _prepared(module: Module, lines: list[str], keep: str) -> list[str]:
+    lines = [_optimisable(line) for line in lines]
+    if keep:
+        header = module.function(keep).printed_line
+        lines[header] = _DISCARDABLE.sub("define ", lines[header])
+    return lines
+
+
+def _optimisable(line: str) -> str:
+    if not (group := _OPTNONE.fullmatch(line)):
+        return line
+    kept = [word for word in group[2].split() if word not in ("optnone", "noinline")]
+    if kept == ["}"]:
+        kept.insert(0, '"was-optnone"')  # a group may not be empty
+    return " ".join([group[1], *kept, group[3]]).rstrip()

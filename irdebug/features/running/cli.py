@@ -1,0 +1,97 @@
+"""Run a function to its end, checking every step for undefined behaviour.
+
+The program's output goes to standard output, and reports to standard error.
+The exit status is the program's own, or 1 if the run did not end well.
+"""
+
+import gc
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from irdebug.cli.inputs import add_input, load_input
+from irdebug.cli.output import add_json_flag, print_json, print_lines
+from irdebug.cli.run_flags import add_run_flags, run_options
+from irdebug.cli.target_flags import add_target_flags, target_options
+from irdebug.debug import runs
+from irdebug.features.running.progress import Streams
+from irdebug.interp.export import export_value
+from irdebug.interp.machine import Machine
+from irdebug.interp.peek import peek
+from irdebug.interp.reports import STATUS_WORDS, export_run, report_lines, summary
+from irdebug.interp.values import Drawn, Value, scalars
+from irdebug.interp.wording import show
+from irdebug.ir.model import Instruction
+
+EXAMPLES = """\
+  irdebug run prog.ll -- first second
+  irdebug run lib.ll --entry sum --arg i32:1,2,3 --arg 3
+  irdebug run prog.ll --stop-on-undef observed --json
+"""
+_STEPS_BETWEEN_FLUSHES = 1_000_000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_input(parser)
+    add_json_flag(parser)
+    parser.add_argument("--verbose", action="store_true", help="trace each result")
+    add_run_flags(parser)
+    add_target_flags(parser, lds=True)
+
+
+def main(options: Namespace) -> int:
+    module, target = load_input(options), target_options(options)
+    machine = runs.start(module, run_options(options), read_standard_input, target)
+    trace: list[dict[str, Any]] = []
+    if options.verbose and options.json:
+        machine.tracer = lambda *result: trace.append(_traced(machine, *result))
+    elif options.verbose:
+        machine.tracer = _print_result
+    streams = Streams(machine, echo=not options.json)
+    gc.disable()  # a run makes no cyclic garbage, and scanning its heap would take a third of it
+    while not machine.outcome:
+        machine.run(machine.steps + _STEPS_BETWEEN_FLUSHES)
+        streams.update()
+    if options.json:
+        print_json(
+            export_run(machine) | ({"trace": trace} if options.verbose else {}), machine.module
+        )
+    else:
+        _print_ending(machine)
+    return machine.outcome.exit_code
+
+
+def read_standard_input() -> bytes:
+    return sys.stdin.buffer.read() if sys.stdin else b""
+
+
+def _traced(machine: Machine, instruction: Instruction, value: Value) -> dict[str, Any]:
+    return {
+        "function": instruction.function,
+        "line": instruction.line,
+        "name": instruction.name,
+        "value": export_value(machine.layout, instruction.type, value),
+        "undef": any(type(scalar) is Drawn for scalar in scalars(value)),
+    }
+
+
+def _print_result(instruction: Instruction, value: Value) -> None:
+    place = f"@{instruction.function}:{instruction.line}"
+    print_lines([f"{place}  {instruction.name} = {show(instruction.type, value)}"], sys.stderr)
+
+
+def _print_ending(machine: Machine) -> None:
+    outcome, module = machine.outcome, machine.module
+    assert outcome
+    assert machine.entry
+    for finding in machine.findings.values():
+        print_lines(report_lines(module, finding, "warning"), sys.stderr)
+    if outcome.error:
+        print_lines(report_lines(module, outcome.error, STATUS_WORDS[outcome.status]), sys.stderr)
+    elif machine.entry.name != "main":
+        print_lines([summary(machine)])
+        print_lines(
+            f"{buffer.name} = {show(buffer.type, peek(machine, buffer, 0, buffer.type))}"
+            for buffer in machine.buffers.values()
+            if buffer.type
+        )

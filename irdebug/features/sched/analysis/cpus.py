@@ -1,0 +1,52 @@
+"""Which of a target's CPUs fuse which pairs: each CPU is asked."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from irdebug.backend.codegen import catalog
+from irdebug.features.sched.analysis.pairs import fused_pairs
+from irdebug.features.sched.analysis.query import Schedule
+
+Fusion = tuple[str, str, int]  # two opcodes, and the IR line of the second or else the first
+
+
+@dataclass(frozen=True)
+class CpuTable:
+    total: int  # CPUs that the target has
+    fused: Mapping[str, frozenset[Fusion]]  # by CPU, for those that have answered
+    failed: Mapping[str, str]  # LLVM's complaint, for those that cannot compile the code
+
+    @property
+    def answered(self) -> int:
+        return len(self.fused) + len(self.failed)
+
+    @property
+    def pairs(self) -> list[Fusion]:
+        return sorted({p for pairs in self.fused.values() for p in pairs}, key=lambda p: (p[2], p))
+
+    @property
+    def groups(self) -> list[tuple[frozenset[Fusion], list[str]]]:
+        """CPUs that fuse the same pairs, those with the most first."""
+        grouped = defaultdict(list)
+        for cpu, pairs in self.fused.items():
+            grouped[pairs].append(cpu)
+        return sorted(grouped.items(), key=lambda group: -len(group[0]))
+
+
+def cpu_table(
+    schedule: Schedule, progress: Callable[[CpuTable], None] = lambda _: None
+) -> CpuTable:
+    """Compile for every CPU as it comes: without the user's features, and with fusion on."""
+    cpus = catalog(schedule.triple).cpus
+    ours = schedule.query.backend
+    backends = [replace(ours, cpu=cpu, features="", forces_cpu=True) for cpu in cpus]
+    table = CpuTable(len(cpus), {}, {})
+    for cpu, answer in zip(cpus, schedule.query.vary(backends), strict=True):
+        if isinstance(answer, str):
+            table = replace(table, failed={**table.failed, cpu: answer})
+        else:
+            pairs = ((*p.opcodes, p.second.line or p.first.line) for p in fused_pairs(answer))
+            table = replace(table, fused={**table.fused, cpu: frozenset(pairs)})
+        progress(table)
+    return table

@@ -1,0 +1,59 @@
+"""A region's picks, read from the part of the trace between its DAG and its final schedule."""
+
+import re
+
+from irdebug.features.sched.analysis.model import Pick, Queue
+
+_SIDES = {"Top": "top", "Bot": "bottom"}
+_NEXT = re.compile(r"^\*\* \w+::schedule picking next node$", re.MULTILINE)
+_SCHEDULED = re.compile(r"^Scheduling SU\((\d+)\)", re.MULTILINE)
+_QUEUE = re.compile(r"^Queue (Top|Bot)Q\.([AP]): ([\d ]*)$", re.MULTILINE)
+_CANDIDATE = re.compile(r"^(Reason:\t\t|Picking: )?  Cand SU\((\d+)\) ([-\w]+)", re.MULTILINE)
+_PICK = re.compile(r"^Pick (Top|Bot) ([-\w]+)", re.MULTILINE)
+_ZONE = re.compile(r"^(Top|Bot)Q\.A @", re.MULTILINE)
+_READY = re.compile(r"^  Ready @(\d+)c", re.MULTILINE)
+_LIST_STEP = re.compile(r"^(?:    |\*\*\* Scheduling \[(\d+)\]: )SU\((\d+)\):", re.MULTILINE)
+
+
+def machine_picks(text: str) -> tuple[Pick, ...]:
+    steps = ((step, _SCHEDULED.search(step)) for step in _NEXT.split(text)[1:])
+    return tuple(
+        _pick(int(found[1]), step[: found.start()], step[found.end() :])
+        for step, found in steps
+        if found
+    )
+
+
+def _pick(node: int, before: str, after: str) -> Pick:
+    candidates = _CANDIDATE.findall(before)
+    if stated := _PICK.search(before):
+        side, reason = stated[1], stated[2]
+    else:  # AMDGPU's strategy words it differently, and a lone candidate gets no reason
+        zone = _ZONE.search(after)
+        side = zone[1] if zone else ""
+        reason = next((why for _, who, why in reversed(candidates) if int(who) == node), "")
+    leaders = dict.fromkeys((int(who), why) for _, who, why in candidates if why != "NOCAND")
+    ready = _READY.search(after)
+    cycle = int(ready[1]) if ready else None
+    return Pick(node, _SIDES.get(side, ""), reason, cycle, _queues(before), tuple(leaders))
+
+
+def _queues(text: str) -> tuple[Queue, ...]:
+    listed = {(side, kind): (*map(int, ids.split()),) for side, kind, ids in _QUEUE.findall(text)}
+    return tuple(
+        Queue(name, listed[side, "A"], listed.get((side, "P"), ()))
+        for side, name in _SIDES.items()
+        if (side, "A") in listed
+    )
+
+
+def list_picks(text: str) -> tuple[Pick, ...]:
+    """The list scheduler fills from the top, and prints its queue but no reasons."""
+    picks = []
+    for step in text.split("*** Examining Available")[1:]:
+        entries = _LIST_STEP.findall(step)
+        queue = Queue("top", tuple(int(node) for cycle, node in entries if not cycle))
+        picks += [
+            Pick(int(n), "top", "", int(cycle), (queue,), ()) for cycle, n in entries if cycle
+        ]
+    return tuple(picks)

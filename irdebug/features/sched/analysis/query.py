@@ -1,0 +1,146 @@
+"""Asks LLVM to schedule a module, or one function of it."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from dataclasses import dataclass, replace
+
+from irdebug.backend.codegen import Backend, family, resolve
+from irdebug.backend.target import TargetOptions
+from irdebug.errors import InputError
+from irdebug.features.sched.analysis import source, trace
+from irdebug.features.sched.analysis.blocks import in_users_terms
+from irdebug.features.sched.analysis.model import Region, Trace
+from irdebug.ir.module import Function, Module
+from irdebug.toolchain import llvm
+
+NO_FUSION = "-misched-fusion=false"
+# How many compilations share a process. PowerPC's must not: its table of fusions is a static
+# variable, filled in from the first CPU that it sees.
+_BATCH = dict.fromkeys(("x86", "aarch64", "arm", "riscv32", "riscv64", "amdgcn"), 8)
+# These come after all scheduling. llvmlite can read inline assembly only for the host.
+_PRINTER_ERROR = re.compile("[Ii]nline asm|exceeds limit")
+_IGNORED = re.compile(r"^'.*' is not a recognized (?:processor|feature) for this target", re.M)
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """What is compiled, so that it can be compiled again with one thing changed."""
+
+    backend: Backend
+    functions: tuple[Function, ...]
+    source: source.Source
+    options: tuple[str, ...]
+
+    def read(self, log: str, *, with_picks: bool = False) -> Trace:
+        return in_users_terms(trace.read_trace(log, with_picks=with_picks), self.functions)
+
+    def vary(
+        self, backends: Sequence[Backend], options: Sequence[str] = ()
+    ) -> Iterator[Trace | str]:
+        """For each target in turn, its trace or else LLVM's complaint."""
+        size = _BATCH.get(family(self.backend.triple), 1)
+
+        def batch(start: int) -> list[Trace | str]:
+            jobs = [(self.source.text(b), b.cpu, b.features) for b in backends[start:][:size]]
+            target = self.backend
+            all_options = [*self.options, *options]
+            answers = llvm.codegen_each(jobs, target.triple, all_options, target.code_model)
+            return [a.complaint if a.failed else self.read(a.log) for a in answers]
+
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+            starts = range(0, len(backends), size)
+            # Each thread gets the caller's context, so that cancelling reaches its child process.
+            futures = [pool.submit(copy_context().run, batch, start) for start in starts]
+            try:
+                for future in futures:
+                    yield from future.result()
+            finally:
+                pool.shutdown(cancel_futures=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    query: Query
+    target: TargetOptions  # as it was asked for
+    trace: Trace
+    assembly: str
+    notes: tuple[str, ...]  # what a reader must know about how it was compiled
+
+    @property
+    def regions(self) -> tuple[Region, ...]:
+        return self.trace.regions
+
+    @property
+    def triple(self) -> str:
+        return self.query.backend.triple
+
+    @property
+    def cpu(self) -> str:
+        named = dict.fromkeys(map(self.query.backend.cpu_of, self.query.functions))
+        return ", ".join(dict.fromkeys(cpu or "generic" for cpu in named))
+
+    @property
+    def size(self) -> int:
+        return sum(len(region.nodes) for region in self.regions)
+
+
+def schedule(module: Module, target: TargetOptions) -> Schedule:
+    """Every region of `target.function`, or of all functions if it names none."""
+    backend = resolve(module, target)
+    ours = backend.module
+    functions = (ours.function(target.function),) if target.function else ours.defined_functions
+    if not functions:
+        raise InputError(f"{module.name} defines no function, so there is nothing to schedule.")
+    notes = list(_notes(module, target, backend, functions))
+    entangled = bool(target.function) and source.depends_on_others(backend, functions[0])
+    on_gpu = family(backend.triple) == "amdgcn"
+    if entangled and (on_gpu or len(ours.printed_lines) <= source.WHOLE_MODULE_LINES):
+        try:
+            return _compile(_query(backend, functions, alone=False), target, notes)
+        except llvm.LlvmError:
+            pass  # the fault may be another function's
+    if entangled:
+        notes.append("Compiled without the other functions, which can change where globals go.")
+    return _compile(_query(backend, functions, alone=bool(target.function)), target, notes)
+
+
+def _query(backend: Backend, functions: tuple[Function, ...], *, alone: bool) -> Query:
+    options: tuple[str, ...] = (*source.OPTIONS, *trace.OPTIONS)
+    name = functions[0].name
+    if len(functions) == 1 and family(backend.triple) != "amdgcn" and re.fullmatch(r"\D\w*", name):
+        options += (f"-misched-only-func={name}",)
+    return Query(
+        backend, functions, source.prepare(backend.module, functions, alone=alone), options
+    )
+
+
+def _compile(query: Query, target: TargetOptions, notes: list[str]) -> Schedule:
+    backend = query.backend
+    options = [*query.options, trace.FINAL_CODE, *([] if target.fusion else [NO_FUSION])]
+    answer = backend.codegen(query.source.text(backend), options, comments=True)
+    printed = trace.NO_ASSEMBLY not in query.options
+    if answer.failed and printed and _PRINTER_ERROR.search(answer.complaint):
+        stopped = replace(query, options=(*query.options, trace.NO_ASSEMBLY))
+        complaint = re.sub(r"^\S+:\d+:\d+: ", "", answer.complaint)
+        return _compile(stopped, target, [*notes, f"No assembly. LLVM says: {complaint}."])
+    if answer.failed or "MISched" not in answer.log:
+        llvm.require_traces()
+    what = f"@{query.functions[0].name}" if target.function else backend.module.name
+    answer.checked(f"compile {what} for {backend.triple}")
+    ignored = [f"LLVM: {line}." for line in dict.fromkeys(_IGNORED.findall(answer.log))]
+    found = query.read(answer.log, with_picks=True)
+    if found.regions and "Before MISched:" not in answer.log:
+        notes = [*notes, "This CPU does not use the machine scheduler before register allocation."]
+    return Schedule(query, target, found, answer.text if printed else "", (*notes, *ignored))
+
+
+def _notes(
+    module: Module, target: TargetOptions, backend: Backend, functions: Sequence[Function]
+) -> Iterator[str]:
+    if not module.triple and not target.triple:
+        yield f"The module names no target, so it is compiled for {backend.triple}."
+    if any("optnone" in function.signature.attributes for function in functions):
+        yield "optnone (clang's -O0) is dropped, or LLVM would not schedule the code."

@@ -1,0 +1,119 @@
+"""The IR that is handed to LLVM: the user's, with a debug location on each instruction that
+names its own line, and with the functions that were not asked about left out."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from irdebug.backend.codegen import Backend, family
+from irdebug.ir.module import Function, Module
+from irdebug.ir.names import NAME, quote, unquote
+
+# Without it LLVM would drop debug information that has no version flag.
+OPTIONS = ("-disable-auto-upgrade-debug-info",)
+WHOLE_MODULE_LINES = 3000  # up to here, compiling the other functions too is quick enough
+
+_FIRST_ID = 1_000_000_000  # of our metadata, far above any that LLVM numbers
+_ATTACHED = re.compile(r", !dbg !\d+(?=, !|$| ; )")
+_RELOCATION_COMMENT = re.compile(r" ; \([^\n]*\)$")
+_GLOBAL_NAME = re.compile(rf"@({NAME})")
+_BLOCK_ADDRESS = re.compile(rf"blockaddress\(@({NAME})")
+_OTHER_CALL = re.compile(r"\bcall (?![^@\n]*@llvm\.)")
+
+
+@dataclass(frozen=True)
+class Source:
+    """The parts of the module that stay the same whatever CPU and features are tried."""
+
+    replaced: dict[int, str]  # by printed line
+    metadata: tuple[str, ...]
+
+    def text(self, backend: Backend) -> str:
+        lines = backend.lines(drop_optnone=True)
+        for index, line in self.replaced.items():
+            lines[index] = line
+        return "\n".join([*filter(None, lines), *self.metadata, ""])
+
+
+def prepare(module: Module, functions: Sequence[Function], *, alone: bool) -> Source:
+    """Locate the instructions of `functions`. With `alone`, drop the bodies of all others."""
+    file, unit, kind = (f"!{_FIRST_ID + index}" for index in range(3))
+    # A unit that emitted anything would add CFI instructions, which split scheduling regions.
+    metadata = [
+        f'{file} = !DIFile(filename: "ir", directory: "")',
+        f"{unit} = distinct !DICompileUnit(language: DW_LANG_C, file: {file}, "
+        "emissionKind: NoDebug)",
+        f"{kind} = !DISubroutineType(types: !{{}})",
+        f"!llvm.dbg.cu = !{{{unit}}}",
+    ]
+    replaced = dict(_without_others(module, functions)) if alone else {}
+    for number, function in enumerate(functions, _FIRST_ID + 3):
+        scope = function.header.metadata.get("dbg")
+        if not scope:
+            scope = f"!{number}"
+            metadata.append(
+                f'{scope} = distinct !DISubprogram(name: "f", file: {file}, type: {kind}, '
+                f"spFlags: DISPFlagDefinition, unit: {unit})"
+            )
+            header = module.printed_lines[function.printed_line].removesuffix("{")
+            replaced[function.printed_line] = f"{header}!dbg {scope} {{"
+        replaced.update(_located(function, scope))
+    return Source(replaced, tuple(metadata))
+
+
+def _located(function: Function, scope: str) -> Iterable[tuple[int, str]]:
+    seen: Counter[int] = Counter()
+    for instruction in function.instructions:
+        seen[instruction.line] += 1
+        last = instruction.printed_line + instruction.text.count("\n")
+        text = function.module.printed_lines[last]
+        if "gc.relocate" in text:
+            text = _RELOCATION_COMMENT.sub("", text)
+        place = f"line: {instruction.line}, column: {min(seen[instruction.line], 0xFFFF)}"
+        yield last, f"{_ATTACHED.sub('', text)}, !dbg !DILocation({place}, scope: {scope})"
+
+
+def _body(function: Function) -> str:
+    return "\n".join(function.module.printed_lines[function.printed_line : function.printed_end])
+
+
+def _mentioned(text: str) -> set[str]:
+    return set(map(unquote, _GLOBAL_NAME.findall(text)))
+
+
+def _without_others(module: Module, kept: Sequence[Function]) -> Iterable[tuple[int, str]]:
+    # How a function is called depends on its linkage, and an alias needs a definition.
+    aliases = (line for line in module.printed_lines if " alias " in line or " ifunc " in line)
+    defined = _mentioned("\n".join([*map(_body, kept), *aliases]))
+    defined |= set(map(unquote, _BLOCK_ADDRESS.findall(module.printed)))
+    for function in module.functions.values():
+        if not function.is_defined or function in kept:
+            continue
+        first, last = function.printed_line, function.printed_end
+        yield from ((index, "") for index in range(first + 1, last + 1))
+        if function.name in defined or function.name.isdigit():
+            yield last, _hollow(module.printed_lines[first + 1 : last])
+        else:
+            yield first, f"declare void @{quote(function.name)}()"
+
+
+def _hollow(body: list[str]) -> str:
+    """A body with only the labels left, since `blockaddress` may name them."""
+    labels = [line for line in body if line and line[0] not in " ;"]
+    if body[0] not in labels:
+        labels.insert(0, "")
+    return "".join(f"{label}\n  unreachable\n" for label in labels) + "}"
+
+
+def depends_on_others(backend: Backend, function: Function) -> bool:
+    """Whether the bodies of other functions can change the code of this one."""
+    module, body = backend.module, _body(function)
+    others = [f for f in module.functions.values() if f.is_defined and f is not function]
+    if not others or family(backend.triple) == "x86":
+        return False
+    if family(backend.triple) == "amdgcn":  # LDS is laid out, and registers kept, across calls
+        shares = "addrspace(3)" in body or _OTHER_CALL.search(body)
+        return bool(shares) and not all(f.is_kernel for f in [function, *others])
+    # Globals that any function uses together are merged into one.
+    return bool(_mentioned(body) - module.functions.keys())

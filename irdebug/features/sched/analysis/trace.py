@@ -1,0 +1,165 @@
+"""Reads the log that LLVM's schedulers print under `-debug-only` into regions."""
+
+import re
+from dataclasses import replace
+
+from irdebug.features.sched.analysis import machine, picks
+from irdebug.features.sched.analysis.machine import (
+    BLOCK_END,
+    MachineBlock,
+    read_blocks,
+    read_instruction,
+)
+from irdebug.features.sched.analysis.model import EXIT, POST_RA, PRE_RA, Edge, Node, Region, Trace
+from irdebug.toolchain.llvm import LlvmError
+from irdebug.toolchain.process import check_cancelled
+
+# The list scheduler names neither its function nor its blocks, so a dump goes before it.
+OPTIONS = ("-debug-only=machine-scheduler,post-RA-sched", "-print-before=post-RA-sched")
+_LAST_PASS = "stack-frame-layout"  # an analysis just before the assembly printer
+FINAL_CODE = f"-print-after={_LAST_PASS}"
+NO_ASSEMBLY = f"-stop-after={_LAST_PASS}"
+
+_SECTION = re.compile(
+    r"^(?=Before MISched:$|Before post-MI-sched:$|# \*\*\* IR Dump |\*{10} MI Scheduling"
+    r"|Starting scheduling stage: |\*{10} INTERVALS)",
+    re.MULTILINE,
+)
+_FUNCTION = re.compile(r"^# Machine code for function (.*): [\w, ]*$", re.MULTILINE)
+_END_OF_DUMP = "\n# End machine code for function "
+_BLOCK_END = re.compile(r"^Fixup kills for %bb\.(\d+)$", re.MULTILINE)
+_NAME = r"(SU\(\d+\)|ExitSU|EntrySU)"
+_NODE = re.compile(rf"^{_NAME}:   (.*)\n((?:  .*\n)*)", re.MULTILINE)
+_FIGURE = re.compile(r"^  (Latency|Depth|Height) +: (\d+)$", re.MULTILINE)
+_EDGE = re.compile(rf"^    {_NAME}: (\w+) +Latency=(\d+)(?: Reg=(\S+)| (\w+))?", re.MULTILINE)
+_FUSION = re.compile(rf"^(Macro fuse:|  Bind) {_NAME} - {_NAME}", re.MULTILINE)
+_PLACED = re.compile(r"^SU\((\d+)\):", re.MULTILINE)
+_MACHINE_FINAL = re.compile(r"^\*\*\* Final schedule for .*\n((?:.+\n)*)", re.MULTILINE)
+_LIST_REGION = re.compile(r"^\*\*\* Final schedule \*\*\*\n((?:.+\n)*)", re.MULTILINE)
+_PICKING = re.compile(r"^(?:\*\* \w+::schedule picking|\*\*\* Examining|\*\*\* \w+ Sched)", re.M)
+_KINDS = {"Data": "data", "Anti": "anti", "Out": "output"}
+_ORDER_KINDS = {"Artificial": "artificial", "Weak": "weak", "Cluster": "cluster"}
+
+
+def read_trace(log: str, *, with_picks: bool = True) -> Trace:
+    """Each region's `block` is the name that the back end had for it, which may be empty."""
+    reader = _Reader(with_picks)
+    for section in _SECTION.split(log):
+        check_cancelled()
+        reader.read(section)
+    return Trace(tuple(reader.regions), reader.final)
+
+
+class _Reader:
+    def __init__(self, with_picks: bool) -> None:
+        self.with_picks = with_picks
+        self.regions: list[Region] = []
+        self.final: dict[str, tuple[MachineBlock, ...]] = {}
+        self.function, self.stage, self.phase = "", PRE_RA, ""
+        self.bundles: dict[str, str] = {}
+
+    def read(self, section: str) -> None:
+        title = section.partition("\n")[0]
+        if "MI Scheduling" in title:
+            self._machine_region(section)
+        elif title.startswith("Starting scheduling stage: "):
+            self.phase = title.partition(": ")[2]
+        elif title.startswith(("Before ", "# *** IR Dump")) and (
+            named := _FUNCTION.search(section)
+        ):
+            self.function, self.phase = named[1], ""
+            self.stage = PRE_RA if title == "Before MISched:" else POST_RA
+            dump, _, rest = section.partition(_END_OF_DUMP)
+            self.bundles = machine.read_bundles(dump) if "BUNDLE" in dump else {}
+            if title.startswith("# *** IR Dump After"):
+                self.final[self.function] = tuple(read_blocks(dump.split("\n")))
+            elif "List Scheduling" in rest:
+                self._list_regions(read_blocks(re.findall(r"^bb\..*", dump, re.MULTILINE)), rest)
+
+    def _machine_region(self, section: str) -> None:
+        final = _MACHINE_FINAL.search(section)
+        header = re.search(r":%bb\.(\d+) (.*)", section)
+        if not final or not header:  # AMDGPU announces each region once without scheduling it
+            return
+        body = section[: final.start()]
+        region = self._region(MachineBlock(int(header[1]), header[2]), body, final[1])
+        chosen = picks.machine_picks(body) if self.with_picks else ()
+        reverted = "Attempting to revert scheduling" in section
+        self.regions.append(replace(region, picks=chosen, reverted=reverted))
+
+    def _list_regions(self, blocks: list[MachineBlock], text: str) -> None:
+        numbered = {block.number: block for block in blocks}
+        parts = _BLOCK_END.split(text)
+        for log, number in zip(parts[::2], parts[1::2], strict=False):
+            pieces = _LIST_REGION.split(log)
+            for body, final in zip(pieces[::2], pieces[1::2], strict=False):
+                # Like the machine scheduler we skip a lone node, unless it fused with the exit.
+                if len(_PLACED.findall(final)) > 1 or "Macro fuse:" in body:
+                    region = self._region(numbered[int(number)], body, final)
+                    chosen = picks.list_picks(body) if self.with_picks else ()
+                    self.regions.append(replace(region, picks=chosen, scheduler="list"))
+
+    def _region(self, block: MachineBlock, body: str, final: str) -> Region:
+        picking = _PICKING.search(body)
+        nodes, edges = _read_dag(body[: picking.start()] if picking else body)
+        order = tuple(map(int, _PLACED.findall(final)))
+        if sorted(order) != [node.id for node in nodes if node.id != EXIT]:
+            raise LlvmError(
+                f"LLVM's scheduling trace for @{self.function} is in a form that irdebug cannot "
+                "read. This target's scheduler is unsupported."
+            )
+        place = (self.function, block.name, block.number, self.stage)
+        nodes = tuple(map(self._with_contents, nodes)) if self.bundles else nodes
+        return Region(*place, nodes, edges, order, picks=(), phase=self.phase)
+
+    def _with_contents(self, node: Node) -> Node:
+        """A bundle's own operands say little, so the opcodes inside stand for them."""
+        inside = self.bundles.get(machine.bundle_key(node.instruction))
+        instruction = replace(node.instruction, operands=f" {{ {inside} }}")
+        return replace(node, instruction=instruction) if inside else node
+
+
+def _node_id(name: str) -> int:
+    return EXIT if name == "ExitSU" else int(name[3:-1])
+
+
+def _read_dag(text: str) -> tuple[tuple[Node, ...], tuple[Edge, ...]]:
+    nodes, edges = {}, []
+    for name, printed, details in _NODE.findall(text):
+        if name == "EntrySU" or _node_id(name) in nodes:
+            continue
+        node = _node_id(name)
+        figures = {key.lower(): int(value) for key, value in _FIGURE.findall(details)}
+        nodes[node] = Node(node, read_instruction(printed), **figures)
+        edges += [_edge(node, *found) for found in _EDGE.findall(details.partition("Succ")[2])]
+    into_exit = [edge for edge in edges if edge.target == EXIT]
+    if into_exit and EXIT not in nodes:  # LLVM prints no exit node where a block just ends
+        depth = max(nodes[edge.source].depth + edge.latency for edge in into_exit)
+        nodes[EXIT] = Node(EXIT, BLOCK_END, depth=depth)
+    return tuple(nodes.values()), _mark_fusion(edges, text)
+
+
+def _edge(source: int, target: str, kind: str, latency: str, register: str, order: str) -> Edge:
+    kind = _KINDS.get(kind) or _ORDER_KINDS.get(order, "order")
+    detail = order.lower() if kind == "order" else ""
+    return Edge(source, _node_id(target), kind, int(latency), register, detail)
+
+
+def _mark_fusion(edges: list[Edge], text: str) -> tuple[Edge, ...]:
+    """Memory clustering makes cluster edges too. Only a `Macro fuse` line tells them apart."""
+    found = [(verb, (_node_id(a), _node_id(b))) for verb, a, b in _FUSION.findall(text)]
+    fused = {pair for verb, pair in found if verb == "Macro fuse:"}
+    bound = {pair for verb, pair in found if verb != "Macro fuse:"}
+    # To fuse with the exit, LLVM also ties every node without a successor to the first, silently.
+    before_exit = {first for first, second in fused if second == EXIT}
+    leads_elsewhere = {edge.source for edge in edges if edge.target not in before_exit}
+
+    def marked(edge: Edge) -> Edge:
+        pair = (edge.source, edge.target)
+        if edge.kind == "cluster" and pair in fused:
+            return replace(edge, kind="fusion")
+        if edge.kind == "artificial" and (pair in bound or edge.source not in leads_elsewhere):
+            return replace(edge, by_fusion=True)
+        return edge
+
+    return tuple(map(marked, edges))

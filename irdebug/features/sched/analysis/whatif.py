@@ -1,0 +1,118 @@
+"""Two compilations of the same code, lined up: their orders and their assembly."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+
+from irdebug.backend.codegen import family, split_features
+from irdebug.backend.target import TargetOptions
+from irdebug.errors import InputError
+from irdebug.features.sched.analysis.machine import MachineBlock
+from irdebug.features.sched.analysis.model import EXIT
+from irdebug.features.sched.analysis.pairs import identity
+from irdebug.features.sched.analysis.query import Schedule
+
+SAME, MOVED, CHANGED, ONLY = "same", "moved", "changed", "only"
+
+_COMMENT = r"(?:#|//|;|@)"
+_BEGIN = re.compile(rf"{_COMMENT} -- Begin function (.*)")
+_BLOCK = re.compile(rf"(?:\.?L?\.*BB\d+_(\d+):|{_COMMENT} %bb\.(\d+):)")
+_TRAILING_COMMENT = re.compile(rf"\s+{_COMMENT} .*")
+
+
+def changed(target: TargetOptions, change: str, triple: str) -> TargetOptions:
+    """Apply one word: `cpu=NAME`, `triple=NAME`, `+feature`, `-feature`, `fusion` or `no-fusion`.
+
+    `triple` is the one in use, which the options may leave to the module.
+    """
+    key, _, value = change.partition("=")
+    if change in ("fusion", "no-fusion"):
+        return replace(target, fusion=change == "fusion")
+    if key == "cpu" and value:
+        return replace(target, cpu=value)
+    if key == "triple" and value:
+        fresh = target if family(value) == family(triple) else replace(target, cpu="", features="")
+        return replace(fresh, triple=value)
+    if change[:1] in ("+", "-") and change[1:]:
+        words = split_features(f"{target.features},{change}")
+        return replace(target, features=",".join({word[1:]: word for word in words}.values()))
+    raise InputError(
+        f"Cannot read the change {change}. "
+        "Write cpu=NAME, triple=NAME, +FEATURE, -FEATURE, fusion or no-fusion."
+    )
+
+
+@dataclass(frozen=True)
+class Item:
+    text: str
+    key: Hashable  # equal for the same instruction on the other side
+    line: int = 0
+    role: str = ""  # "first" or "second" of a fused pair
+    state: str = SAME
+
+
+Aligned = list[tuple[Item | None, Item | None]]
+
+
+def order(schedule: Schedule, function: str, block: str, stage: str) -> list[Item]:
+    """The scheduled instructions of one IR block. Of AMDGPU's phases, the first, as only it
+    takes every region."""
+    regions = [r for r in schedule.regions if (r.function, r.stage) == (function, stage)]
+    items = []
+    for region in regions:
+        if region.block != block or region.phase != regions[0].phase:
+            continue
+        roles = {b: "second" for _, b in region.pairs} | {a: "first" for a, _ in region.pairs}
+        for node in map(region.node.__getitem__, region.sequence()):
+            if node.id != EXIT or node.opcode:
+                text = f"{node.opcode} {node.instruction.brief}"
+                key = identity(node.instruction)
+                items.append(Item(text, key, node.line, roles.get(node.id, "")))
+    return items
+
+
+def assembly(schedule: Schedule, function: str, block: str) -> list[Item]:
+    """The assembly of the machine blocks that came from one IR block."""
+    final: Sequence[MachineBlock] = schedule.trace.final.get(function, ())
+    wanted = {machine.number for machine in final if machine.name == block}
+    lines = _instructions(schedule.assembly, "" if function.isdigit() else function)
+    return [Item(text, text.partition(" ")[0]) for number, text in lines if number in wanted]
+
+
+def _instructions(text: str, function: str) -> Iterator[tuple[int, str]]:
+    inside, number = False, 0
+    for line in text.split("\n"):
+        if begin := _BEGIN.search(line):
+            inside, number = begin[1] == function.removeprefix("\1"), 0
+        elif inside and (header := _BLOCK.match(line)):
+            number = int(header[1] or header[2])
+        elif inside and re.match(r"\t[A-Za-z]", line):
+            yield number, " ".join(_TRAILING_COMMENT.sub("", line).split())
+
+
+def align(left: list[Item], right: list[Item]) -> Aligned:
+    """Put what both sides have in the same order on one row, and mark the rest."""
+    matcher = SequenceMatcher(None, [i.key for i in left], [i.key for i in right], autojunk=False)
+    steps = matcher.get_opcodes()
+    rest = [step for step in steps if step[0] != "equal"]
+    from_left = Counter(item.key for _, a, b, _, _ in rest for item in left[a:b])
+    from_right = Counter(item.key for _, _, _, c, d in rest for item in right[c:d])
+
+    def unmatched(item: Item, other_side: Counter[Hashable]) -> Item:
+        other_side[item.key] -= 1
+        return replace(item, state=MOVED if other_side[item.key] >= 0 else ONLY)
+
+    rows: Aligned = []
+    for tag, a, b, c, d in steps:
+        if tag == "equal":
+            for ours, theirs in zip(left[a:b], right[c:d], strict=True):
+                state = SAME if ours.text == theirs.text else CHANGED
+                rows.append((replace(ours, state=state), replace(theirs, state=state)))
+            continue
+        gone: list[Item | None] = [unmatched(item, from_right) for item in left[a:b]]
+        new: list[Item | None] = [unmatched(item, from_left) for item in right[c:d]]
+        gap = len(gone) - len(new)
+        rows += zip(gone + [None] * -gap, new + [None] * gap, strict=True)
+    return rows

@@ -1,0 +1,1 @@
+"""How clang lowered each statement."""

@@ -1,0 +1,163 @@
+"""Stepping by statement, and looking at the source, its variables and its lowering."""
+
+import re
+from functools import partial
+from itertools import islice
+
+from irdebug.debug.source.dwarf import Unavailable
+from irdebug.debug.source.files import SourceText
+from irdebug.debug.source.outline import Statement
+from irdebug.errors import InputError
+from irdebug.features.running.commands import move
+from irdebug.features.source import data as showing
+from irdebug.features.source import state as source
+from irdebug.features.source.rows import datum_rows, line_rows, lowering_of, lowering_rows
+from irdebug.features.source.state import Place, SourceView
+from irdebug.interp.options import natural
+from irdebug.session.session import Change, Session
+from irdebug.session.table import Reply, Work, command
+from irdebug.view.rows import Row
+
+GROUP, PANE = "Source", "source"
+_MAX_PARTS = 500
+_PRAGMA = re.compile(r"\s*#\s*pragma\b")
+_NO_CODE = re.compile(r"\s*(?:/\*(?:(?!\*/).)*(?:\*/\s*|$))?(?:$|//|#)")
+
+
+def _by_statement(session: Session, count: str, *, over: bool, back: bool) -> Work[str]:
+    source.listing_of(session)
+    reason = yield from move(partial(_repeated, over=over, back=back))(session, count)
+    source.mark_statement(session)
+    return reason
+
+
+def _repeated(session: Session, count: str, *, over: bool, back: bool) -> Work[str]:
+    for _ in range(natural(count or "1")):
+        reason = yield from source.to_statement(session, over=over, back=back)
+        session.frame_number = 0
+        if reason:
+            return reason
+    return ""
+
+
+@command("next-statement [COUNT]", GROUP, aliases=["ns"], keys=["]"], pane=PANE, hint="next")
+def next_statement(session: Session, count: str) -> Work[str]:
+    """Run to the next source statement, going over calls."""
+    return _by_statement(session, count, over=True, back=False)
+
+
+@command("step-statement [COUNT]", GROUP, aliases=["ss"], keys=["}"], pane=PANE, hint="into")
+def step_statement(session: Session, count: str) -> Work[str]:
+    """Run to the next source statement, going into calls."""
+    return _by_statement(session, count, over=False, back=False)
+
+
+@command("reverse-next-statement [COUNT]", GROUP, keys=["["], pane=PANE, hint="back")
+def reverse_next_statement(session: Session, count: str) -> Work[str]:
+    """Go back to the last source statement, going over calls."""
+    return _by_statement(session, count, over=True, back=True)
+
+
+@command("reverse-step-statement [COUNT]", GROUP, keys=["{"], pane=PANE)
+def reverse_step_statement(session: Session, count: str) -> Work[str]:
+    """Go back to the last source statement, going into calls."""
+    return _by_statement(session, count, over=False, back=True)
+
+
+def _statement_on(text: SourceText, line: int) -> Statement | None:
+    """The first that begins on the line, or else the innermost that it is a part of."""
+    # A pragma is about the statement after it.
+    while line < len(text.lines) and _PRAGMA.match(text.lines[line - 1]):
+        line += 1
+    if _NO_CODE.match(text.lines[line - 1]):
+        return None
+    statements = list(text.outline.on_line(line))
+    begun = [s for s in statements if s.start[0] == line]
+    inner = [s for s in begun if s.kind != "definition"]
+    return next(iter(inner or begun or statements[-1:]), None)
+
+
+def _select(session: Session, where: str) -> Work[Place]:
+    """Choose a source line, and mark its IR. With no line, what is selected stays so."""
+    listing = yield from source.indexed_listing(session)
+    place = source.selected_place(session)
+    if where:
+        file, line = source.named_line(session, f":{where}" if where.isdigit() else where)
+        text = listing.text(file)
+        if not 1 <= line <= (len(text.lines) if text else line):
+            raise InputError(f"{file.name} has no line {line}.")
+        statement = _statement_on(text, line) if text else None
+        if statement and statement.kind == "block" and statement.parent:
+            owner = statement.parent
+            statement = owner if owner.kind not in ("block", "definition", "file") else statement
+        place = Place(file, line, statement)
+    found = lowering_of(session, place)
+    on_line = [i.line for i in listing.by_line.get(place.file, {}).get(place.line, ())]
+    begins_here = place.statement and place.statement.start[0] == place.line
+    marked = found.lines if not place.statement or place.statement.kind != "definition" else on_line
+    wanted = (*(() if begins_here else on_line), *found.lines, session.cursor)
+    session.select(wanted[0] if where else session.cursor, marked)
+    view = session.state(SourceView)
+    view.place, view.selection = place, (session.module, session.cursor, session.marked)
+    session.announce(Change.VIEW)
+    return place
+
+
+@command("source [LINE]", GROUP)
+def source_(session: Session, where: str) -> Work[Reply | None]:
+    """Select a source line, as `12` or `prog.c:12`, and mark the IR that comes from it.
+
+    `break prog.c:12` and `until prog.c:12` stop at one.
+    """
+    place = yield from _select(session, where)
+    if not session.screen:
+        return Reply(title=place.file.name, rows=line_rows(session, place))
+    if session.pane != PANE:
+        session.show(PANE)
+    return None
+
+
+@command("lowering [LINE]", GROUP)
+def lowering(session: Session, where: str) -> Work[Reply]:
+    """Say which blocks clang made for a statement, and what each is for."""
+    place = yield from _select(session, where)
+    found = lowering_of(session, place)
+    return Reply(title=f"{place.file.name}:{place.line}: {found.title}", rows=lowering_rows(found))
+
+
+@command("source-detail", GROUP, keys=["a"], pane=PANE, hint="detail")
+def source_detail(session: Session, _: str) -> None:
+    """Switch the foot of the Source pane between the variables and the lowering."""
+    view = session.state(SourceView)
+    if source.chosen_place(session):
+        view.lowering_when_chosen = not view.lowering_when_chosen
+    else:
+        view.lowering_otherwise = not view.lowering_otherwise
+    session.announce(Change.VIEW)
+
+
+def _names(session: Session) -> list[str]:
+    try:
+        scope = source.scope_of(session)
+    except InputError:
+        return []
+    return [variable.name for variable in [*scope.locals(), *scope.globals()]]
+
+
+@command("variables [NAME]", GROUP, keys=["p"], pane=PANE, hint="vars", complete=_names)
+def variables(session: Session, expression: str) -> Reply:
+    """List the source variables, or open one: `variables list->next`, `variables grid[i]`."""
+    scope = source.scope_of(session)
+    if not expression:
+        rows = datum_rows(session, scope, ((v.name, v.datum) for v in scope.locals()))
+        if shared := datum_rows(session, scope, ((v.name, v.datum) for v in scope.globals())):
+            rows += [Row([("Global and static", "heading")]), *shared]
+        return Reply("" if rows else "No variable is in scope here.", "Variables", rows)
+    datum = showing.find(scope, expression)
+    try:
+        parts = list(islice(showing.named_parts(scope, expression, datum), _MAX_PARTS + 1))
+    except Unavailable:
+        parts = []
+    rows = datum_rows(session, scope, [(expression, datum), *parts[:_MAX_PARTS]])
+    more = [Row([("… and more; name one by its index.", "dim")])] * (len(parts) > _MAX_PARTS)
+    return Reply(title=expression, rows=rows + more)

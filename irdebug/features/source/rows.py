@@ -1,0 +1,82 @@
+"""Rows for source variables, and for how a statement was lowered."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from irdebug.debug.source.variables import Datum, Scope
+from irdebug.features.source.analysis.lowering import Lowering, lowering
+from irdebug.features.source.data import datum_spans, find, type_name
+from irdebug.features.source.state import Place, listing_of, scope_of, text_of
+from irdebug.ir.debug_info import debug_info
+from irdebug.session.session import Session
+from irdebug.view.rows import Row, Span, prose
+
+_MAX_NAME, _MAX_TYPE = 20, 22
+
+
+def datum_rows(session: Session, scope: Scope, data: Iterable[tuple[str, Datum]]) -> list[Row]:
+    """Each datum comes with an expression that names it."""
+    named = [(name, type_name(datum), datum) for name, datum in data]
+    names = min(max((len(name) for name, _, _ in named), default=0), _MAX_NAME)
+    types = min(max((len(type_) for _, type_, _ in named), default=0), _MAX_TYPE)
+    rows = []
+    for name, type_, datum in named:
+        short = type_ if len(type_) <= 2 * _MAX_TYPE else f"{type_[: _MAX_TYPE - 1]}…"
+        head: list[Span] = [(f"{name:<{names}}  ", "local"), (f"{short:<{types}}  ", "type")]
+        spans = [*head, *datum_spans(scope, datum, session.radix)]
+        rows.append(Row(spans, enter=f"variables {name}"))
+    return rows
+
+
+def packed_row(session: Session, scope: Scope, data: Iterable[tuple[str, Datum]]) -> Row:
+    """Where a row for each would not fit: names and values, with no types."""
+    spans = [
+        span
+        for name, datum in data
+        for span in [(f"{name}=", "local"), *datum_spans(scope, datum, session.radix), ("  ", "")]
+    ]
+    return Row(spans, wrap=True)
+
+
+def printed_variable(session: Session, expression: str, radix: str) -> str:
+    """Empty for what is not written as in the source: the names of the IR have a % or an @."""
+    if not (re.match(r"\**[^\W\d]", expression) and debug_info(session.module)):
+        return ""
+    scope = scope_of(session)
+    datum = find(scope, expression)
+    value = "".join(text for text, _ in datum_spans(scope, datum, radix))
+    return f"{expression} = {type_name(datum)} {value}"
+
+
+def lowering_of(session: Session, place: Place) -> Lowering:
+    listing = listing_of(session)
+    if place.statement:
+        return lowering(listing, place.file, place.statement, session.function)
+    lines = tuple(i.line for i in listing.by_line.get(place.file, {}).get(place.line, ()))
+    text = listing.text(place.file)
+    if text and text.is_like_c and not text.is_stale:
+        return Lowering("no statement", "No statement is on this line.", lines=lines)
+    summary = "Only up-to-date C, C++, OpenCL and HIP is explained. The line's code is marked."
+    return Lowering("line", summary, lines=lines)
+
+
+def lowering_rows(found: Lowering) -> list[Row]:
+    width = min(max((len(note.label) for note in found.notes), default=0), 18)
+    return prose(found.summary) + [
+        Row(
+            [(note.text, "")],
+            [(f"{note.label:<{width}}  ", "label" if note.label[0] == "%" else "keyword")],
+            wrap=True,
+            line=note.line,
+        )
+        for note in found.notes
+    ]
+
+
+def line_rows(session: Session, place: Place, around: int = 4) -> Sequence[Row]:
+    lines = text_of(session, place.file).lines
+    numbers = range(max(place.line - around, 1), min(place.line + around, len(lines)) + 1)
+    return [
+        Row([(lines[n - 1], "")], [(f"{'>' * (n == place.line):1}{n:>4}  ", "dim")])
+        for n in numbers
+    ]

@@ -1,0 +1,1 @@
+"""Where other choices of undef lead."""

@@ -1,0 +1,142 @@
+"""Running a program under many choices of undef, and grouping how the runs end."""
+
+import json
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field, replace
+from itertools import count, islice
+from typing import Any
+
+from irdebug.debug import runs
+from irdebug.errors import InputError
+from irdebug.interp.draws import BOUNDARY_KINDS
+from irdebug.interp.export import export_buffers, export_result
+from irdebug.interp.machine import Machine
+from irdebug.interp.options import RunOptions
+from irdebug.interp.reports import export_report, summary
+from irdebug.ir.module import Module
+from irdebug.text import counted
+from irdebug.view.rows import Row, prose
+
+DEFAULT_RUNS = 64
+# A draw can make a loop endless. Unless the user sets a limit, a run may take ten times as
+# long as the longest that ended, within these bounds.
+_STEP_BOUNDS = (200_000, 10_000_000)
+_SLICE = 20_000
+_SHOWN_SEEDS, _SHOWN_TEXT = 3, 120
+
+
+@dataclass
+class Ending:
+    summary: str
+    data: dict[str, Any]  # as in the JSON report
+    seeds: list[int] = field(default_factory=list)
+
+
+@dataclass
+class Exploration:
+    endings: list[Ending]  # the commonest first
+    runs: int
+    draws: bool  # False if the first run drew nothing, so that no other could differ
+
+
+def seeds(first: int) -> Generator[int, None, None]:
+    """The user's own, then each boundary value throughout, then random and mixed ones in turn."""
+    yield first
+    yield from (seed for seed in range(-1, -BOUNDARY_KINDS - 1, -1) if seed != first)
+    for number in count(1):
+        mixed = -BOUNDARY_KINDS - number // 3
+        if (seed := max(first, 0) + number if number % 3 else mixed) != first:
+            yield seed
+
+
+def explore(
+    module: Module, options: RunOptions, limit: int, read_input: Callable[[], bytes] | None = None
+) -> Generator[None, None, Exploration]:
+    """Yields often, so that it can be interrupted."""
+    if limit < 1:
+        raise InputError("Exploring needs at least one run.")
+    endings: dict[str, Ending] = {}
+    (least, most), longest, done = _STEP_BOUNDS, 0, 0
+    for seed in islice(seeds(options.seed), limit):
+        allowed = options.max_steps or (min(max(10 * longest, least), most) if done else most)
+        machine = runs.start(module, replace(options, seed=seed, max_steps=allowed), read_input)
+        while not machine.outcome:
+            machine.run(machine.steps + _SLICE)
+            yield
+        done += 1
+        longest = max(longest, machine.steps * (machine.outcome.status != "limit"))
+        ending = Ending(summary(machine), _data(machine))
+        endings.setdefault(_identity(ending.data), ending).seeds.append(seed)
+        if not machine.draw_count:
+            break
+    commonest = sorted(endings.values(), key=lambda ending: -len(ending.seeds))
+    return Exploration(commonest, done, bool(machine.draw_count))
+
+
+def _data(machine: Machine) -> dict[str, Any]:
+    assert machine.outcome
+    return {
+        "status": machine.outcome.status,
+        "value": export_result(machine),
+        "exit_code": machine.outcome.exit_code,
+        "stdout": machine.output.decode(errors="backslashreplace"),
+        "error": machine.outcome.error and export_report(machine.outcome.error),
+        "buffers": export_buffers(machine),
+    }
+
+
+def _identity(data: dict[str, Any]) -> str:
+    """The same fault with other numbers is the same ending, and so is any that ran too long."""
+    if data["status"] == "limit":
+        return str(data["error"]["kind"])
+    fault = data["error"] and (data["error"]["kind"], data["error"]["line"])
+    return json.dumps(data | {"error": fault})
+
+
+def document(found: Exploration) -> dict[str, Any]:
+    outcomes = [ending.data | {"seeds": ending.seeds} for ending in found.endings]
+    return {"runs": found.runs, "outcomes": outcomes}
+
+
+def heading(found: Exploration) -> str:
+    return f"{counted(len(found.endings), 'outcome')} in {counted(found.runs, 'run')}"
+
+
+def caveat(found: Exploration) -> str:
+    if not found.draws:
+        return "The run draws no undef, so it always ends this way."
+    return (
+        "This is a sample: other choices may end otherwise. "
+        "Seeds -1 to -5 draw 0, 1, -1, the minimum and the maximum; lower ones mix them."
+    )
+
+
+def ending_rows(found: Exploration) -> list[Row]:
+    rows = []
+    for ending in found.endings:
+        data, replay = ending.data, f"set seed {ending.seeds[0]}"
+        line = (data["error"] and data["error"]["line"]) or 0
+        glyph, meaning = ("✓", "ok") if data["status"] == "ok" else ("!", "error")
+        head = [(f"{glyph} ", meaning), (f"{len(ending.seeds):>3}× ", "strong")]
+        spans = [(ending.summary, meaning), (f", line {line}" if line else "", "dim")]
+        rows.append(Row(spans, head, wrap=True, line=line, enter=replay))
+        more = ", …" * (len(ending.seeds) > _SHOWN_SEEDS)
+        details = {
+            "prints": data["stdout"] and json.dumps(data["stdout"], ensure_ascii=False),
+            **{f"arg {int(i) + 1}": json.dumps(cells) for i, cells in data["buffers"].items()},
+            "seed": ", ".join(map(str, ending.seeds[:_SHOWN_SEEDS])) + more,
+        }
+        rows += [
+            Row([(_cut(text), "")], [(f"       {name:<7}", "dim")], line=line, enter=replay)
+            for name, text in details.items()
+            if text
+        ]
+    return rows
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _SHOWN_TEXT else f"{text[:_SHOWN_TEXT]}…"
+
+
+def report_rows(found: Exploration) -> list[Row]:
+    return [Row([(heading(found), "heading")]), *ending_rows(found), *prose(caveat(found), "dim")]
