@@ -2,6 +2,17 @@ import signal
 
 import pytest
 
+from goldens import Goldens
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-goldens", action="store_true", help="rewrite the golden files")
+
+
+@pytest.fixture
+def goldens(request):
+    return Goldens(request.config.getoption("--update-goldens"))
+
 
 def pytest_configure():
     """A shell's background job ignores SIGINT, and the programs that tests start inherit that."""

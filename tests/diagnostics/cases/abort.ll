@@ -1,0 +1,6 @@
+define i32 @main() {
+  call void @abort()
+  ret i32 0
+}
+
+declare void @abort()

@@ -1,0 +1,8 @@
+define void @leave() noreturn {
+  ret void
+}
+
+define i32 @main() {
+  call void @leave()
+  ret i32 0
+}

@@ -1,0 +1,4 @@
+define i32 @main() {
+  call void @llvm.trap()
+  ret i32 0
+}

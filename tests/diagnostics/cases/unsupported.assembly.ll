@@ -1,0 +1,4 @@
+define i32 @main() {
+  call void asm "nop", ""()
+  ret i32 0
+}

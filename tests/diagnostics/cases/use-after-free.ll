@@ -1,0 +1,9 @@
+define i32 @main() {
+  %block = call ptr @malloc(i64 8)
+  call void @free(ptr %block)
+  %byte = load i8, ptr %block
+  ret i32 0
+}
+
+declare ptr @malloc(i64)
+declare void @free(ptr)

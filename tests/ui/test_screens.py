@@ -1,0 +1,99 @@
+"""The whole screen with each pane, and each view of a pane, on show, at two sizes."""
+
+from pathlib import Path
+
+import pytest
+
+from irdebug.session.session import Session
+
+from driving import Screen, asynchronous
+
+FOLDER = Path(__file__).with_name("screens")
+SIZES = [(80, 24), (140, 45)]
+
+# For each demo, in order: the name of a picture, and the commands that lead to it from the last.
+TOURS = {
+    "poison": {
+        "ir-start": [],
+        "values": ["break @midpoint", "continue", "step 2"],
+        "stack": ["zoom stack"],
+        "ir-zoomed": ["zoom ir", "search low"],
+        "ir-stopped": ["dismiss", "delete", "continue"],
+        "answer-why": ["why"],
+        "lesson": ["lesson poison"],
+        "lesson-answered": ["predict poison"],
+        "help": ["lesson-close", "help"],
+    },
+    "memory": {
+        "memory-list": ["until %walk"],
+        "memory-opened": ["memory %first"],
+        "memory-bytes": ["memory-bytes"],
+        "output": ["continue", "zoom output"],
+    },
+    "undef": {
+        "draws": ["continue", "pin 1 7", "pane draws"],
+        "outcomes": ["explore 8"],
+    },
+    "statements": {
+        "source-variables": ["until statements.c:21"],
+        "source-lowering": ["source 16"],
+    },
+    "optimiser": {
+        "passes": [],
+        "passes-diff": ["pass IndVarSimplifyPass"],
+        "compare": ["compare halve halve_by_shift"],
+    },
+    "divergence": {
+        "cfg-graph": ["step 20"],
+        "cfg-divergence": ["cfg divergence"],
+        "cfg-exits": ["cfg exits"],
+        "cfg-diff": ["cfg diff"],
+    },
+    "fusion": {
+        "sched-dag": ["line 22"],
+        "sched-pick": ["sched-pick 2"],
+        "sched-pairs": ["sched", "sched-pairs"],
+        "sched-versus": ["dismiss", "sched-versus"],
+    },
+    "lds": {
+        "lds-map": [],
+        "lds-uses": ["lds uses"],
+        "lds-decisions": ["lds decisions"],
+        "lds-strategies": ["lds strategies"],
+        "lds-gpus": ["lds gpus"],
+        "lds-occupancy": ["lds occupancy"],
+        "lds-diff": ["lds diff"],
+        "lds-before": ["lds before"],
+        "lds-after": ["lds after"],
+    },
+    "kernel_race": {
+        "lanes-items": ["wave 8", "item 5", "step"],
+        "lanes-value": ["lanes %1"],
+        "lanes-lds": ["gpu lds"],
+        "lanes-banks": ["wave 4", "gpu banks"],
+    },
+}
+
+
+def golden_path(picture, size):
+    return FOLDER / f"{picture}.{size[0]}x{size[1]}.txt"
+
+
+@pytest.mark.parametrize("size", SIZES, ids=lambda size: f"{size[0]}x{size[1]}")
+@pytest.mark.parametrize("demo", TOURS)
+@asynchronous
+async def test_the_screen(demo, size, goldens):
+    session, pictures = Session(), {}
+    session.execute(f"demo {demo}")
+    async with Screen(session, size) as screen:
+        for picture, commands in TOURS[demo].items():
+            for line in commands:
+                await screen.command(line)
+            await screen.settle()
+            pictures[golden_path(picture, size)] = screen.text() + "\n"
+    goldens.check(pictures)
+
+
+def test_every_golden_has_a_picture(goldens):
+    pictures = [picture for tour in TOURS.values() for picture in tour]
+    goldens.check_none_is_stale(FOLDER, [golden_path(p, size) for p in pictures for size in SIZES])
