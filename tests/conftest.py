@@ -1,7 +1,9 @@
+import gc
 import signal
 
 import pytest
 
+from driving import wait_for_idle
 from goldens import Goldens
 
 
@@ -29,3 +31,15 @@ def private_settings(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     for name in ("NO_COLOR", "COLUMNS", "LINES"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def pilot_without_sleeps(monkeypatch):
+    for user in ("textual.app", "textual.pilot"):
+        monkeypatch.setattr(f"{user}.wait_for_idle", wait_for_idle)
+
+
+def pytest_collection_finish():
+    """Or else Python keeps searching every imported module for garbage."""
+    gc.freeze()
+    gc.set_threshold(50_000)

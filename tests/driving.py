@@ -2,6 +2,9 @@
 
 import asyncio
 from functools import wraps
+from time import monotonic
+
+from textual._context import active_app
 
 from irdebug.app.app import DebuggerApp
 from irdebug.backend.target import TargetOptions
@@ -30,6 +33,23 @@ def asynchronous(test):
         asyncio.run(test(*arguments, **fixtures))
 
     return run
+
+
+async def wait_for_idle(*_):
+    """Replaces Textual's, which sleeps until we use no CPU: slow, and wrong on a busy machine."""
+    app, loop = active_app.get(), asyncio.get_running_loop()
+    patience = monotonic() + 1  # a worker may keep the screen busy for ever
+    while not (app.workers and monotonic() > patience):
+        await asyncio.sleep(0)
+        if loop._ready:
+            continue
+        # Nothing is left to run, so do at once what Textual has put off to its next frame.
+        if app._resize_timer:
+            app._check_resize()
+        elif app.screen_stack and app.screen._update_timer._active.is_set():
+            app.screen._on_timer_update()
+        else:
+            return
 
 
 class Screen:

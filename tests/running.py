@@ -31,7 +31,7 @@ def ending(report):
 
 
 def _clang(path, *flags):
-    driver = ["--driver-mode=g++"] * (path.suffix == ".cpp")
+    driver = ["--driver-mode=g++"] if path.suffix == ".cpp" else []
     command = [oracle("clang-22"), *driver, "-w", "-ffp-contract=off", path, *flags]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 

@@ -57,6 +57,12 @@ def cli_json(*words, stdin=b""):
     return json.loads(done.stdout)
 
 
+def sweep(cases, *, sample):
+    """Parameters of which only those in `sample` run by default, and the rest with `-m sweep`."""
+    assert set(sample) <= set(cases)
+    return [pytest.param(case, marks=() if case in sample else pytest.mark.sweep) for case in cases]
+
+
 def oracle(name):
     """The path of an outside tool. Without it a test skips, except in CI, where it fails."""
     path = shutil.which(name)

@@ -22,10 +22,15 @@ CHATTER = """
 @line = constant [3 x i8] c"hi\\00"
 declare i32 @puts(ptr)
 define void @main() {
-  br label %loop
-loop:
+  br label %say
+say:
   call i32 @puts(ptr @line)
-  br label %loop
+  br label %count
+count:
+  %i = phi i32 [0, %say], [%next, %count]
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 1000
+  br i1 %more, label %count, label %say
 }
 """
 _PATIENCE = 120  # seconds; only a failing test waits this long

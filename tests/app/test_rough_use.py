@@ -11,27 +11,27 @@ from irdebug.session.session import Session
 from irdebug.session.table import all_commands
 
 from driving import Screen, asynchronous, session_on
-from support import cli
+from support import cli, sweep
 
 MOVEMENT = "up down left right enter enter tab escape pageup pagedown home end".split()
 LEFT_OUT = {"quit", "play", "edit", "save", "screenshot"}
 SIZES = [(80, 24), (140, 45), (30, 8), (200, 60), (110, 30)]
-KEYS_PER_DEMO = 250
 
 
 def key_event(key):
     return events.Key(key, key if len(key) == 1 else None)
 
 
+@pytest.mark.parametrize("presses", sweep([50, 250], sample=[50]))
 @pytest.mark.parametrize("name", [demo.name for demo in all_demos()])
 @asynchronous
-async def test_random_keys_and_resizes(name):
+async def test_random_keys_and_resizes(name, presses):
     generator, session = random.Random(name), Session()
     session.execute(f"demo {name}")
     keys = [key for c in all_commands() if c.name not in LEFT_OUT for key in c.keys if key != "P"]
     keys = sorted(keys) + MOVEMENT * 4 + [*"sssssnS"] * 3
     async with Screen(session) as screen:
-        for count in range(KEYS_PER_DEMO):
+        for count in range(presses):
             screen.app.post_message(key_event(generator.choice(keys)))
             if count % 5 == 0:  # some keys meet a busy screen, as a fast typist's do
                 await screen.pilot.pause(0)
@@ -99,6 +99,6 @@ def test_escapes_are_shown_as_text_in_every_report(words, tmp_path):
     path.write_text(HOSTILE)
     done = cli(words[0], path, *words[1:])
     # In a pipe, the program's own output is passed on exactly.
-    report = done.stderr + done.stdout * (words[0] != "run")
+    report = done.stderr + ("" if words[0] == "run" else done.stdout)
     assert "\x1b" not in report
     assert "[/][b]" in report

@@ -8,7 +8,6 @@ import shlex
 from pathlib import Path
 
 import pytest
-
 from irdebug.session.lessons.kinds import REPORT_KINDS
 
 from support import cli

@@ -11,7 +11,7 @@ from irdebug.ir.load import load_text
 
 from random_ir import crowded_module, random_module
 from running import PROGRAMS, compiled
-from support import DEMOS, clang, module
+from support import DEMOS, clang, module, sweep
 from twins import assert_alike, run_alike, state, twins
 
 GPU = ["-target", "amdgcn-amd-amdhsa", "-mcpu=gfx90a", "-nogpulib"]
@@ -65,14 +65,14 @@ def hot_loop(kind):
     return module(HOT_LOOP.replace("TROUBLE", TROUBLES[kind].replace("; ", "\n")))
 
 
-@pytest.mark.parametrize("seed", [*range(40), 466])
+@pytest.mark.parametrize("seed", sweep([*range(40), 466], sample=[*range(10), 466]))
 def test_a_random_module(seed):
     behavior = "nondet" if seed % 5 else "per-use"
     loaded = load_text(random_module(seed))
     run_alike(loaded, seed, stride=800, max_steps=15_000, undef_behavior=behavior)
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", sweep(range(15), sample=range(5)))
 def test_overlapping_accesses_to_a_heap_object(seed):
     run_alike(load_text(crowded_module(seed)), seed, stride=1_500, max_steps=2_500)
 

@@ -8,7 +8,7 @@ from irdebug.interp.reports import export_run
 from irdebug.ir.load import load_file, load_text
 
 from running import PROGRAMS, compiled, finished, native
-from support import clang, oracle
+from support import clang, oracle, sweep
 
 INPUT = "12,ff 2.5e1 wordy and\nthe last line"
 CSMITH = ["-I/usr/include/csmith"]
@@ -46,7 +46,7 @@ def test_the_same_program_compiled_for_another_target(target, tmp_path):
     assert_runs_as(load_text(text), native(PROGRAMS / "language.c", tmp_path))
 
 
-@pytest.mark.parametrize("seed", [2, 5, 8])
+@pytest.mark.parametrize("seed", sweep([2, 5, 8], sample=[5]))
 def test_a_csmith_program_prints_its_native_checksum(seed, tmp_path):
     path = tmp_path / "random.c"
     subprocess.run([oracle("csmith"), "--seed", str(seed), "-o", path], cwd=tmp_path, check=True)
@@ -66,7 +66,9 @@ def test_rust_library_functions(level, tmp_path):
     subprocess.run([*rustc, *flags, "-o", tmp_path / "library.ll"], check=True)
     loaded = load_file(str(tmp_path / "library.ll"))
     # Unoptimised, a Vec grows in code that only Rust's own library holds.
-    entries = ["even_squares", "largest_step", "position", *["collected"] * (level != "0")]
+    entries = ["even_squares", "largest_step", "position"]
+    if level != "0":
+        entries.append("collected")
     for entry, value in zip(entries, expected.split(), strict=False):
         report = export_run(finished(loaded, entry=entry, arguments=("7",)))
         assert (report["error"], report["findings"], report["value"]) == (None, [], int(value))
