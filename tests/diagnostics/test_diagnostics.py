@@ -8,7 +8,8 @@ import shlex
 from pathlib import Path
 
 import pytest
-from irdebug.session.lessons.kinds import REPORT_KINDS
+
+from irdebug.features.lessons.kinds import REPORT_KINDS
 
 from support import cli
 
