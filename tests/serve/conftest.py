@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from support import oracle
+
 
 class Served:
     def __init__(self, folder, words):
@@ -31,12 +33,15 @@ class Served:
     @staticmethod
     def processes():
         """Those that live, as (id, parent, group)."""
-        listed = subprocess.check_output(["ps", "-Ao", "pid=,ppid=,pgid=,stat="], text=True)
+        command = [oracle("ps"), "-Ao", "pid=,ppid=,pgid=,stat="]
+        listed = subprocess.check_output(command, text=True)
         rows = map(str.split, listed.splitlines())
         return [tuple(map(int, ids)) for *ids, state in rows if not state.startswith("Z")]
 
     def visitors(self):
-        return [pid for pid, parent, _ in self.processes() if parent == self.process.pid]
+        """Unlike the server's own LLVM, each leads a group."""
+        server = self.process.pid
+        return [pid for pid, parent, group in self.processes() if (parent, group) == (server, pid)]
 
     def wait_until_gone(self, visitor):
         """The visitor's process, and any LLVM that it started."""
