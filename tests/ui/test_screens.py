@@ -59,7 +59,6 @@ TOURS = {
         "lds-map": [],
         "lds-uses": ["lds uses"],
         "lds-decisions": ["lds decisions"],
-        "lds-strategies": ["lds strategies"],
         "lds-gpus": ["lds gpus"],
         "lds-occupancy": ["lds occupancy"],
         "lds-diff": ["lds diff"],
@@ -71,6 +70,8 @@ TOURS = {
         "lanes-value": ["lanes %1"],
         "lanes-lds": ["gpu lds"],
         "lanes-banks": ["wave 4", "gpu banks"],
+        # Not on the demo `lds`: which variable LLVM's refusal names there varies between runs.
+        "lds-strategies": ["lds strategies"],
     },
 }
 
