@@ -138,7 +138,7 @@ class Run:
     def status(self) -> str | None:
         """None until the run has ended."""
         outcome = self._session.require_run().machine.outcome
-        return outcome.status if outcome else None
+        return outcome.status.value if outcome else None
 
     @property
     def function(self) -> str | None:

@@ -4,10 +4,12 @@ import random
 import struct
 
 from irdebug.debug import runs
-from irdebug.interp.machine import FOREVER, NO_TRAPS
-from irdebug.interp.objects import FREED, POINTER_HEAD, TAINTED, MemoryObject
+from irdebug.interp.machine import FOREVER
+from irdebug.interp.memory.marks import POINTER_HEAD, TAINTED
+from irdebug.interp.memory.objects import FREED, MemoryObject
 from irdebug.interp.options import RunOptions
 from irdebug.interp.origins import Origin
+from irdebug.interp.traps import NO_TRAPS
 from irdebug.interp.values import Drawn, Pointer, Poison
 
 
@@ -34,11 +36,11 @@ def seen(value):
 
 
 def _object(found):
-    marks = bytes(found.marks or len(found.data))
-    pointers = {at: seen(p) for at, p in found.pointers.items() if marks[at] == POINTER_HEAD}
-    taints = {at: seen(t) for at, t in found.taints.items() if marks[at] == TAINTED}
+    marks = bytes(found._marks or len(found._data))
+    pointers = {at: seen(p) for at, p in found._pointers.items() if marks[at] == POINTER_HEAD}
+    taints = {at: seen(t) for at, t in found._taints.items() if marks[at] == TAINTED}
     place = (found.id, found.name, found.base, found.type, found.allocated, found.ended)
-    return (*place, found.state, found.exposed, bytes(found.data), marks, pointers, taints)
+    return (*place, found.state, found.exposed, bytes(found._data), marks, pointers, taints)
 
 
 def _frame(frame):

@@ -9,6 +9,7 @@ from textual.strip import Strip
 
 from irdebug.demangle import demangle
 from irdebug.interp.reports import STATUS_WORDS
+from irdebug.interp.stops import Status
 from irdebug.session import panes
 from irdebug.session.session import Change
 from irdebug.text import counted
@@ -58,8 +59,14 @@ class StatusBar(SessionWidget):
         if machine.findings:
             spans.append((f"{counted(len(machine.findings), 'warning')}  ", "warning"))
         if machine.outcome and (error := machine.outcome.error):
-            word = "UB" if machine.outcome.status == "ub" else STATUS_WORDS[machine.outcome.status]
-            detail = f": {error.kind}" if machine.outcome.status in ("ub", "limit") else ""
+            word = (
+                "UB"
+                if machine.outcome.status == Status.UB
+                else STATUS_WORDS[machine.outcome.status]
+            )
+            detail = (
+                f": {error.kind}" if machine.outcome.status in (Status.UB, Status.LIMIT) else ""
+            )
             spans.append((f"✗ {word}{detail} ", "error"))
         elif machine.outcome:
             spans.append(("■ finished ", "ok"))

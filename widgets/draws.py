@@ -1,7 +1,7 @@
 """The pane that lists each draw of undef."""
 
 from irdebug.features.undef.pages import draw_rows
-from irdebug.interp.draws import MAX_LISTED
+from irdebug.interp.values.draws import MAX_LISTED
 from irdebug.session.session import Change
 from irdebug.view.rows import Row
 from irdebug.widgets.pane import Pane, View, empty

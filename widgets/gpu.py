@@ -9,7 +9,7 @@ from irdebug.features.kernels import items as gpu_items
 from irdebug.features.kernels import lds as gpu_lds
 from irdebug.features.kernels.commands import VIEWS
 from irdebug.features.kernels.state import GpuState, launch_of, status
-from irdebug.gpu.launch import Launch
+from irdebug.gpu.launch import Launch, as_launch
 from irdebug.gpu.lds import APERTURE, offset_of
 from irdebug.session.session import Change, Session
 from irdebug.view.rows import Row, Span, prose
@@ -36,7 +36,7 @@ class GpuPane(Pane):
         return self.session.state(GpuState)  # a lesson replaces it
 
     def view(self) -> View:
-        if not isinstance(self.session.machine, Launch):
+        if not as_launch(self.session.machine):
             return self._without_launch()
         launch = launch_of(self.session)
         self._table, self._map = gpu_items.Table(), None

@@ -3,7 +3,7 @@
 from irdebug.debug.expressions import live_objects
 from irdebug.features.memory import rows as memory
 from irdebug.interp.machine import Machine
-from irdebug.interp.objects import MemoryObject
+from irdebug.interp.memory.objects import MemoryObject
 from irdebug.session.session import Change
 from irdebug.view.rows import Row
 from irdebug.widgets.pane import Pane, View, empty

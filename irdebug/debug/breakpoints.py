@@ -7,7 +7,8 @@ from itertools import groupby
 from irdebug.debug.conditions import Condition
 from irdebug.debug.debugger import Debugger
 from irdebug.errors import InputError
-from irdebug.interp.machine import Machine, Traps
+from irdebug.interp.machine import Machine
+from irdebug.interp.traps import Event, Traps
 from irdebug.ir.model import Instruction
 from irdebug.ir.module import Module
 from irdebug.session.table import Work
@@ -95,7 +96,7 @@ class Armed:
         watches = (b.watch for b in self._places if b.watch)
         self.traps = Traps(
             before=frozenset().union(*self._places.values()),
-            events=frozenset(b.event for b in self._places if b.event),
+            events=frozenset(Event(b.event) for b in self._places if b.event),
             writes=tuple((id_, range(offset, offset + size)) for id_, offset, size in watches),
         )
 
@@ -110,7 +111,7 @@ class Armed:
         if breakpoint_.event:
             here = breakpoint_.event in machine.trapped
         elif breakpoint_.watch:
-            here = "write" in machine.trapped and self._was_written(breakpoint_.watch, machine)
+            here = Event.WRITE in machine.trapped and self._was_written(breakpoint_.watch, machine)
         else:
             here = not machine.outcome and machine.instruction in self._places[breakpoint_]
         if not (here and breakpoint_.condition):

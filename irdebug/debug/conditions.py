@@ -8,9 +8,9 @@ from typing import Any
 from irdebug.debug.expressions import PLACE, evaluate
 from irdebug.errors import InputError
 from irdebug.interp.frames import Frame
-from irdebug.interp.literals import parse_number
 from irdebug.interp.machine import Machine
 from irdebug.interp.values import Drawn, Pointer, Poison, Value, ones, plain, signed, worst_taint
+from irdebug.interp.values.literals import parse_number
 from irdebug.ir.names import NAME, local_name
 from irdebug.ir.types import FloatType, IntType, Type
 

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from irdebug.debug.history import History
-from irdebug.interp.draws import Draw
-from irdebug.interp.machine import FOREVER, NO_TRAPS, Machine, Traps
+from irdebug.interp.machine import FOREVER, Machine
 from irdebug.interp.origins import Origin
 from irdebug.interp.stops import Outcome, Report
+from irdebug.interp.traps import NO_TRAPS, Traps
+from irdebug.interp.values.draws import Draw
 from irdebug.session.table import Work
 
 _APPROACH = 400  # a checkpoint this far before a target makes the next steps back quick

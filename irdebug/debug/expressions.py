@@ -10,16 +10,15 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from irdebug.errors import InputError
-from irdebug.interp.access import resolve
 from irdebug.interp.frames import Frame
-from irdebug.interp.literals import parse_number
 from irdebug.interp.machine import Machine
-from irdebug.interp.objects import FREED, MemoryObject
-from irdebug.interp.peek import byte_state, peek
-from irdebug.interp.shapes import check_holdable
+from irdebug.interp.memory.objects import FREED, MemoryObject
+from irdebug.interp.memory.peek import peek
 from irdebug.interp.stops import Stop
 from irdebug.interp.values import Pointer, Value, plain
-from irdebug.interp.wording import cell_name, show
+from irdebug.interp.values.literals import parse_number
+from irdebug.interp.values.shapes import check_holdable
+from irdebug.interp.values.wording import cell_name, show
 from irdebug.ir.names import NAME, local_name, quote, unquote
 from irdebug.ir.types import I8, PTR, ArrayType, StructType, Type
 from irdebug.text import suggestion
@@ -126,7 +125,7 @@ def _pointer_named(machine: Machine, frame: Frame | None, name: str) -> tuple[Po
     type_, value = local(frame, stem)
     if not isinstance(plain(value), Pointer):
         raise InputError(f"{stem} is {show(type_, value)}, not a pointer.")
-    return resolve(machine, plain(value)), fields
+    return machine.memory.resolve(plain(value)), fields
 
 
 def _member(machine: Machine, at: int, type_: Type, step: str, text: str) -> tuple[int, Type]:
@@ -152,4 +151,4 @@ def _scalar_at(machine: Machine, target: MemoryObject, offset: int) -> Type:
             type_, rest = type_.fields[field], rest - offsets[field]
     if type_ and rest == 0:
         return type_
-    return PTR if offset in target.pointers and byte_state(target, offset) == "pointer" else I8
+    return PTR if offset in target.pointers_overlapping(offset, 1) else I8

@@ -2,7 +2,8 @@
 
 from time import perf_counter
 
-from irdebug.interp.machine import NO_TRAPS, Machine, Snapshot, Traps
+from irdebug.interp.machine import Machine, Snapshot
+from irdebug.interp.traps import NO_TRAPS, Traps
 
 _SLICE_SECONDS = 0.025  # what one `advance` aims at, so that the screen stays alive
 _SLICE_STEPS = (500, 250_000)  # least and most

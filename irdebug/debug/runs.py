@@ -67,14 +67,7 @@ def launch_target(target: TargetOptions) -> TargetOptions:
 
 def again(machine: Machine) -> Machine:
     """The same run once more, at step 0. Its input must come from its options."""
-    from irdebug.gpu import startup as gpu
-    from irdebug.gpu.launch import Launch
-
-    if isinstance(machine, Launch) and machine.entry:
-        return gpu.start(
-            machine.entry, machine.options, machine.lds.placement, machine.shape.wave_size
-        )
-    return startup.start(machine.module, machine.options)
+    return machine.restart(machine.options)
 
 
 def _with_only_kernel(module: Module, options: RunOptions) -> RunOptions:

@@ -1,14 +1,12 @@
-"""The `llvm.amdgcn.*` intrinsics, and the instructions that mean more on a GPU."""
+"""The `llvm.amdgcn.*` intrinsics."""
 
 from collections.abc import Callable
 
-from irdebug.gpu import lds, segments
+from irdebug.gpu import segments
 from irdebug.gpu.builtins import cross_lane, launch_of
 from irdebug.gpu.group import BOTH_FENCES
-from irdebug.gpu.launch import Launch
-from irdebug.interp.lanes import lanewise
-from irdebug.interp.machine import Machine
-from irdebug.interp.objects import NOWHERE, WILDCARD
+from irdebug.gpu.spaces import PRIVATE_ADDRESS_SPACE, space_of
+from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.program import LDS_ADDRESS_SPACE
 from irdebug.interp.registry import (
     Builder,
@@ -16,16 +14,11 @@ from irdebug.interp.registry import (
     Site,
     external,
     external_matcher,
-    find_instruction,
-    instruction,
 )
 from irdebug.interp.stops import Unsupported
-from irdebug.interp.values import NULL, Pointer, Value, ones
+from irdebug.interp.values import Pointer, ones
 from irdebug.ir.operands import Bits
-from irdebug.ir.types import PointerType
 
-PRIVATE_ADDRESS_SPACE = 5
-_SEGMENT_NULL = ones(32)  # 0 is a valid address in LDS and in private memory
 _WORK_GROUP_BARRIER = -1  # the id that split barriers use for it
 _families: dict[str, Builder] = {}
 
@@ -134,55 +127,8 @@ _family(
 )(cross_lane)
 
 
-def space_of(pointer: Pointer) -> int:
-    """The address space that a generic pointer points into; 1 is global memory."""
-    if pointer.address() >> 32 == lds.APERTURE >> 32:
-        return LDS_ADDRESS_SPACE
-    return PRIVATE_ADDRESS_SPACE if pointer.object.kind == "stack" else 1
-
-
 @_family("is.shared is.private")
 def is_in_space(site: Site) -> Handler:
     launch_of(site)
     space = LDS_ADDRESS_SPACE if "shared" in site.callee else PRIVATE_ADDRESS_SPACE
     return lanewise(site, lambda pointer: int(space_of(pointer) == space))
-
-
-_plain_cast = find_instruction("addrspacecast")
-
-
-@instruction("addrspacecast")
-def addrspacecast(site: Site) -> Handler:
-    """Null becomes the other space's null, and a bare offset gains or loses its aperture."""
-    machine, source, result = site.program.machine, site.operand_type().scalar, site.type.scalar
-    assert _plain_cast
-    assert isinstance(source, PointerType)
-    assert isinstance(result, PointerType)
-    apertures = {
-        LDS_ADDRESS_SPACE: lds.APERTURE,
-        PRIVATE_ADDRESS_SPACE: machine.memory.stack_base & ~ones(32),
-    }
-    widths = (site.layout.bits(source), site.layout.bits(result))
-    segmented = source.address_space in apertures or result.address_space in apertures
-    if not (isinstance(machine, Launch) and segmented and sorted(widths) == [32, 64]):
-        return _plain_cast(site)
-
-    def kernel(pointer: Pointer) -> Pointer:
-        if pointer.object is not NOWHERE and pointer.object is not WILDCARD:
-            return pointer
-        if widths[0] == 64:
-            return Pointer(WILDCARD, _SEGMENT_NULL if pointer.is_null else pointer.address(32))
-        if pointer.address(32) == _SEGMENT_NULL:
-            return NULL
-        return Pointer(WILDCARD, apertures.get(source.address_space, 0) + pointer.address(32))
-
-    return lanewise(site, kernel, lambda _, drawn: drawn[0])
-
-
-@instruction("fence")
-def fence(site: Site) -> Handler:
-    def run(machine: Machine) -> Value:
-        if isinstance(machine, Launch):
-            machine.fence(site.flags)
-
-    return run

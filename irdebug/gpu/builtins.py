@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from irdebug.gpu.launch import Launch
+from irdebug.gpu.launch import Launch, as_launch
 from irdebug.interp.registry import (
     Builder,
     Handler,
@@ -15,7 +15,7 @@ from irdebug.interp.registry import (
 from irdebug.interp.stops import Unsupported
 from irdebug.ir.types import VOID, FloatType, IntType, PointerType, Type, VectorType, with_lanes_of
 
-_GPU_TRIPLES = ("amdgcn", "spir")
+_TRIPLES = ("amdgcn", "spir")
 _MANGLED = re.compile(r"_Z([1-9]\d?)(.*)")
 _FIRST_SCALAR = re.compile(r"(?:[PVKr]|U3AS\d|U7_Atomic|Dv\d+_)*(.)")
 _TAKES_WHOLE_VECTORS = re.compile(r"any|all|dot|(fast_)?(length|distance)|vstore\w+")
@@ -79,10 +79,7 @@ def _match(symbol: str) -> Builder | None:
     candidates = [(kinds, build) for names, kinds, build in _overloads if names.fullmatch(name)]
 
     def build_overload(site: Site) -> Handler:
-        program = site.program
-        on_gpu = isinstance(program.machine, Launch) or program.module.triple.startswith(
-            _GPU_TRIPLES
-        )
+        on_gpu = as_launch(site.program.machine) or site.program.module.triple.startswith(_TRIPLES)
         called = f"{_kind(site.type)}:{''.join(map(_kind, operand_types(site)))}"
         for kinds, build in candidates if on_gpu else ():
             if kinds.fullmatch(called) and (build is cross_lane or _lanes_fit(site)):
@@ -96,10 +93,9 @@ external_matcher(_match)
 
 
 def launch_of(site: Site) -> Launch:
-    machine = site.program.machine
-    if not isinstance(machine, Launch):
-        raise Unsupported(f"@{name_of(site)} outside a kernel launch")
-    return machine
+    if launch := as_launch(site.program.machine):
+        return launch
+    raise Unsupported(f"@{name_of(site)} outside a kernel launch")
 
 
 def cross_lane(site: Site) -> Handler:

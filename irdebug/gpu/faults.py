@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable
 
-from irdebug.interp.objects import MemoryObject
-from irdebug.interp.stops import UndefinedBehavior
+from irdebug.interp.memory.objects import MemoryObject
+from irdebug.interp.stops import Kind, UndefinedBehavior
 
 
 def by_its_cause(fault: UndefinedBehavior) -> UndefinedBehavior:
     """An index far out of range makes a poison pointer first, but the mistake is the same."""
-    links = fault.origin.chain() if fault.origin and fault.kind == "poison-pointer" else ()
+    links = fault.origin.chain() if fault.origin and fault.kind == Kind.POISON_POINTER else ()
     cause = next((link for link in reversed(list(links)) if link.poison), None)
     if not (cause and cause.instruction and cause.instruction.opcode == "getelementptr"):
         return fault
     if "inbounds" not in cause.note:
         return fault  # it only passed poison on
     message = f"{fault.message}, because {cause.note.partition(': inbounds')[0]}"
-    return UndefinedBehavior("out-of-bounds", message, fault.origin, fault.notes)
+    return UndefinedBehavior(Kind.OUT_OF_BOUNDS, message, fault.origin, fault.notes)
 
 
 def comes_from_unwritten(fault: UndefinedBehavior, variables: Iterable[MemoryObject]) -> bool:

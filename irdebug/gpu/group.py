@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from irdebug.gpu.shape import Shape
 from irdebug.interp.frames import Thread
-from irdebug.interp.objects import Moment
+from irdebug.interp.memory.objects import Moment
 from irdebug.interp.reports import line_words
-from irdebug.interp.stops import Outcome, Report
+from irdebug.interp.stops import Kind, Notes, Outcome, Report
 from irdebug.ir.model import Instruction
 from irdebug.ir.module import Module
 
@@ -51,10 +51,8 @@ class Group:
         self._unshared.add(item)
 
     def copy(self) -> "Group":
-        twin = copy(self)
-        twin.waiting, twin._threads = self.waiting.copy(), self._threads.copy()
-        twin.faults = self.faults.copy()
-        twin._unshared, self._unshared = set(), set()
+        self._unshared, twin = set(), copy(self)
+        vars(twin).update({name: copy(part) for name, part in vars(self).items()})
         return twin
 
     def has_finished(self, item: int) -> bool:
@@ -87,7 +85,7 @@ class Group:
         if not absent:
             return None
         other = self.waiting.get(absent[0])
-        notes: tuple[tuple[str, Moment], ...] = ()
+        notes: Notes = ()
         instead = "returned without reaching it"
         if other:
             parting = next(b for a, b in zip(path, other.path, strict=False) if a is not b)
@@ -98,4 +96,4 @@ class Group:
             f"barrier: {shape.label(absent[0])} {instead}"
         )
         calls, label = path[-2::-1], shape.label(waiter)
-        return Report("barrier-divergence", message, step, path[-1], None, notes, calls, label)
+        return Report(Kind.BARRIER_DIVERGENCE, message, step, path[-1], None, notes, calls, label)

@@ -4,13 +4,12 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
 from irdebug.interp.machine import Machine
-from irdebug.interp.objects import MemoryObject, Moment
-from irdebug.interp.stops import LimitReached
+from irdebug.interp.memory.objects import LDS, MemoryObject, Moment
+from irdebug.interp.stops import Kind, LimitReached
 from irdebug.ir.layout import align_up
 from irdebug.ir.model import Global
 from irdebug.ir.types import I8, ArrayType
 
-KIND = "lds"
 # Where generic pointers see LDS. A 32-bit pointer sees the low bits, which are the offset.
 APERTURE = 0x7000_0000_0000
 _ELSEWHERE = 0x80_0000  # the offset of variables that the kernel cannot reach
@@ -76,14 +75,14 @@ class LocalMemory:
 
     def adopt(self, buffer: MemoryObject, alignment: int) -> None:
         """Move the buffer that was given for a `local` pointer parameter to the end of LDS."""
-        buffer.kind = KIND
+        buffer.kind = LDS
         self._place(buffer, align_up(self.size, max(alignment, 4)))
 
     def _create(self, name: str, size: int) -> MemoryObject:
         memory = self._machine.memory
         if size >= _ELSEWHERE:
-            raise LimitReached("max-mem", f"{size:,} bytes are far more LDS than any GPU has")
-        created = memory.create(KIND, name, APERTURE, size)
+            raise LimitReached(Kind.MAX_MEM, f"{size:,} bytes are far more LDS than any GPU has")
+        created = memory.create(LDS, name, APERTURE, size, zeroed=True)
         memory.listed[created.id] = created
         return created
 

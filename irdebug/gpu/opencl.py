@@ -4,17 +4,17 @@ from collections.abc import Callable
 from math import prod
 from operator import mul
 
-from irdebug.gpu.amdgcn import PRIVATE_ADDRESS_SPACE, space_of
 from irdebug.gpu.builtins import builtin, cross_lane, launch_of, name_of, operation
 from irdebug.gpu.group import BOTH_FENCES
 from irdebug.gpu.launch import Launch
 from irdebug.gpu.shape import Shape, Triple
-from irdebug.interp.access import checked
-from irdebug.interp.contents import copy_bytes
-from irdebug.interp.lanes import lanewise
+from irdebug.gpu.spaces import PRIVATE_ADDRESS_SPACE, space_of
+from irdebug.interp.checks.access import checked
+from irdebug.interp.memory.contents import copy_bytes
+from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.program import LDS_ADDRESS_SPACE
 from irdebug.interp.registry import Handler, Site
-from irdebug.interp.stops import Unsupported
+from irdebug.interp.stops import Kind, Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import NULL, Value, ones
 from irdebug.ir.types import PointerType
@@ -84,7 +84,7 @@ def barrier(site: Site) -> Handler:
     launch_of(site)
 
     def run(launch: Launch, fences: Value, _scope: Value = None) -> None:
-        launch.wait_at_barrier(defined(launch, fences, "the flags of a barrier", "noundef"))
+        launch.wait_at_barrier(defined(launch, fences, "the flags of a barrier", Kind.NOUNDEF))
 
     return run
 
@@ -103,7 +103,7 @@ def async_copy(site: Site) -> Handler:
     to_lds = site.operand_type() == PointerType(LDS_ADDRESS_SPACE)
 
     def run(launch: Launch, *arguments: Value) -> Value:
-        to, from_, count, *strided = defined(launch, arguments[:-1], "an argument", "noundef")
+        to, from_, count, *strided = defined(launch, arguments[:-1], "an argument", Kind.NOUNDEF)
         stride = strided[0] if strided else 1
         for index in range(launch.item % shape.group_size, count, shape.group_size):
             near, far = index * size, index * stride * size

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from irdebug.gpu.builtins import builtin, is_unsigned, launch_of, name_of, operation
-from irdebug.gpu.launch import Launch
+from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site
+from irdebug.interp.stops import Kind
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Value, plain
 from irdebug.ir.types import I1, I32, VOID, FloatType, IntType, StructType, Type
@@ -60,7 +61,7 @@ def cmpxchg(site: Site) -> Handler:
 def _ordered(handler: Handler, operands: int) -> Handler:
     """The C11 functions: an order may follow the operands. It becomes a fence on either side."""
 
-    def run(machine: Launch, *arguments: Value) -> Value:
+    def run(machine: Machine, *arguments: Value) -> Value:
         order = _ordering(arguments[operands:])
         _fence(machine, order, ("release", "acq_rel"), "release")
         result = handler(machine, *arguments[:operands])
@@ -74,8 +75,8 @@ def _ordering(options: Sequence[Value]) -> str:
     return _ORDERS.get(plain(options[0]) if options else _SEQUENTIAL, "acq_rel")
 
 
-def _fence(machine: Launch, order: str, needed_by: tuple[str, ...], half: str) -> None:
-    if order in needed_by and isinstance(machine, Launch):
+def _fence(machine: Machine, order: str, needed_by: tuple[str, ...], half: str) -> None:
+    if order in needed_by:
         machine.fence(frozenset([half]))
 
 
@@ -124,9 +125,9 @@ def compare_exchange(site: Site) -> Handler:
     read = _access(site, "load", bits, bits, pointer)
     write = _access(site, "store", VOID, bits, bits, pointer)
 
-    def run(machine: Launch, address: Value, expected: Value, desired: Value) -> Value:
+    def run(machine: Machine, address: Value, expected: Value, desired: Value) -> Value:
         old, same = exchange(machine, address, read(machine, expected), as_bits(machine, desired))
-        if not defined(machine, same, "the outcome of the comparison", "branch-on-poison"):
+        if not defined(machine, same, "the outcome of the comparison", Kind.BRANCH_ON_POISON):
             write(machine, old, expected)
         return same
 

@@ -7,10 +7,10 @@ import gmpy2
 
 from irdebug.gpu.builtins import builtin, is_unsigned, name_of, operand_types, operation
 from irdebug.gpu.opencl_math import rounding_to, saturated
-from irdebug.interp.lanes import lanewise, on_scalars, over_lanes
 from irdebug.interp.machine import Machine
+from irdebug.interp.ops.lanes import lanewise, on_scalars, over_lanes
 from irdebug.interp.registry import Handler, Site
-from irdebug.interp.stops import MakesPoison, Unsupported
+from irdebug.interp.stops import Kind, MakesPoison, Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Value, ones, scalars, signed
 from irdebug.ir.types import I1, VOID, FloatType, IntType, VectorType, with_lanes_of
@@ -57,7 +57,7 @@ def convert_to_integer(site: Site) -> Handler:
 
 
 def _element_address(machine: Machine, pointer: Value, index: Value, stride: int) -> Value:
-    base, at = defined(machine, (pointer, index), "the address", "poison-pointer")
+    base, at = defined(machine, (pointer, index), "the address", Kind.POISON_POINTER)
     return base + signed(at * stride & ones(64), 64)
 
 
@@ -101,7 +101,7 @@ def shuffle(site: Site) -> Handler:
 
     def run(machine: Machine, *operands: Value) -> Value:
         lanes = tuple(scalars(operands[:-1]))
-        mask = defined(machine, operands[-1], "the mask of a shuffle", "noundef")
+        mask = defined(machine, operands[-1], "the mask of a shuffle", Kind.NOUNDEF)
         return tuple([lanes[index % len(lanes)] for index in mask])
 
     return run

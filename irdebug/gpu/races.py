@@ -5,21 +5,19 @@ depend on which of the two happened to run first.
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from irdebug.gpu import lds
 from irdebug.gpu.group import GLOBAL_FENCE, LOCAL_FENCE
 from irdebug.gpu.handoffs import Handoffs
+from irdebug.gpu.launch import Launch
 from irdebug.gpu.touches import Touch, is_atomic
-from irdebug.interp.objects import MemoryObject, Moment
+from irdebug.interp.memory.objects import LDS, MemoryObject, Moment, new_tuple
 from irdebug.interp.reports import line_words
-from irdebug.interp.stops import Report
-from irdebug.interp.wording import cell_name
+from irdebug.interp.stops import Kind, Report
+from irdebug.interp.values.wording import cell_name
+from irdebug.ir.model import Instruction
 
-if TYPE_CHECKING:
-    from irdebug.gpu.launch import Launch
-
-KIND = "data-race"
+_MAX_UNFILED = 100_000
 Table = dict[int, tuple[Touch, ...]]  # by the number of a four-byte word
 
 
@@ -35,7 +33,7 @@ class _Overwrite(NamedTuple):
     """Two unordered writes. They are a race unless the second changes nothing."""
 
     target: MemoryObject
-    span: slice
+    offset: int
     before: bytearray
     lines: tuple[int, int]
     report: Report
@@ -58,38 +56,64 @@ def _file(table: Table, word: int, touch: Touch) -> None:
 
 
 class RaceChecker:
-    def __init__(self, launch: "Launch") -> None:
-        self._launch = launch
+    def __init__(self, launch: Launch) -> None:
+        self._launch, hooks = launch, launch.hooks
+        hooks.read.append(self._read)
+        hooks.write.append(self._write)
+        hooks.fence.append(self._fence)
+        hooks.barrier.append(self._barrier)
+        hooks.group.append(self._retire_group)
+        hooks.after_step.append(self._after_step)
+        hooks.rewound.append(self)
         self.handoffs = Handoffs()
         # Since the last barrier that fenced each kind of memory.
         self.local, self._global = Shadow({}, {}), Shadow({}, {})
-        # Reads of LDS while `local` has no write. A barrier usually comes before any does.
-        self.unfiled: list[Touch] = []
+        # The fields of each read of LDS while `local` has no write. Filing them can wait for
+        # one, and usually a barrier comes first.
+        self.unfiled: list[tuple[Any, ...]] = []
         # This group's global accesses before that, as a linked list that snapshots share.
         self._retired: tuple[Shadow, Any] | None = None
         # Those of earlier groups. It only grows, so `_journal` is enough to take it back.
         self._earlier = Shadow({}, {})
         self._journal: list[tuple[Table, int]] = []
-        self.overwrites: list[_Overwrite] = []
+        self._overwrites: list[_Overwrite] = []
 
-    def check(self, touch: Touch, target: MemoryObject, local: bool) -> None:
-        if self.overwrites:
-            self.judge_overwrites()
+    def _read(self, instruction: Instruction, target: MemoryObject, offset: int, size: int) -> None:
+        launch = self._launch
+        fields = (launch.item, launch.steps, instruction, target.base + offset, size, False)
+        atomic = (instruction.flags or instruction.callee) and is_atomic(instruction)
+        if target.kind is LDS and not (atomic or self.local.writes):
+            self.unfiled.append(fields)
+        else:
+            self._check(new_tuple(Touch, fields), target)
+
+    def _write(
+        self, instruction: Instruction, target: MemoryObject, offset: int, size: int
+    ) -> None:
+        launch = self._launch
+        fields = (launch.item, launch.steps, instruction, target.base + offset, size, True)
+        self._check(new_tuple(Touch, fields), target)
+
+    def _check(self, touch: Touch, target: MemoryObject) -> None:
+        instruction, write, local = touch.instruction, touch.write, target.kind is LDS
+        if (instruction.flags or instruction.callee) and is_atomic(instruction):
+            self.handoffs.atomic(touch, self._launch.group)
+        if self._overwrites:
+            self._judge_overwrites()
         if local and self.unfiled:
-            self.file_reads()
-        write = touch.write
+            self._file_reads()
         reads, writes = self.local if local else self._global
         for word in _words(touch):
             if write or word in writes or (not local and word in self._earlier.writes):
                 self._compare(touch, target, word, local)
             _file(writes if write else reads, word, touch)
 
-    def file_reads(self, at_least: int = 1) -> None:
-        if len(self.unfiled) >= at_least:
-            for touch in self.unfiled:
-                for word in _words(touch):
-                    _file(self.local.reads, word, touch)
-            self.unfiled = []
+    def _file_reads(self) -> None:
+        for fields in self.unfiled:
+            touch = new_tuple(Touch, fields)
+            for word in _words(touch):
+                _file(self.local.reads, word, touch)
+        self.unfiled = []
 
     def _compare(self, touch: Touch, target: MemoryObject, word: int, local: bool) -> None:
         for other in self._rivals(touch, word, local):
@@ -98,7 +122,7 @@ class RaceChecker:
             if is_atomic(touch.instruction) and is_atomic(other.instruction):
                 continue
             first, second = sorted((touch.instruction.line, other.instruction.line))
-            reported = (KIND, (first, second)) in self._launch.findings
+            reported = (Kind.DATA_RACE, (first, second)) in self._launch.findings
             if not (reported or self.handoffs.orders(other, touch.item)):
                 self._found(touch, other, target, (first, second))
 
@@ -113,8 +137,8 @@ class RaceChecker:
     ) -> None:
         launch = self._launch
         start, stop = max(touch.address, other.address), min(touch.end, other.end)
-        span = slice(start - target.base, stop - target.base)
-        cell = cell_name(launch.layout, target, span.start)
+        offset = start - target.base
+        cell = cell_name(launch.layout, target, offset)
         label, other_label = launch.shape.label(touch.item), launch.shape.label(other.item)
         here, there = (line_words(launch.module, t.instruction) for t in (touch, other))
         message = (
@@ -123,10 +147,12 @@ class RaceChecker:
             f"{self._what_is_missing(other, target)}"
         )
         note = (f"{other_label} {other.verb} it here", Moment(other.step, other.instruction))
-        report = launch.report(KIND, message, notes=(note,))
+        report = launch.report(Kind.DATA_RACE, message, notes=(note,))
         plain = not (is_atomic(touch.instruction) or is_atomic(other.instruction))
         if touch.write and other.write and plain:
-            self.overwrites.append(_Overwrite(target, span, target.data[span], lines, report))
+            before = target.read_bytes(offset, stop - start)
+            self._overwrites.append(_Overwrite(target, offset, before, lines, report))
+            launch.due = 0
         else:
             launch.add_report(report, lines)
 
@@ -136,25 +162,35 @@ class RaceChecker:
             return "and no barrier orders two work-groups"
         if other.step > group.phase_started:
             return "with no barrier between"
-        flag = "CLK_LOCAL_MEM_FENCE" if target.kind == lds.KIND else "CLK_GLOBAL_MEM_FENCE"
+        flag = "CLK_LOCAL_MEM_FENCE" if target.kind == LDS else "CLK_GLOBAL_MEM_FENCE"
         return f"and the barrier between them lacks {flag}"
 
-    def judge_overwrites(self) -> None:
-        """Call after the write has been made, and before the next."""
-        for target, span, before, lines, report in self.overwrites:
-            if target.data[span] != before:
-                self._launch.add_report(report, lines)
-        self.overwrites.clear()
+    def _after_step(self) -> None:
+        if self._overwrites:
+            self._judge_overwrites()
+        if len(self.unfiled) >= _MAX_UNFILED:
+            self._file_reads()
 
-    def barrier(self, fences: int) -> None:
+    def _judge_overwrites(self) -> None:
+        """Call after the write has been made, and before the next."""
+        for target, offset, before, lines, report in self._overwrites:
+            if target.read_bytes(offset, len(before)) != before:
+                self._launch.add_report(report, lines)
+        self._overwrites.clear()
+
+    def _fence(self, orderings: frozenset[str]) -> None:
+        launch = self._launch
+        self.handoffs.fence(orderings, launch.item, launch.steps, launch.group)
+
+    def _barrier(self, fences: int) -> None:
         self.handoffs.barrier(self._launch.group)
         if fences & LOCAL_FENCE:
             self.local, self.unfiled = Shadow({}, {}), []
         if fences & GLOBAL_FENCE and any(self._global):
             self._retired, self._global = (self._global, self._retired), Shadow({}, {})
 
-    def end_group(self) -> None:
-        self.barrier(LOCAL_FENCE | GLOBAL_FENCE)
+    def _retire_group(self) -> None:
+        self._barrier(LOCAL_FENCE | GLOBAL_FENCE)
         self.handoffs.end_group()
         while self._retired:
             shadow, self._retired = self._retired
@@ -176,7 +212,7 @@ class RaceChecker:
     def load(self, saved: tuple[Any, ...]) -> None:
         copied, self._retired, length = saved
         self.local, self._global, self.handoffs, self.unfiled = (part.copy() for part in copied)
-        self.overwrites.clear()
+        self._overwrites.clear()
         while len(self._journal) > length:
             table, word = self._journal.pop()
             table[word] = table[word][:-1]

@@ -1,21 +1,43 @@
 """Whether what a kernel has just written to global memory depends on undef."""
 
-from irdebug.interp.access import Access
-from irdebug.interp.contents import is_plain
 from irdebug.interp.machine import Machine
-from irdebug.interp.peek import byte_origin, byte_state
+from irdebug.interp.memory.objects import LDS, MemoryObject
+from irdebug.interp.memory.peek import byte_origin, byte_state
 from irdebug.interp.taint import observe
 from irdebug.interp.values import Pointer
-from irdebug.interp.wording import cell_name
+from irdebug.interp.values.wording import cell_name
 from irdebug.ir.layout import DataLayout
+from irdebug.ir.model import Instruction
 from irdebug.ir.operands import Local
 from irdebug.ir.types import ArrayType, StructType, Type, VectorType
 
 
-def check_result(machine: Machine, written: Access) -> None:
-    target, offset, size, _ = written
-    if is_plain(target, offset, size):
-        return
+class ResultChecker:
+    """It keeps nothing from one step to the next, so it has nothing to rewind."""
+
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._written: tuple[int, Instruction, MemoryObject, int, int] | None = None
+        machine.hooks.write.append(self._write)
+        machine.hooks.after_step.append(self._after_step)
+
+    def _write(self, store: Instruction, target: MemoryObject, offset: int, size: int) -> None:
+        if target.kind is not LDS:
+            self._written, self._machine.due = (self._machine.steps, store, target, offset, size), 0
+
+    def _after_step(self) -> None:
+        if not self._written:
+            return
+        machine, (step, store, target, offset, size) = self._machine, self._written
+        self._written = None
+        if step == machine.steps and not (machine.outcome or target.is_plain(offset, size)):
+            frame = machine.frames[-1]
+            following, frame.pc = frame.pc, store.index  # a report must name the store
+            _check(machine, target, offset, size)
+            frame.pc = following
+
+
+def _check(machine: Machine, target: MemoryObject, offset: int, size: int) -> None:
     places = range(offset, offset + size)
     # A copy that has only some unwritten bytes is most likely of a struct with padding.
     written_places = [at for at in places if byte_state(target, at) != "unwritten"]

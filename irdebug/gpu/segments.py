@@ -5,8 +5,7 @@ import struct
 from math import prod
 
 from irdebug.gpu.launch import Launch
-from irdebug.interp.contents import write_bytes
-from irdebug.interp.objects import MemoryObject
+from irdebug.interp.memory.objects import MemoryObject, ObjectKind
 from irdebug.ir.layout import align_up
 from irdebug.ir.module import Function
 
@@ -29,8 +28,8 @@ def allocate(launch: Launch, kernel: Function) -> None:
 
 
 def _constant(launch: Launch, name: str, data: bytes) -> MemoryObject:
-    created = launch.memory.allocate("global", name, len(data), 64)
-    write_bytes(created, 0, data)
+    created = launch.memory.allocate(ObjectKind.GLOBAL, name, len(data), 64)
+    created.write_bytes(0, data)
     created.constant = True
     return created
 

@@ -8,8 +8,11 @@ from irdebug.errors import InputError
 from irdebug.gpu import segments
 from irdebug.gpu.launch import Launch
 from irdebug.gpu.lds import Placement
+from irdebug.gpu.races import RaceChecker
+from irdebug.gpu.results import ResultChecker
 from irdebug.gpu.shape import allowed_group_sizes, launch_shape
 from irdebug.interp.arguments import entry_arguments, parse_value
+from irdebug.interp.memory.objects import ObjectKind
 from irdebug.interp.options import RunOptions
 from irdebug.interp.program import LDS_ADDRESS_SPACE
 from irdebug.interp.stops import Stop
@@ -32,6 +35,9 @@ def start(kernel: Function, options: RunOptions, placement: Placement, wave_size
     register_builtins()
     launch = Launch(kernel.module, options, launch_shape(kernel, options, wave_size), placement)
     launch.entry = kernel
+    launch.restart = lambda options: start(kernel, options, placement, wave_size)
+    RaceChecker(launch)
+    ResultChecker(launch)
     try:
         launch.program.load()
         launch.lds.place_dynamic()
@@ -72,7 +78,9 @@ def _holding(launch: Launch, parameter: Parameter, text: str) -> Pointer:
     type_ = launch.module.reader(parameter.attributes.text("byref")).type()
     value = parse_value(launch, type_, text)
     alignment = parameter.attributes.number("align") or launch.layout.alignment(type_)
-    held = launch.memory.allocate("argument", parameter.name, launch.layout.size(type_), alignment)
+    held = launch.memory.allocate(
+        ObjectKind.ARGUMENT, parameter.name, launch.layout.size(type_), alignment
+    )
     launch.program.codec(type_).write(launch, held, 0, value)
     held.type, held.constant = type_, True
     return Pointer(held)

@@ -6,11 +6,10 @@ from functools import lru_cache
 
 from irdebug.errors import InputError
 from irdebug.interp.constants import evaluate
-from irdebug.interp.contents import write_bytes
-from irdebug.interp.literals import number_bits, parse_number
 from irdebug.interp.machine import Machine
-from irdebug.interp.objects import MemoryObject
+from irdebug.interp.memory.objects import MemoryObject, ObjectKind
 from irdebug.interp.values import NULL, Pointer, Value
+from irdebug.interp.values.literals import number_bits, parse_number
 from irdebug.ir import operands as op
 from irdebug.ir import types as ty
 from irdebug.ir.diagnostics import InvalidIR
@@ -147,7 +146,9 @@ def _zeroed(
 ) -> MemoryObject:
     type_ = ty.ArrayType(count, element)
     size = machine.layout.size(type_)
-    created = machine.memory.allocate("argument", name, size, max(alignment, _BUFFER_ALIGNMENT))
+    created = machine.memory.allocate(
+        ObjectKind.ARGUMENT, name, size, max(alignment, _BUFFER_ALIGNMENT)
+    )
     created.type = type_
     return created
 
@@ -164,5 +165,5 @@ def _buffer(
 
 def _string(machine: Machine, name: str, data: bytes) -> MemoryObject:
     created = _zeroed(machine, name, ty.I8, len(data) + 1)
-    write_bytes(created, 0, data)
+    created.write_bytes(0, data)
     return created

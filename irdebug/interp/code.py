@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from irdebug.interp.constants import Fresh, evaluate, has_effects
 from irdebug.interp.registry import Handler, Site, find_instruction
-from irdebug.interp.shapes import map_typed
 from irdebug.interp.stops import Stop, Unsupported
 from irdebug.interp.taint import draw_again
 from irdebug.interp.values import Value, worst_taint
+from irdebug.interp.values.shapes import map_typed
 from irdebug.ir import operands as op
 from irdebug.ir.model import Instruction
 from irdebug.ir.module import Function
 
 if TYPE_CHECKING:
     from irdebug.interp.machine import Machine
-    from irdebug.interp.program import Program
+    from irdebug.interp.program import LoadedProgram
 
 Fetch = Callable[[list[Value]], Sequence[Value]]
 Prepare = Callable[["Machine", Sequence[Value]], Sequence[Value]]
@@ -54,7 +54,7 @@ def _fetcher(slots: Sequence[int]) -> Fetch:
 class Code:
     """Registers hold each instruction's result at its index, then parameters, then constants."""
 
-    def __init__(self, program: "Program", function: Function) -> None:
+    def __init__(self, program: "LoadedProgram", function: Function) -> None:
         self.program = program
         self.function = function
         self.instructions = function.instructions

@@ -2,14 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from irdebug.interp import contents
-from irdebug.interp.bits import scalar_from_bits
-from irdebug.interp.objects import UNDRAWN, MemoryObject
+from irdebug.interp.memory.objects import MemoryObject
 from irdebug.interp.registry import Site, find_instruction
-from irdebug.interp.shapes import check_holdable, filled, member_offsets
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.taint import draw
 from irdebug.interp.values import POISON, Value
+from irdebug.interp.values.bits import scalar_from_bits
+from irdebug.interp.values.shapes import check_holdable, filled, member_offsets
 from irdebug.ir import operands as op
 from irdebug.ir.model import Instruction
 from irdebug.ir.types import OpaqueType, VectorType
@@ -96,9 +95,9 @@ def initialize(machine: "Machine", target: MemoryObject, offset: int, constant: 
         case op.Zero():
             pass
         case op.Undef():
-            contents.write_marks(target, offset, layout.store_size(type_), UNDRAWN)
+            target.write_undef(offset, layout.store_size(type_))
         case op.String():
-            contents.write_bytes(target, offset, constant.data)
+            target.write_bytes(offset, constant.data)
         case op.Aggregate() if not packed:
             for (at, _), member in zip(
                 member_offsets(layout, type_), constant.members, strict=True

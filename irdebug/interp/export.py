@@ -3,11 +3,10 @@
 import math
 from typing import Any
 
-from irdebug.interp import floats
 from irdebug.interp.machine import Machine
-from irdebug.interp.peek import peek
-from irdebug.interp.shapes import member_types
-from irdebug.interp.values import Drawn, Pointer, Poison, Value, signed
+from irdebug.interp.memory.peek import peek
+from irdebug.interp.values import Drawn, Pointer, Poison, Value, floats, signed
+from irdebug.interp.values.shapes import member_types
 from irdebug.ir.layout import DataLayout
 from irdebug.ir.types import FloatType, IntType, Type
 

@@ -5,7 +5,7 @@ from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
 from irdebug.interp.code import Code, Edge
-from irdebug.interp.objects import MemoryObject
+from irdebug.interp.memory.objects import MemoryObject
 from irdebug.interp.values import Value
 from irdebug.ir.model import Attributes, Instruction
 from irdebug.ir.types import Type

@@ -1,51 +1,46 @@
 """The state of one run, and the stepper that advances it."""
 
 import gc
-from collections.abc import Callable, Hashable, Sized
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sized
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
-from irdebug.interp.access import Access
-from irdebug.interp.draws import Draw
-from irdebug.interp.externals import initialize_external
 from irdebug.interp.frames import Frame, Thread
-from irdebug.interp.memory import Memory, MemoryMark
-from irdebug.interp.objects import MemoryObject, Moment, quickly
+from irdebug.interp.hooks import Hooks
+from irdebug.interp.memory.objects import Access, MemoryObject, ObjectKind
+from irdebug.interp.memory.space import MemoryMark
 from irdebug.interp.options import RunOptions
-from irdebug.interp.origins import Origin
-from irdebug.interp.program import Program
-from irdebug.interp.stops import Exited, LimitReached, Outcome, Report, Stop, Unsupported
+from irdebug.interp.program import LoadedProgram
+from irdebug.interp.state import RunState
+from irdebug.interp.stops import (
+    Exited,
+    Kind,
+    LimitReached,
+    Outcome,
+    Status,
+    Stop,
+    Unsupported,
+)
+from irdebug.interp.traps import NO_TRAPS, Event, Traps
 from irdebug.interp.values import Value
-from irdebug.ir.layout import UnsizedType
+from irdebug.ir.layout import DataLayout, UnsizedType
 from irdebug.ir.model import Global, Instruction
 from irdebug.ir.module import Function, Module
-
-if TYPE_CHECKING:
-    from irdebug.interp.fast.tier import Tier
+from irdebug.ir.types import PointerType
 
 FOREVER = 1 << 62
-_REPORTED_CALLS = 64
 # What a snapshot holds by plain assignment.
 _SCALAR_STATE = ("steps", "outcome", "draw_count", "last_draw", "first_poison", "last_write")
 
 
-# Takes the step, the object and the offset of a read. True if the observers need not hear of it.
-ReadLogger = Callable[[int, MemoryObject, int], bool]
+class FastTier(Protocol):
+    """What the stepper asks of `fast.tier.Tier`."""
 
-
-@dataclass(frozen=True)
-class Traps:
-    """Reasons for `Machine.run` to pause. They never change what the program does."""
-
-    before: frozenset[Instruction] = frozenset()  # one of these is next
-    events: frozenset[str] = frozenset()  # "draw", "poison", "observed" or "finding" happened
-    writes: tuple[tuple[int, range], ...] = ()  # bytes of the object with this id were written
-    depth: int = 0  # the stack has at most this many frames
-
-
-NO_TRAPS = Traps()
+    def run(self, until: int) -> int: ...
+    def settle(self) -> None: ...
+    def call_path(self) -> list[Instruction] | None: ...
 
 
 @dataclass
@@ -55,64 +50,52 @@ class Snapshot:
     state: dict[str, Any]
 
 
-class Machine:
+class Machine(RunState):
     """Create one with `startup.start`. Equal modules, options and input give equal runs."""
 
     fast_after = 3_000  # steps. A shorter run is over before the fast tier could be imported.
+    restart: Callable[[RunOptions], "Machine"]  # calls again whatever started this run
+    read_input: Callable[[], bytes] | None = None  # in place of `options.stdin`
 
     def __init__(
-        self, module: Module, options: RunOptions, read_input: Callable[[], bytes] | None = None
+        self, module: Module, options: RunOptions, make_tier: Callable[["Machine"], FastTier]
     ) -> None:
-        self.module = module
-        self.options = options
-        self._read_input = read_input or options.stdin.encode
-        self.program = Program(self)
-        self.layout = self.program.layout
-        self.memory = Memory(self.layout.pointer_bits(), options.max_mem)
+        super().__init__(DataLayout(module.layout.text, options.vscale), options)
+        self.module, self._make_tier = module, make_tier
+        self.program = LoadedProgram(self)
+        self.hooks = Hooks()
         self.entry: Function | None = None
         self.buffers: dict[int, MemoryObject] = {}  # given as arguments, by parameter
 
-        self.thread = Thread(self.memory.stack_base)
-        self.frames = self.thread.frames
-        self.steps = 0  # while an instruction executes, its own number
+        self.switch_to(Thread(self.memory.stack_base))
+        self.item = 0  # the number of the thread that takes the next step
+        self.shown_item = 0  # the number of `thread`; see `look_at`
         self.outcome: Outcome | None = None
         self.output = bytearray()  # both only ever grow
         self.error_output = bytearray()
         self.library: dict[str, Any] = {}  # libc's state; each entry is replaced, never changed
-        self.findings: dict[Hashable, Report] = {}
-        self.draws: list[Draw] = []
-        self.draw_count = 0
-        self.last_draw: Draw | None = None
-        self.first_poison: Origin | None = None
         self.last_write: Access | None = None
-
-        self.due = FOREVER  # after this step, `attend` has something to do
+        self.due = FOREVER  # `after_step` is called once this step is complete
         self.waiting: dict[Frame, Any] = {}  # frames whose values the fast tier holds, during `run`
-        # They may miss accesses to allocas.
-        self.observers: list[Callable[[Access], None]] = []
-        self.tracer: Callable[[Instruction, Value], None] | None = None
-        self.traps = NO_TRAPS
-        self.trapped: set[str] = set()  # the events of `traps` in the last step, and "write"
 
     @cached_property
     def input(self) -> bytes:
         """Standard input, fetched only if the program reads it."""
-        return self._read_input()
+        return (self.read_input or self.options.stdin.encode)()
 
     @cached_property
-    def tier(self) -> "Tier":
-        from irdebug.interp.fast.tier import Tier
-
-        return Tier(self)
+    def tier(self) -> FastTier:
+        return self._make_tier(self)
 
     @property
     def instruction(self) -> Instruction | None:
-        """The one executing, or between steps the next. After a fault, the faulting one."""
         return self.frames[-1].instruction if self.frames else None
 
-    @property
-    def now(self) -> Moment:
-        return quickly(Moment, (self.steps, self.instruction))
+    def call_path(self, most: int = FOREVER) -> tuple[Instruction, ...]:
+        path = [frame.instruction for frame in self.frames[-most:]]
+        if self.steps > self.fast_after and (generated := self.tier.call_path()):
+            path[-1:] = generated
+        return tuple(path[-most:])
 
     # Running
 
@@ -124,7 +107,9 @@ class Machine:
         try:
             if self.steps == self.options.max_steps + 1 > 1:
                 self.steps -= 1
-                raise LimitReached("max-steps", f"the limit of {self.steps:,} steps (--max-steps)")
+                raise LimitReached(
+                    Kind.MAX_STEPS, f"the limit of {self.steps:,} steps (--max-steps)"
+                )
             fetch, prepare, run, transfers = frame.code.ops[pc] or frame.code.build(pc)
             operands = fetch(frame.registers)
             result = run(self, *(prepare(self, operands) if prepare else operands))
@@ -134,13 +119,14 @@ class Machine:
         except (Stop, Exited, UnsizedType, MemoryError) as reason:
             self.end(reason)
         if self.steps >= self.due:
-            self.attend()
+            self.after_step()
 
     def define(self, frame: Frame, result: Value) -> None:
         """Give the frame's current instruction its result."""
         frame.registers[frame.pc] = result
-        if self.tracer and frame.instruction.name:
-            self.tracer(frame.instruction, result)
+        if self.hooks.result and frame.instruction.name:
+            for hook in self.hooks.result:
+                hook(frame.instruction, result)
 
     def run(self, until: int = FOREVER, traps: Traps = NO_TRAPS) -> bool:
         """Step to step number `until`, the end, or a trap. True if a trap holds on return."""
@@ -149,7 +135,7 @@ class Machine:
         collecting = gc.isenabled()
         gc.disable()
         waiting = self.waiting
-        ask_at = FOREVER if self.tracer else max(self.steps, self.fast_after)
+        ask_at = FOREVER if self.hooks.result else max(self.steps, self.fast_after)
         try:
             while self.steps < until and not self.outcome:
                 before = self.steps
@@ -172,7 +158,7 @@ class Machine:
         before = self.steps
         wait = self.tier.run(min(until, self.options.max_steps or FOREVER))
         if self.steps > before and self.steps >= self.due:
-            self.attend()
+            self.after_step()
             return 0
         return wait
 
@@ -185,81 +171,54 @@ class Machine:
 
     def end(self, reason: Exception) -> None:
         if isinstance(reason, Exited):
-            self.outcome = Outcome("ok", reason.exit_code, reason.value)
+            self.outcome = Outcome(Status.OK, reason.exit_code, reason.value)
             return
         if isinstance(reason, MemoryError):
-            reason = LimitReached("max-mem", "the host has no more memory")
+            reason = LimitReached(Kind.MAX_MEM, "the host has no more memory")
         stop = reason if isinstance(reason, Stop) else Unsupported("a value of a type with no size")
         report = self.report(stop.kind, stop.message, stop.origin, stop.notes)
         self.outcome = Outcome(stop.status, error=report)
 
-    # What instructions tell the machine
+    def wrote(self, access: Access) -> None:
+        self.last_write = access
+        end = access.offset + access.size
+        for id_, watched in self.traps.writes:
+            if id_ == access.object.id and watched.start < end and access.offset < watched.stop:
+                self.trapped = self.trapped | {Event.WRITE}
 
-    def signal(self, event: str) -> None:
-        if event in self.traps.events:
-            self.trapped = self.trapped | {event}
+    def fence(self, orderings: frozenset[str]) -> None:
+        for hook in self.hooks.fence:
+            hook(orderings)
 
-    def accessed(self, access: Access) -> None:
-        if access.write:
-            self.last_write = access
-            end = access.offset + access.size
-            for id_, watched in self.traps.writes:
-                if id_ == access.object.id and watched.start < end and access.offset < watched.stop:
-                    self.trapped = self.trapped | {"write"}
-        for observer in self.observers:
-            observer(access)
-
-    def call_path(self, most: int = FOREVER) -> tuple[Instruction, ...]:
-        """The innermost calls that led to the current instruction, and then itself."""
-        path = [frame.instruction for frame in self.frames[-most:]]
-        if self.steps > self.fast_after and (generated := self.tier.call_path()):
-            path[-1:] = generated
-        return tuple(path[-most:])
-
-    def report(
-        self,
-        kind: str,
-        message: str,
-        origin: Origin | None = None,
-        notes: tuple[tuple[str, Moment], ...] = (),
-    ) -> Report:
-        stack = self.call_path(_REPORTED_CALLS)[-2::-1]
-        return Report(kind, message, *self.now, origin, notes, stack, self.thread.label)
-
-    def add_finding(
-        self,
-        kind: str,
-        message: str,
-        origin: Origin | None = None,
-        notes: tuple[tuple[str, Moment], ...] = (),
-        key: Hashable = None,
-    ) -> None:
-        """Report once for each kind and key. The key defaults to the current instruction."""
-        identity = (kind, key or self.instruction)
-        if identity not in self.findings:
-            self.findings[identity] = self.report(kind, message, origin, notes)
-            self.signal("finding")
+    def switch_to(self, thread: Thread) -> None:
+        self.thread, self.frames, self.thread_label = thread, thread.frames, thread.label
 
     # What a kernel launch does differently
 
-    def attend(self) -> None:
-        """What must wait until an instruction is complete."""
-
-    def read_logger(self, instruction: Instruction, size: int) -> ReadLogger | None:
-        """A short cut past the observers, for the fast tier."""
-        return None
+    def after_step(self) -> None:
+        self.due = FOREVER
+        try:
+            for hook in self.hooks.after_step:
+                hook()
+        except Stop as reason:
+            self.end(reason)
 
     def allocate_global(self, variable: Global) -> MemoryObject:
         size, alignment = self.program.size_and_alignment(variable)
-        created = self.memory.allocate("global", f"@{variable.name}", size, alignment)
+        created = self.memory.allocate(ObjectKind.GLOBAL, f"@{variable.name}", size, alignment)
         created.type = variable.type
         return created
 
-    def initialize_external(self, variable: Global, target: MemoryObject) -> None:
-        initialize_external(self, variable, target)
+    def pointer_cast(self, source: PointerType, result: PointerType) -> Callable[[Value], Value]:
+        """For `addrspacecast`. A narrower address space shows the low bits of the same address."""
+        return lambda pointer: pointer
 
-    def switch_to(self, thread: Thread) -> None:
-        self.thread, self.frames = thread, thread.frames
+    def look_at(self, item: int) -> None:
+        """Show the frames of any thread, until the run next moves."""
+
+    def set_switches(self, switches: Mapping[int, int]) -> None:
+        """Change the choices of thread from this step on. Those before it must stay as they are."""
+        self.options = replace(self.options, switches=switches)
 
     # History
 
@@ -277,6 +236,7 @@ class Machine:
         return {name: getattr(self, name) for name in _SCALAR_STATE} | {
             "thread": self.thread.copy(),
             "library": self.library.copy(),
+            "checkers": [(checker, checker.save()) for checker in self.hooks.rewound],
             "lengths": tuple(map(len, grown)),
         }
 
@@ -285,6 +245,8 @@ class Machine:
             setattr(self, name, state[name])
         self.switch_to(state["thread"].copy())
         self.library = state["library"].copy()
+        for checker, saved in state["checkers"]:
+            checker.load(saved)
         output, error_output, draws, findings = state["lengths"]
         del self.output[output:], self.error_output[error_output:], self.draws[draws:]
         self.findings = dict(islice(self.findings.items(), findings))

@@ -1,48 +1,51 @@
 """A module made ready to run: an object for each global, and code for each function."""
 
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from irdebug.interp.code import Code
-from irdebug.interp.codec import Codec, build_codec
 from irdebug.interp.constants import evaluate, initialize
-from irdebug.interp.objects import MemoryObject
+from irdebug.interp.memory.codec import build_codec
+from irdebug.interp.memory.objects import MemoryObject, ObjectKind
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import NULL, Pointer, Value
 from irdebug.ir import operands as op
-from irdebug.ir.layout import DataLayout, UnsizedType
+from irdebug.ir.layout import UnsizedType
 from irdebug.ir.model import Global
 from irdebug.ir.module import Function
-from irdebug.ir.types import Type
+from irdebug.ir.types import PTR
 
 if TYPE_CHECKING:
     from irdebug.interp.machine import Machine
 
 _FUNCTION_ALIGNMENT = 16
 LDS_ADDRESS_SPACE = 3
+STREAMS = ("stdin", "stdout", "stderr")  # by file descriptor
+_STREAM_SYMBOLS = {symbol: name for name in STREAMS for symbol in (name, f"__{name}p")}
 
 
-class Program:
+class LoadedProgram:
     """Belongs to one machine. Once `load` is done, nothing here depends on the step."""
 
     def __init__(self, machine: "Machine") -> None:
         self.machine = machine
         self.module = machine.module
         self.options = machine.options
-        self.layout = DataLayout(self.module.layout.text, self.options.vscale)
-        spaces = (0, self.layout.alloca_address_space)
-        self.narrowest_pointer_bits = min(map(self.layout.pointer_bits, spaces))
+        self.layout = machine.layout
         self.objects: dict[str, MemoryObject] = {}  # of globals and functions, by name
         self.functions: dict[MemoryObject, Function] = {}
         self.blocks: dict[MemoryObject, tuple[str, str]] = {}  # those whose address is taken
         self._block_objects: dict[tuple[str, str], MemoryObject] = {}
-        self._codes: dict[Function, Code] = {}
-        self._codecs: dict[Type, Codec] = {}
+        self.code = cache(partial(Code, self))
+        self.codec = cache(partial(build_codec, self.layout))
 
     def load(self) -> None:
         memory = self.machine.memory
         for name, function in self.module.functions.items():
             if not name.startswith("llvm."):
-                self.objects[name] = memory.allocate("function", f"@{name}", 0, _FUNCTION_ALIGNMENT)
+                self.objects[name] = memory.allocate(
+                    ObjectKind.FUNCTION, f"@{name}", 0, _FUNCTION_ALIGNMENT
+                )
                 self.functions[self.objects[name]] = function
         self._allocate_blocks()
         variables = [
@@ -66,18 +69,25 @@ class Program:
 
     def _allocate_block(self, function: str, block: str) -> None:
         if (function, block) not in self._block_objects:
-            created = self.machine.memory.allocate("block", f"%{block}", 0, 1)
+            created = self.machine.memory.allocate(ObjectKind.BLOCK, f"%{block}", 0, 1)
             self._block_objects[function, block] = created
             self.blocks[created] = (function, block)
 
     def _initialize(self, variable: Global, target: MemoryObject) -> None:
         unwritten = isinstance(variable.initializer, op.Undef | op.PoisonConstant)
-        if variable.address_space == LDS_ADDRESS_SPACE and unwritten:
+        external_lds = target.kind == ObjectKind.LDS and not variable.initializer
+        if external_lds or (variable.address_space == LDS_ADDRESS_SPACE and unwritten):
             target.forget_contents()  # hardware never initialises LDS
         elif variable.initializer:
             initialize(self.machine, target, 0, variable.initializer)
-        else:
-            self.machine.initialize_external(variable, target)
+        elif variable.name in _STREAM_SYMBOLS and variable.type == PTR:
+            name = _STREAM_SYMBOLS[variable.name]
+            stream = self.machine.memory.allocate(ObjectKind.STREAM, name, 0, 8)
+            self.codec(PTR).write(self.machine, target, 0, Pointer(stream))
+        elif variable.name == "__libc_single_threaded":
+            target.write_bytes(0, b"\1"[: target.size])
+        else:  # only declared: nothing is known of its value
+            target.write_undef(0, target.size)
         target.constant = variable.kind == "constant"
 
     def size_and_alignment(self, variable: Global) -> tuple[int, int]:
@@ -110,13 +120,3 @@ class Program:
     def block_object(self, function: str, block: str) -> MemoryObject | None:
         """Of a block that an indirectbr lists."""
         return self._block_objects.get((function, block))
-
-    def code(self, function: Function) -> Code:
-        if function not in self._codes:
-            self._codes[function] = Code(self, function)
-        return self._codes[function]
-
-    def codec(self, type_: Type) -> Codec:
-        if type_ not in self._codecs:
-            self._codecs[type_] = build_codec(self, type_)
-        return self._codecs[type_]

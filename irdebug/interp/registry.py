@@ -19,7 +19,7 @@ from irdebug.ir.operands import Zero
 from irdebug.ir.types import Type
 
 if TYPE_CHECKING:
-    from irdebug.interp.program import Program
+    from irdebug.interp.program import LoadedProgram
 
 Handler = Callable[..., Value]
 
@@ -29,7 +29,7 @@ class Site:
     """One instruction of a program, as its builder sees it."""
 
     instruction: Instruction
-    program: "Program"
+    program: "LoadedProgram"
     callee: str = ""  # the full name of the intrinsic or library function being built
 
     @property
@@ -63,6 +63,8 @@ _external_matchers: list[Callable[[str], Builder | None]] = []
 
 def _registrar(table: dict[str, Builder], names: tuple[str, ...]) -> Callable[[B], B]:
     def register(builder: B) -> B:
+        if taken := table.keys() & names:
+            raise ValueError(f"{', '.join(sorted(taken))} is defined twice")
         table.update(dict.fromkeys(names, builder))
         return builder
 

@@ -7,18 +7,18 @@ from typing import Any
 from irdebug.interp.export import export_buffers, export_result
 from irdebug.interp.machine import Machine
 from irdebug.interp.origins import Origin
-from irdebug.interp.stops import Report
-from irdebug.interp.wording import show
+from irdebug.interp.stops import Report, Status
+from irdebug.interp.values.wording import show
 from irdebug.ir.debug_info import Location, debug_info
 from irdebug.ir.model import Instruction
 from irdebug.ir.module import Module
 
 STATUS_WORDS = {
-    "ub": "undefined behaviour",
-    "undef": "stopped on undef",
-    "limit": "limit reached",
-    "unsupported": "unsupported",
-    "aborted": "aborted",
+    Status.UB: "undefined behaviour",
+    Status.UNDEF: "stopped on undef",
+    Status.LIMIT: "limit reached",
+    Status.UNSUPPORTED: "unsupported",
+    Status.ABORTED: "aborted",
 }
 _SHOWN_CALLS = 8
 
@@ -101,7 +101,7 @@ def export_run(machine: Machine) -> dict[str, Any]:
     """The JSON report. What only the end tells is None before it."""
     outcome = machine.outcome
     return {
-        "status": outcome and outcome.status,
+        "status": outcome and outcome.status.value,
         "exit_code": outcome and outcome.exit_code,
         "value": export_result(machine),
         "stdout": machine.output.decode(errors="replace"),
@@ -115,7 +115,7 @@ def export_run(machine: Machine) -> dict[str, Any]:
 
 def export_report(report: Report) -> dict[str, Any]:
     return {
-        "kind": report.kind,
+        "kind": report.kind.value,
         "message": report.message,
         "function": report.function or None,
         "line": report.line or None,

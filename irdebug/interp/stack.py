@@ -1,39 +1,39 @@
 """Entering and leaving functions."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from irdebug.interp.access import resolve
 from irdebug.interp.frames import CallBack, Frame
-from irdebug.interp.objects import MemoryObject
-from irdebug.interp.stops import LimitReached, UndefinedBehavior, Unsupported
+from irdebug.interp.machine import Machine
+from irdebug.interp.memory.objects import MemoryObject
+from irdebug.interp.stops import Kind, LimitReached, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import defined, passed_on
 from irdebug.interp.values import Value, worst_taint
-from irdebug.interp.wording import show_pointer
+from irdebug.interp.values.wording import show_pointer
 from irdebug.ir.module import Function
 from irdebug.ir.types import Type
 
-if TYPE_CHECKING:
-    from irdebug.interp.machine import Machine
 
-
-def function_at(machine: "Machine", value: Value) -> Function:
-    pointer = resolve(machine, defined(machine, value, "the called pointer", "poison-pointer"))
+def function_at(machine: Machine, value: Value) -> Function:
+    pointer = machine.memory.resolve(
+        defined(machine, value, "the called pointer", Kind.POISON_POINTER)
+    )
     function = machine.program.functions.get(pointer.object)
     if not function or pointer.offset:
-        raise UndefinedBehavior("invalid-call", f"{show_pointer(pointer)} is not a function")
+        raise UndefinedBehavior(Kind.INVALID_CALL, f"{show_pointer(pointer)} is not a function")
     return function
 
 
-def new_frame(machine: "Machine", function: Function) -> Frame:
+def new_frame(machine: Machine, function: Function) -> Frame:
     limit = machine.options.max_stack_depth
     if limit and len(machine.frames) >= limit:
-        raise LimitReached("max-stack-depth", f"the limit of {limit:,} frames (--max-stack-depth)")
+        raise LimitReached(
+            Kind.MAX_STACK_DEPTH, f"the limit of {limit:,} frames (--max-stack-depth)"
+        )
     top = machine.frames[-1].stack_top if machine.frames else machine.thread.stack_base
     return Frame(machine.program.code(function), top, machine.steps)
 
 
-def enter(machine: "Machine", frame: Frame, arguments: Sequence[Value]) -> None:
+def enter(machine: Machine, frame: Frame, arguments: Sequence[Value]) -> None:
     function = frame.code.function
     pairs = zip(function.parameters, arguments, strict=False)
     for slot, (parameter, value) in enumerate(pairs, frame.code.first_parameter):
@@ -46,7 +46,7 @@ def enter(machine: "Machine", frame: Frame, arguments: Sequence[Value]) -> None:
 
 
 def allocate(
-    machine: "Machine",
+    machine: Machine,
     frame: Frame,
     name: str,
     size: int,
@@ -56,13 +56,12 @@ def allocate(
     """An unwritten object that lives until the frame returns."""
     created = machine.memory.allocate_on_stack(name, size, alignment, frame.stack_top)
     created.type, created.allocated = type_, machine.now
-    created.forget_contents()
     frame.stack_top = created.base + size + 1
     frame.allocas.append(created)
     return created
 
 
-def leave(machine: "Machine") -> Frame:
+def leave(machine: Machine) -> Frame:
     moment = machine.now
     frame = machine.frames.pop()
     for owned in frame.allocas:
@@ -72,14 +71,14 @@ def leave(machine: "Machine") -> Frame:
     return frame
 
 
-def call_back(machine: "Machine", request: CallBack) -> None:
+def call_back(machine: Machine, request: CallBack) -> None:
     """Enter a function that no call instruction names."""
     function = function_at(machine, request.function)
     if not function.is_defined:
         raise Unsupported(f"the library function @{function.name} as a callback")
     if len(function.parameters) > len(request.arguments):
         message = f"@{function.name} takes more than the {len(request.arguments)} arguments it gets"
-        raise UndefinedBehavior("mismatched-call", message)
+        raise UndefinedBehavior(Kind.MISMATCHED_CALL, message)
     frame = new_frame(machine, function)
     frame.then = request.then
     enter(machine, frame, request.arguments)

@@ -1,19 +1,20 @@
 """Starting a run, and ending it: constructors, the entry function, exit handlers."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from irdebug.interp.arguments import entry_arguments
+from irdebug.interp.checks.promises import as_promised
 from irdebug.interp.constants import evaluate
 from irdebug.interp.frames import CallBack
-from irdebug.interp.machine import Machine
+from irdebug.interp.machine import FastTier, Machine
 from irdebug.interp.options import RunOptions
-from irdebug.interp.promises import attribute_check
 from irdebug.interp.stack import call_back
-from irdebug.interp.stops import Exited, Stop, UndefinedBehavior
+from irdebug.interp.stops import Exited, Kind, Stop, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value
 from irdebug.ir import operands as op
-from irdebug.ir.module import Function, Module
+from irdebug.ir.module import Module
 from irdebug.ir.types import IntType
 
 Call = tuple[Value, Sequence[Value]]  # a function pointer and its arguments
@@ -23,11 +24,13 @@ def start(
     module: Module, options: RunOptions, read_input: Callable[[], bytes] | None = None
 ) -> Machine:
     """A machine at step 0. Raises InputError for a bad entry function or bad arguments."""
-    machine = Machine(module, options, read_input)
+    machine = Machine(module, options, fast_tier)
+    machine.restart, machine.read_input = partial(start, module), read_input
     entry = machine.entry = module.function(options.entry)
     try:
         machine.program.load()
-        arguments = _as_promised(machine, entry, entry_arguments(machine, entry))
+        given = entry_arguments(machine, entry)
+        arguments = as_promised(machine, entry, given, f" of @{entry.name}")
         run_entry = CallBack(Pointer(machine.program.objects[entry.name]), arguments, _returned)
         call_back(machine, _in_order(_listed(machine, "llvm.global_ctors"), lambda: run_entry))
     except (Stop, MemoryError) as reason:
@@ -35,14 +38,10 @@ def start(
     return machine
 
 
-def _as_promised(machine: Machine, entry: Function, arguments: list[Value]) -> list[Value]:
-    """No call instruction is there to apply the attributes of the entry's parameters."""
-    checked = []
-    for parameter, value in zip(entry.parameters, arguments, strict=True):
-        what = f"the argument {parameter.name} of @{entry.name}"
-        check = attribute_check(machine.layout, parameter.type, parameter.attributes, what)
-        checked.append(check(machine, value) if check else value)
-    return checked
+def fast_tier(machine: Machine) -> FastTier:
+    from irdebug.interp.fast.tier import Tier  # a short run never pays for this import
+
+    return Tier(machine)
 
 
 def _listed(machine: Machine, name: str) -> list[Call]:
@@ -72,7 +71,7 @@ def _exit_code(machine: Machine, value: Value) -> int:
     # The frame is gone, but a fault must still be shown at its `ret`.
     assert machine.thread.last_frame
     machine.frames.append(machine.thread.last_frame.copy())
-    code = defined(machine, value, "the exit code of @main", "poison-exit-code")
+    code = defined(machine, value, "the exit code of @main", Kind.POISON_EXIT_CODE)
     machine.frames.pop()
     return int(code) & 0xFF
 
@@ -84,7 +83,7 @@ def at_exit(machine: Machine, function: Value, arguments: Sequence[Value] = ()) 
 def shut_down(machine: Machine, code: int, value: Value = None) -> CallBack:
     """Run the exit handlers, newest first, and the global destructors; then end the run."""
     if machine.library.get("exiting"):
-        raise UndefinedBehavior("exit-during-exit", "exit was called by an exit handler")
+        raise UndefinedBehavior(Kind.EXIT_DURING_EXIT, "exit was called by an exit handler")
     machine.library["exiting"] = True
     machine.library["at_exit"] = (
         *_listed(machine, "llvm.global_dtors"),

@@ -1,25 +1,87 @@
 """The ways a run ends, and what it reports on the way."""
 
 from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
 
-from irdebug.interp.objects import Moment
+from irdebug.interp.memory.objects import Moment
 from irdebug.interp.origins import Origin
-from irdebug.interp.values import Value
 from irdebug.ir.model import Instruction
+
+Notes = tuple[tuple[str, Moment], ...]  # such as ("allocated here", moment)
+
+
+class Status(StrEnum):
+    OK = "ok"
+    UB = "ub"
+    UNDEF = "undef"
+    LIMIT = "limit"
+    ABORTED = "aborted"
+    UNSUPPORTED = "unsupported"
+
+
+class Kind(StrEnum):
+    """What a report is about. JSON reports and lessons use the values."""
+
+    DIVISION_BY_ZERO = "division-by-zero"
+    DIVISION_BY_POISON = "division-by-poison"
+    DIVISION_OVERFLOW = "division-overflow"
+    OVERFLOW = "overflow"
+    BRANCH_ON_POISON = "branch-on-poison"
+    POISON_POINTER = "poison-pointer"
+    POISON_ARGUMENT = "poison-argument"
+    POISON_MASK = "poison-mask"
+    POISON_EXIT_CODE = "poison-exit-code"
+    NOUNDEF = "noundef"
+    UNREACHABLE = "unreachable"
+    FALSE_ASSUMPTION = "false-assumption"
+    NORETURN = "noreturn"
+    NOT_DEREFERENCEABLE = "not-dereferenceable"
+    EXIT_DURING_EXIT = "exit-during-exit"
+    OUT_OF_BOUNDS = "out-of-bounds"
+    MISALIGNED = "misaligned"
+    WRITE_TO_CONSTANT = "write-to-constant"
+    OVERLAPPING_COPY = "overlapping-copy"
+    USE_AFTER_FREE = "use-after-free"
+    USE_AFTER_RETURN = "use-after-return"
+    OUTSIDE_LIFETIME = "outside-lifetime"
+    NULL_POINTER = "null-pointer"
+    INVALID_POINTER = "invalid-pointer"
+    INVALID_FREE = "invalid-free"
+    DOUBLE_FREE = "double-free"
+    MISMATCHED_FREE = "mismatched-free"
+    INVALID_ALLOCATION = "invalid-allocation"
+    INVALID_CALL = "invalid-call"
+    MISMATCHED_CALL = "mismatched-call"
+    INVALID_BRANCH = "invalid-branch"
+    VECTOR_LENGTH = "vector-length"
+    INVALID_FORMAT = "invalid-format"
+    FORMAT_MISMATCH = "format-mismatch"
+    UNWRITTEN_STRING = "unwritten-string"
+    INVALID_STREAM = "invalid-stream"
+    UNDEF_DRAWN = "undef-drawn"
+    UNDEF_OBSERVED = "undef-observed"
+    DATA_RACE = "data-race"
+    BARRIER_DIVERGENCE = "barrier-divergence"
+    ABORT = "abort"
+    ASSERTION = "assertion"
+    PANIC = "panic"
+    TRAP = "trap"
+    UNSUPPORTED = "unsupported"
+    MAX_STEPS = "max-steps"
+    MAX_MEM = "max-mem"
+    MAX_STACK_DEPTH = "max-stack-depth"
+    MAX_OUTPUT = "max-output"
+    VALUE_SIZE = "value-size"
+    FIELD_WIDTH = "field-width"
 
 
 class Stop(Exception):
     """Raised by an instruction to end the run. The machine adds the place."""
 
-    status = ""
+    status: Status
 
-    def __init__(
-        self,
-        kind: str,
-        message: str,
-        origin: Origin | None = None,
-        notes: tuple[tuple[str, Moment], ...] = (),
-    ) -> None:
+    def __init__(self, kind: Kind, message: str, origin: Origin | None = None, notes: Notes = ()):
         super().__init__(message)
         self.kind, self.message, self.origin, self.notes = kind, message, origin, notes
 
@@ -27,30 +89,30 @@ class Stop(Exception):
 class UndefinedBehavior(Stop):
     """The program is wrong. Never used for what irdebug merely cannot do."""
 
-    status = "ub"
+    status = Status.UB
 
 
 class UndefStop(Stop):
-    status = "undef"
+    status = Status.UNDEF
 
 
 class LimitReached(Stop):
-    status = "limit"
+    status = Status.LIMIT
 
 
 class Aborted(Stop):
-    status = "aborted"
+    status = Status.ABORTED
 
 
 class Unsupported(Stop):
-    status = "unsupported"
+    status = Status.UNSUPPORTED
 
     def __init__(self, construct: str) -> None:
-        super().__init__("unsupported", f"{construct} is not supported")
+        super().__init__(Kind.UNSUPPORTED, f"{construct} is not supported")
 
 
 class Exited(Exception):
-    def __init__(self, exit_code: int, value: Value = None) -> None:
+    def __init__(self, exit_code: int, value: Any = None) -> None:
         self.exit_code, self.value = exit_code, value
 
 
@@ -62,12 +124,12 @@ class MakesPoison(Exception):
 class Report:
     """An error that ended the run, or a finding that did not."""
 
-    kind: str
+    kind: Kind
     message: str
     step: int
     instruction: Instruction | None
     origin: Origin | None = None
-    notes: tuple[tuple[str, Moment], ...] = ()  # such as ("allocated here", moment)
+    notes: Notes = ()
     stack: tuple[Instruction, ...] = ()  # the calls that led here, innermost first
     thread: str = ""
 
@@ -82,7 +144,7 @@ class Report:
 
 @dataclass(frozen=True)
 class Outcome:
-    status: str  # "ok", or the status of a Stop
+    status: Status
     exit_code: int = 1
-    value: Value = None  # what the entry function returned
+    value: Any = None  # what the entry function returned
     error: Report | None = None

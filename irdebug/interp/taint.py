@@ -1,31 +1,28 @@
 """Making poison and draws, passing them on with their origins, and meeting them where a
 defined value is needed."""
 
-from typing import TYPE_CHECKING
-
-from irdebug.interp import draws
-from irdebug.interp.bits import scalar_bits, scalar_from_bits
 from irdebug.interp.origins import Origin, bounded
-from irdebug.interp.stops import UndefinedBehavior, UndefStop
+from irdebug.interp.state import RunState
+from irdebug.interp.stops import Kind, UndefinedBehavior, UndefStop
+from irdebug.interp.traps import Event
 from irdebug.interp.values import (
     Drawn,
     Pointer,
     Poison,
     Tainted,
     Value,
+    draws,
     map_scalars,
     ones,
     worst_taint,
 )
-from irdebug.interp.wording import show_scalar
+from irdebug.interp.values.bits import scalar_bits, scalar_from_bits
+from irdebug.interp.values.wording import show_scalar
 from irdebug.ir.types import Type
-
-if TYPE_CHECKING:
-    from irdebug.interp.machine import Machine
 
 
 def link(
-    machine: "Machine", parent: Origin | None, note: str = "", *, poison: bool, name: str = ""
+    machine: RunState, parent: Origin | None, note: str = "", *, poison: bool, name: str = ""
 ) -> Origin:
     """A new link at the current instruction. `name` defaults to that of its result."""
     instruction = machine.instruction
@@ -33,20 +30,20 @@ def link(
     if not (parent or note):
         note = f"{name} comes from the constant poison"
     depth = parent.depth + 1 if parent else 0
-    thread = machine.thread.label
+    thread = machine.thread_label
     return bounded(Origin(machine.steps, instruction, name, note, parent, poison, thread, depth))
 
 
-def new_poison(machine: "Machine", reason: str, parent: Origin | None = None) -> Poison:
+def new_poison(machine: RunState, reason: str, parent: Origin | None = None) -> Poison:
     """Poison that the current instruction makes. `parent` is a draw that led to it."""
     origin = link(machine, parent, reason, poison=True)
     if machine.first_poison is None:
         machine.first_poison = origin
-        machine.signal("poison")
+        machine.signal(Event.POISON)
     return Poison(origin)
 
 
-def passed_on(machine: "Machine", value: Value, note: str = "", name: str = "") -> Value:
+def passed_on(machine: RunState, value: Value, note: str = "", name: str = "") -> Value:
     """A copy of the value whose tainted parts remember this step."""
     if isinstance(value, Tainted):
         origin = link(machine, value.origin, note, poison=type(value) is Poison, name=name)
@@ -58,7 +55,7 @@ def passed_on(machine: "Machine", value: Value, note: str = "", name: str = "") 
     return value
 
 
-def draw_bits(machine: "Machine", type_: Type, source: str) -> int:
+def draw_bits(machine: RunState, type_: Type, source: str) -> int:
     """Draw the bits of one scalar, and list the draw."""
     machine.draw_count += 1
     bits = draws.choose_bits(machine.options, machine.draw_count, machine.layout.bits(type_))
@@ -67,20 +64,20 @@ def draw_bits(machine: "Machine", type_: Type, source: str) -> int:
     machine.last_draw = draws.Draw(number, step, instruction, type_, value, source)
     if number <= draws.MAX_LISTED:
         machine.draws.append(machine.last_draw)
-    machine.signal("draw")
+    machine.signal(Event.DRAW)
     if machine.options.stop_on_undef == "drawn":
-        raise UndefStop("undef-drawn", f"a value is drawn for {source}")
+        raise UndefStop(Kind.UNDEF_DRAWN, f"a value is drawn for {source}")
     return bits
 
 
-def draw(machine: "Machine", type_: Type, source: str = "undef") -> Drawn:
+def draw(machine: RunState, type_: Type, source: str = "undef") -> Drawn:
     value = scalar_from_bits(type_, draw_bits(machine, type_, source))
     note = f"{source} was drawn as {show_scalar(type_, value)}"
     origin = link(machine, None, note, poison=False, name="undef")
     return Drawn(value, ones(machine.layout.bits(type_)), origin, loose=True)
 
 
-def draw_again(machine: "Machine", type_: Type, value: Value) -> Value:
+def draw_again(machine: RunState, type_: Type, value: Value) -> Value:
     """Under `--undef-behavior per-use`: a use of undef that so far was only copied."""
     if not (type(value) is Drawn and value.loose):
         return value
@@ -91,16 +88,16 @@ def draw_again(machine: "Machine", type_: Type, value: Value) -> Value:
     return Drawn(again, value.mask, link(machine, value.origin, note, poison=False, name=name))
 
 
-def observe(machine: "Machine", origin: Origin | None, what: str) -> None:
+def observe(machine: RunState, origin: Origin | None, what: str) -> None:
     """Drawn bits have reached something that shows. `what` is such as "the divisor"."""
     message = f"{what} depends on undef"
-    machine.signal("observed")
+    machine.signal(Event.OBSERVED)
     if machine.options.stop_on_undef == "observed":
-        raise UndefStop("undef-observed", message, origin)
-    machine.add_finding("undef-observed", message, origin)
+        raise UndefStop(Kind.UNDEF_OBSERVED, message, origin)
+    machine.add_finding(Kind.UNDEF_OBSERVED, message, origin)
 
 
-def defined(machine: "Machine", value: Value, what: str, kind: str) -> Value:
+def defined(machine: RunState, value: Value, what: str, kind: Kind) -> Value:
     """The clean value. Poison in it is UB of the given kind, and drawn bits are a finding."""
     if type(value) is int or type(value) is Pointer:
         return value

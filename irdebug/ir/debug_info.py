@@ -30,7 +30,7 @@ def split_list(text: str) -> list[str]:
     return [*parts, text[start:].strip()] if text.strip() else []
 
 
-class Node:
+class DINode:
     """A metadata node. A missing one is false, and has no fields."""
 
     def __init__(self, info: "DebugInfo", text: str) -> None:
@@ -43,11 +43,11 @@ class Node:
     def __bool__(self) -> bool:
         return bool(self.kind)
 
-    def __getitem__(self, name: str) -> "Node":
+    def __getitem__(self, name: str) -> "DINode":
         return self._info.node(self.fields.get(name, ""))
 
     @property
-    def members(self) -> list["Node"]:
+    def members(self) -> list["DINode"]:
         return [self._info.node(item) for item in self.items]
 
     def text(self, name: str) -> str:
@@ -58,7 +58,7 @@ class Node:
         value = self.fields.get(name, "")
         return int(value) if re.fullmatch(r"-?\d{1,40}", value) else default
 
-    def chain(self, name: str) -> Iterator["Node"]:
+    def chain(self, name: str) -> Iterator["DINode"]:
         """This node, the one in its field of that name, and so on."""
         node = self
         for _ in range(MAX_DEPTH):
@@ -85,14 +85,14 @@ class Location:
     file: SourceFile
     line: int
     column: int
-    scope: Node
+    scope: DINode
     inlined_at: "Location | None"
 
     def __str__(self) -> str:
         return f"{self.file.name}:{self.line}"
 
     @property
-    def subprogram(self) -> Node:
+    def subprogram(self) -> DINode:
         scopes = self.scope.chain("scope")
         return next((scope for scope in scopes if scope.kind == "DISubprogram"), self.scope)
 
@@ -108,7 +108,7 @@ class Location:
 class Record:
     """A #dbg_ record: from here on, this is the variable's value or its address."""
 
-    variable: Node
+    variable: DINode
     inlined_at: Location | None
     operands: tuple[str, ...]  # each a type and a value, as printed
     expression: tuple[str, ...]
@@ -119,23 +119,23 @@ class Record:
 class DebugInfo:
     def __init__(self, module: Module) -> None:
         self.module = module
-        self._nodes: dict[str, Node] = {}
-        self._locations: dict[Node, Location] = {}
+        self._nodes: dict[str, DINode] = {}
+        self._locations: dict[DINode, Location] = {}
 
     def __bool__(self) -> bool:
         return bool(self.units)
 
-    def node(self, text: str) -> Node:
+    def node(self, text: str) -> DINode:
         """For a reference such as `!3`, or a node that is written out."""
         if text not in self._nodes:
-            self._nodes[text] = Node(self, self.module.metadata(text) or text)
+            self._nodes[text] = DINode(self, self.module.metadata(text) or text)
         return self._nodes[text]
 
     @cached_property
-    def units(self) -> list[Node]:
+    def units(self) -> list[DINode]:
         return self.node("!llvm.dbg.cu").members
 
-    def file_of(self, node: Node) -> SourceFile:
+    def file_of(self, node: DINode) -> SourceFile:
         file = node["file"]
         md5 = file.text("checksum") if file.text("checksumkind") == "CSK_MD5" else ""
         parts = (file.text(part).replace("\\", "/") for part in ("directory", "filename"))
@@ -145,11 +145,11 @@ class DebugInfo:
     def main_file(self) -> SourceFile | None:
         return self.file_of(self.units[0]) if self.units else None
 
-    def subprogram(self, function: Function) -> Node:
+    def subprogram(self, function: Function) -> DINode:
         found = _ATTACHED.search(self.module.printed_lines[function.printed_line])
         return self.node(found[1] if found else "")
 
-    def place(self, node: Node) -> Location | None:
+    def place(self, node: DINode) -> Location | None:
         """A DILocation. Its line is 0 where the compiler merged code from several lines."""
         if node not in self._locations:
             caller = None
@@ -189,7 +189,7 @@ class DebugInfo:
                     return self._declared(record.variable)
         return self.nearest(instruction)
 
-    def _declared(self, node: Node) -> Location | None:
+    def _declared(self, node: DINode) -> Location | None:
         line = node.number("line")
         return Location(self.file_of(node), line, 0, node["scope"], None) if line else None
 
@@ -223,7 +223,7 @@ class DebugInfo:
         )
 
     @cached_property
-    def globals(self) -> Mapping[str, Node]:
+    def globals(self) -> Mapping[str, DINode]:
         """The DIGlobalVariableExpression of each global that has one."""
         found = self.module.globals.items()
         return {name: self.node(g.metadata["dbg"]) for name, g in found if "dbg" in g.metadata}

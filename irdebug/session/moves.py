@@ -6,10 +6,11 @@ from dataclasses import replace
 from irdebug.debug.breakpoints import Breakpoint
 from irdebug.debug.expressions import find_place
 from irdebug.errors import InputError
-from irdebug.interp.machine import FOREVER, NO_TRAPS, Traps
-from irdebug.interp.peek import peek
+from irdebug.interp.machine import FOREVER
+from irdebug.interp.memory.peek import peek
 from irdebug.interp.reports import summary
-from irdebug.interp.wording import show
+from irdebug.interp.traps import NO_TRAPS, Traps
+from irdebug.interp.values.wording import show
 from irdebug.ir.model import Instruction
 from irdebug.session.session import Session
 from irdebug.session.table import Work

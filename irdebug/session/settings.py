@@ -7,8 +7,8 @@ from typing import Any
 
 from irdebug.backend.target import STRATEGIES, TargetOptions
 from irdebug.errors import InputError
-from irdebug.interp.literals import parse_number
 from irdebug.interp.options import UNDEF_BEHAVIORS, UNDEF_STOPS, RunOptions, extent, natural, vscale
+from irdebug.interp.values.literals import parse_number
 from irdebug.text import suggestion
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from irdebug.features.lessons.kinds import REPORT_KINDS
+from irdebug.interp.stops import Kind
 
 from support import cli
 
@@ -36,7 +36,7 @@ def test_the_text(case, goldens, monkeypatch):
 
 
 def test_every_kind_has_a_case():
-    assert {kind_of(case) for case in CASES} == set(REPORT_KINDS)
+    assert {kind_of(case) for case in CASES} == set(Kind)
 
 
 def test_every_golden_has_a_case(goldens):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from irdebug.interp.fast.unit import Unit
-from irdebug.interp.machine import Traps
+from irdebug.interp.traps import Traps
 from irdebug.ir.load import load_text
 
 from random_ir import crowded_module, random_module

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from irdebug.debug import runs
+from irdebug.gpu.races import RaceChecker
 from irdebug.interp.options import RunOptions
 
 # Each is the source, the kernel, its arguments, the grid and the block.
@@ -41,11 +42,12 @@ def state(machine):
         [(frame.pc, repr(frame.registers)) for frame in group.thread(item).frames]
         for item in group.items
     ]
-    memory = [(bytes(o.data), bytes(o.marks or o.size)) for o in machine.memory.listed.values()]
+    memory = [(bytes(o._data), bytes(o._marks or o.size)) for o in machine.memory.listed.values()]
     findings = [(finding.message, finding.step) for finding in machine.findings.values()]
+    (races,) = (found for found in machine.hooks.rewound if isinstance(found, RaceChecker))
     shadows = [
         {word: touches for word, touches in table.items() if touches}
-        for shadow in (machine.races.local, machine.races._global, machine.races._earlier)
+        for shadow in (races.local, races._global, races._earlier)
         for table in shadow
     ]
     activity = (
@@ -61,7 +63,7 @@ def state(machine):
         findings,
         shadows,
         activity,
-        machine.races.unfiled[:],
+        races.unfiled[:],
     )
 
 

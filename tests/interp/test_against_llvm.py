@@ -7,12 +7,11 @@ import re
 import llvmlite.binding as llvm
 import pytest
 
-from irdebug.interp import floats
-from irdebug.interp.bits import to_raw
 from irdebug.interp.frames import CallBack
 from irdebug.interp.stack import call_back
 from irdebug.interp.stops import Exited
-from irdebug.interp.values import Pointer, Poison, scalars
+from irdebug.interp.values import Pointer, Poison, floats, scalars
+from irdebug.interp.values.bits import to_raw
 from irdebug.ir.load import load_text
 from irdebug.ir.types import FloatType
 

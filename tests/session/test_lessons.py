@@ -8,10 +8,10 @@ from irdebug.errors import InputError
 from irdebug.features.lessons import player
 from irdebug.features.lessons.commands import open_lesson
 from irdebug.features.lessons.document import parse_lesson
-from irdebug.features.lessons.kinds import REPORT_KINDS
 from irdebug.features.lessons.library import Library
 from irdebug.features.lessons.probes import find_probe
 from irdebug.features.lessons.truths import PROBES
+from irdebug.interp.stops import Kind
 from irdebug.session.session import Session
 from irdebug.session.table import finish
 
@@ -106,18 +106,14 @@ def test_the_manual_shows_the_example_that_it_checks():
     assert example in (ROOT / "docs/lessons.md").read_text("utf-8")
 
 
-def test_a_lesson_can_ask_about_every_kind_of_report():
-    raised = (
-        r'(?:UndefinedBehavior|UndefStop|LimitReached|Aborted|Report|add_finding)\(\s*"([a-z-]+)"'
-    )
-    sources = [*ROOT.glob("irdebug/interp/**/*.py"), *ROOT.glob("irdebug/gpu/*.py")]
-    kinds = {kind for path in sources for kind in re.findall(raised, path.read_text("utf-8"))}
+def test_a_lesson_can_ask_about_every_kind_in_the_manual():
+    kinds = set()
     for page in ("semantics", "kernels"):
         table = (ROOT / f"docs/{page}.md").read_text("utf-8").partition("| Kind |")[2]
         for row in table.partition("\n\n")[0].splitlines()[2:]:
             kinds |= set(re.findall(r"`(.+?)`", row.split("|")[1]))
-    assert len(kinds) > 40
-    assert kinds <= REPORT_KINDS
+    assert len(kinds) > 30
+    assert kinds <= set(Kind)
 
 
 def test_the_manual_lists_every_probe():

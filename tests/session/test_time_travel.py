@@ -81,7 +81,7 @@ def state(machine):
     return {
         "frames": [(f.pc, f.entered_at, [*map(comparable, f.registers)]) for f in machine.frames],
         "memory": sorted(
-            (o.id, o.base, bytes(o.data), bytes(o.marks or bytes(o.size)), o.exposed)
+            (o.id, o.base, bytes(o._data), bytes(o._marks or bytes(o.size)), o.exposed)
             for o in live_objects(machine)
         ),
         "output": bytes(machine.output),

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from irdebug.interp.machine import Machine
-from irdebug.interp.objects import FREED
-from irdebug.interp.peek import peek
+from irdebug.interp.memory.objects import FREED, ObjectKind
+from irdebug.interp.memory.peek import peek
 from irdebug.interp.values import Drawn, Pointer, Poison, Value, ones, plain, signed
 from irdebug.ir.types import I64, PTR, IntType, Type
 
@@ -137,7 +137,9 @@ def load(machine: Machine, pointer: Pointer, type_: Type) -> Value:
     if pointer.is_null:
         raise Unavailable("null")
     if target.state == FREED:
-        raise Unavailable("freed" if target.kind != "stack" else "its function has returned")
+        raise Unavailable(
+            "freed" if target.kind != ObjectKind.STACK else "its function has returned"
+        )
     if not 0 <= pointer.offset <= target.size - machine.layout.store_size(type_):
         raise Unavailable("out of bounds")
     return peek(machine, target, pointer.offset, type_)

@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from irdebug.debug.source.listing import predecessors
-from irdebug.ir.debug_info import Location, Node, Record, debug_info
+from irdebug.ir.debug_info import DINode, Location, Record, debug_info
 from irdebug.ir.model import Block, Instruction
 from irdebug.ir.module import Function
 
-Key = tuple[Node, Location | None]  # a variable, in one inlined call of its function
+Key = tuple[DINode, Location | None]  # a variable, in one inlined call of its function
 _State = Mapping[Key, frozenset[Record]]
 _ALL_BITS = range(1 << 62)
 

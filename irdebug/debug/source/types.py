@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from irdebug.ir.debug_info import Node
+from irdebug.ir.debug_info import DINode
 
 _QUALIFIERS = {"const_type": "const", "volatile_type": "volatile", "atomic_type": "_Atomic"}
 _TRANSPARENT = (*_QUALIFIERS, "typedef", "restrict_type", "template_alias")
@@ -12,30 +12,30 @@ RECORDS = {"structure_type": "struct", "union_type": "union", "class_type": "cla
 _MAX_SPELLED = 24  # levels of nesting
 
 
-def tag(type_: Node) -> str:
+def tag(type_: DINode) -> str:
     return type_.text("tag").removeprefix("DW_TAG_")
 
 
-def stripped(type_: Node) -> Node:
+def stripped(type_: DINode) -> DINode:
     """Without typedefs and qualifiers. Void is a missing node."""
     links = list(type_.chain("baseType"))
     plain = (link for link in links if tag(link) not in _TRANSPARENT)
     return next(plain, links[-1]["no such field"] if links else type_)
 
 
-def bits_of(type_: Node) -> int:
+def bits_of(type_: DINode) -> int:
     plain = stripped(type_)
     return plain.number("size", 64 if tag(plain) in POINTERS else 0)
 
 
-def encoding(type_: Node) -> str:
+def encoding(type_: DINode) -> str:
     """Such as "signed", "unsigned_char", "float" or "boolean"; of an enum, its integer's."""
     plain = stripped(type_)
     plain = stripped(plain["baseType"]) if tag(plain) == "enumeration_type" else plain
     return plain.text("encoding").removeprefix("DW_ATE_")
 
 
-def is_character(type_: Node) -> bool:
+def is_character(type_: DINode) -> bool:
     """Plain `char` holds text; its signed and unsigned kin mostly hold numbers."""
     return stripped(type_).text("name") in ("char", "char8_t")
 
@@ -43,12 +43,12 @@ def is_character(type_: Node) -> bool:
 @dataclass(frozen=True)
 class Member:
     name: str  # empty for a nameless struct or union, and for a base class
-    type: Node
+    type: DINode
     offset: int  # in bits
     width: int  # of a bit-field; else 0
 
 
-def members(record: Node) -> Iterator[Member]:
+def members(record: DINode) -> Iterator[Member]:
     for node in record["elements"].members:
         flags = node.text("flags")
         elsewhere = "DIFlagStaticMember" in flags or "DIFlagVirtual" in flags
@@ -57,7 +57,7 @@ def members(record: Node) -> Iterator[Member]:
             yield Member(node.text("name"), node["baseType"], node.number("offset"), width)
 
 
-def spelled(type_: Node, declarator: str = "", *, skip: int = 0, depth: int = 0) -> str:
+def spelled(type_: DINode, declarator: str = "", *, skip: int = 0, depth: int = 0) -> str:
     """Such as `const char *` or `int (*)[3]`. `skip` drops an array's first dimensions."""
     kind, name, inner = tag(type_), type_.text("name"), type_["baseType"]
     if depth > _MAX_SPELLED:
@@ -82,7 +82,7 @@ def spelled(type_: Node, declarator: str = "", *, skip: int = 0, depth: int = 0)
     return f"{_named(type_)}{' ' * (declarator[:1] not in ('', '['))}{declarator}"
 
 
-def _named(type_: Node) -> str:
+def _named(type_: DINode) -> str:
     keyword = {**RECORDS, "enumeration_type": "enum"}.get(tag(type_), "")
     name = type_.text("name")
     # Only C++ gives a type an identifier, and there the keyword is not written.

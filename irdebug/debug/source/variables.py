@@ -8,13 +8,13 @@ from irdebug.debug.source.dwarf import OPTIMISED_OUT, Typed, Unavailable
 from irdebug.debug.source.tracking import fragment, tracking
 from irdebug.errors import InputError
 from irdebug.interp import constants
-from irdebug.interp.bits import Raw, from_raw, to_raw
 from irdebug.interp.frames import Frame
 from irdebug.interp.machine import Machine
 from irdebug.interp.stops import Stop
 from irdebug.interp.values import Pointer, Unwritten, Value, ones, plain
+from irdebug.interp.values.bits import Raw, from_raw, to_raw
 from irdebug.ir import operands as op
-from irdebug.ir.debug_info import Location, Node, Record, debug_info
+from irdebug.ir.debug_info import DINode, Location, Record, debug_info
 from irdebug.ir.types import PTR, ArrayType, IntType, StructType, Type
 
 Piece = tuple[range, Typed | Pointer]  # some bits of a variable: their value, or their address
@@ -24,7 +24,7 @@ Piece = tuple[range, Typed | Pointer]  # some bits of a variable: their value, o
 class Datum:
     """A variable, or a part of one, or what a pointer points at."""
 
-    type: Node
+    type: DINode
     pieces: tuple[Piece, ...]
     offset: int = 0  # in bits, into the pieces
     width: int = 0  # of a bit-field
@@ -39,7 +39,7 @@ class Datum:
         return None
 
 
-def in_memory(type_: Node, pointer: Pointer) -> Datum:
+def in_memory(type_: DINode, pointer: Pointer) -> Datum:
     return Datum(type_, ((range(1 << 62), pointer),))
 
 
@@ -70,13 +70,13 @@ class Scope:
         visible.sort(key=lambda node: (node.number("arg", 1 << 30), node.number("line")))
         return [Variable(n.text("name"), self._local(n), n.number("line")) for n in visible]
 
-    def _is_visible(self, node: Node) -> bool:
+    def _is_visible(self, node: DINode) -> bool:
         name, declared = node.text("name"), node.number("line") <= self._location.line
         is_clangs = "DIFlagArtificial" in node.text("flags") and name.startswith("__")
         in_scope = node.kind == "DILocalVariable" and node["scope"] in self._scopes
         return bool(name) and in_scope and not is_clangs and (declared or "arg" in node.fields)
 
-    def _local(self, node: Node) -> Datum:
+    def _local(self, node: DINode) -> Datum:
         datum = Datum(node["type"], ())
         for record in self._records.get((node, self._location.inlined_at), ()):
             try:
@@ -113,7 +113,7 @@ class Scope:
 
     def globals(self) -> Iterator[Variable]:
         """Those of the file, and the static ones of this function."""
-        pieces: dict[Node, list[Piece]] = {}
+        pieces: dict[DINode, list[Piece]] = {}
         for name, node in self._info.globals.items():
             variable, home = node["var"], node["var"]["scope"]
             is_local = home.kind in ("DISubprogram", "DILexicalBlock")
@@ -140,7 +140,7 @@ class Scope:
         ranges = types.stripped(array.type)["elements"].members[array.indexed :]
         return [self._count(subrange) for subrange in ranges]
 
-    def _count(self, subrange: Node) -> int | None:
+    def _count(self, subrange: DINode) -> int | None:
         if subrange["count"].kind != "DILocalVariable":
             count = subrange.number("count", -1)
             return count if count >= 0 else None

@@ -8,7 +8,7 @@ from irdebug.debug.conditions import Condition
 from irdebug.debug.expressions import find_place
 from irdebug.errors import InputError
 from irdebug.interp.options import natural
-from irdebug.interp.wording import cell_name
+from irdebug.interp.values.wording import cell_name
 from irdebug.session import naming
 from irdebug.session.session import Change, Session
 from irdebug.session.settings import one_of

@@ -11,7 +11,7 @@ from irdebug.features.compare.analysis.verdicts import MISMATCH, OK, Comparison
 from irdebug.interp.machine import Machine
 from irdebug.interp.reports import summary
 from irdebug.interp.values import Drawn, Poison, Value, worst_taint
-from irdebug.interp.wording import show
+from irdebug.interp.values.wording import show
 from irdebug.ir.diffs import tidy
 from irdebug.ir.model import Instruction
 from irdebug.view.rows import Row, Span, prose
@@ -62,7 +62,7 @@ def _column(runner: Runner, side: Side, like: Machine) -> list[Cell]:
     """Replay the run, and note the last value on each line of the functions that it enters."""
     machine = runner.start(side, like.options)
     values: dict[Instruction, Value] = {}
-    machine.tracer = values.__setitem__
+    machine.hooks.result.append(values.__setitem__)
     ran = set()
     while machine.instruction and not machine.outcome and machine.steps < _WATCHED_STEPS:
         ran.add(machine.instruction)

@@ -11,9 +11,9 @@ from irdebug.gpu.activity import MAX_LOGGED, Phase
 from irdebug.gpu.launch import Launch
 from irdebug.gpu.lds import APERTURE, offset_of
 from irdebug.gpu.touches import Touch
-from irdebug.interp.objects import MemoryObject
-from irdebug.interp.peek import byte_state, peek
-from irdebug.interp.wording import cell_name
+from irdebug.interp.memory.objects import MemoryObject
+from irdebug.interp.memory.peek import byte_state, peek
+from irdebug.interp.values.wording import cell_name
 from irdebug.ir.types import I8, ArrayType, StructType, Type
 from irdebug.text import counted
 from irdebug.view.rows import LazyRows, Row, Span, prose

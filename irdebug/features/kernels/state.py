@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from irdebug.errors import InputError
-from irdebug.gpu.launch import Launch
+from irdebug.gpu.launch import Launch, as_launch
 from irdebug.gpu.shape import Triple, padded, show_sizes
 from irdebug.gpu.waves import active_lanes
-from irdebug.interp.machine import Traps
 from irdebug.interp.reports import summary
+from irdebug.interp.traps import Event, Traps
 from irdebug.ir.module import Function
 from irdebug.session import moves
 from irdebug.session.session import Change, Session
@@ -29,8 +29,7 @@ class GpuState:
 
 
 def launch_of(session: Session) -> Launch:
-    machine = session.machine
-    if not isinstance(machine, Launch):
+    if not (machine := as_launch(session.machine)):
         raise InputError("No kernel is running. Launch one with start.")
     if not machine.group.thread(machine.item).label:
         raise InputError(f"The launch did not start: {summary(machine)}")
@@ -87,7 +86,7 @@ def go_to_item(session: Session, item: int) -> Work[str]:
         yield from debugger.go_to(launch.group.started - 1)
     if item >= launch.group.items.stop:
         yield from debugger.run_until(
-            Traps(events=frozenset(["group"])), lambda: item in launch.group.items
+            Traps(events=frozenset([Event.GROUP])), lambda: item in launch.group.items
         )
     if item not in launch.group.items:
         return f"The run ends before that work-group: {summary(launch)}"
@@ -140,10 +139,10 @@ def to_barrier(session: Session, count: int) -> Work[str]:
         return (yield from moves.forwards(session))
     yield from armed.count_hits_so_far()
     findings = len(launch.findings)
-    traps = replace(armed.traps, events=armed.traps.events | {"barrier"})
+    traps = replace(armed.traps, events=armed.traps.events | {Event.BARRIER})
     for _ in range(count):
         yield from debugger.run_until(
-            traps, lambda: bool(armed.firing()) or "barrier" in launch.trapped
+            traps, lambda: bool(armed.firing()) or Event.BARRIER in launch.trapped
         )
         if launch.outcome:
             break

@@ -4,12 +4,12 @@ import math
 
 from irdebug.debug.expressions import evaluate
 from irdebug.errors import InputError
-from irdebug.features.lessons.kinds import REPORT_KINDS
 from irdebug.features.lessons.truths import Truth, normal, number, probe, words, yes_or_no
 from irdebug.features.undef.analysis import explore
-from irdebug.interp.literals import number_bits
+from irdebug.interp.stops import Kind, Status
 from irdebug.interp.values import Drawn, Poison, Value, plain
-from irdebug.interp.wording import show
+from irdebug.interp.values.literals import number_bits
+from irdebug.interp.values.wording import show
 from irdebug.ir.types import FloatType, IntType, Type
 from irdebug.session.session import Session
 from irdebug.session.table import Work
@@ -57,7 +57,9 @@ def _outcome(session: Session, _: str) -> Truth:
         raise InputError("The run has not ended at this point.")
     if not outcome.error:
         return words("ok", "fine")
-    also = ["undefined", "undefined behaviour", "undefined behavior"] * (outcome.status == "ub")
+    also = ["undefined", "undefined behaviour", "undefined behavior"] * (
+        outcome.status == Status.UB
+    )
     return words(
         f"{outcome.status} ({outcome.error.kind})", outcome.status, outcome.error.kind, *also
     )
@@ -86,8 +88,8 @@ def _found(session: Session, kind: str) -> Truth:
     machine = session.require_run().machine
     reports = [*machine.findings.values(), machine.outcome and machine.outcome.error]
     is_found = any(report and kind in ("", report.kind) for report in reports)
-    if kind and not is_found and kind not in REPORT_KINDS:
-        raise InputError(f"There is no kind of report '{kind}'.{suggestion(kind, REPORT_KINDS)}")
+    if kind and not is_found and kind not in list(Kind):
+        raise InputError(f"There is no kind of report '{kind}'.{suggestion(kind, list(Kind))}")
     return yes_or_no(is_found)
 
 

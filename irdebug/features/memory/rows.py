@@ -8,12 +8,11 @@ from itertools import accumulate
 
 from irdebug.demangle import demangle
 from irdebug.features.values.rows import value_spans
-from irdebug.interp.contents import pointers_overlapping
 from irdebug.interp.machine import Machine
-from irdebug.interp.objects import DORMANT, MemoryObject
-from irdebug.interp.peek import byte_state, peek
+from irdebug.interp.memory.objects import DORMANT, MemoryObject, ObjectKind
+from irdebug.interp.memory.peek import byte_state, peek
 from irdebug.interp.values import Pointer, plain
-from irdebug.interp.wording import cell_name, show_pointer
+from irdebug.interp.values.wording import cell_name, show_pointer
 from irdebug.ir.layout import DataLayout
 from irdebug.ir.types import I8, ArrayType, OpaqueType, StructType, Type
 from irdebug.session.session import Session
@@ -63,7 +62,10 @@ def object_rows(session: Session, objects: Sequence[MemoryObject]) -> Sequence[R
     def row(index: int) -> Row:
         found = objects[index]
         spans = [
-            (f"{object_name(found):<{width}} ", "global" if found.kind == "global" else "local"),
+            (
+                f"{object_name(found):<{width}} ",
+                "global" if found.kind == ObjectKind.GLOBAL else "local",
+            ),
             (f"{found.size:>6,} B  ", "dim"),
             *_preview(machine, found, session.radix),
         ]
@@ -89,8 +91,8 @@ def _preview(machine: Machine, found: MemoryObject, radix: str) -> list[Span]:
     if not has_cells(machine, found):
         return _byte_spans(machine, found, range(min(found.size, _PREVIEWED)))
     assert found.type
-    if isinstance(found.type, ArrayType) and found.type.element == I8 and not found.marks:
-        text = bytes(found.data[:48]).removesuffix(b"\0")
+    if isinstance(found.type, ArrayType) and found.type.element == I8 and found.is_known_plain:
+        text = found.read_bytes(0, 48).removesuffix(b"\0")
         if text and all(32 <= byte < 127 or byte in b"\n\t" for byte in text):
             return [(f'"{text.decode()}{"…" * (found.size > 48)}"', "string")]
     total, spans = _cell_count(found.type), []
@@ -189,7 +191,7 @@ def _byte_spans(machine: Machine, found: MemoryObject, offsets: range) -> list[S
         state = byte_state(found, at)
         text = {"unwritten": " ··", "poison": " !!"}.get(
             state
-        ) or f"{'?' if state == 'drawn' else ' '}{found.data[at]:02x}"
+        ) or f"{'?' if state == 'drawn' else ' '}{found.read_bytes(at, 1).hex()}"
         spans.append(
             (
                 text,
@@ -212,11 +214,11 @@ def byte_rows(
         offsets = range(
             start + index * BYTES_PER_ROW, min(start + (index + 1) * BYTES_PER_ROW, stop)
         )
-        pointers = [pointer for _, pointer in pointers_overlapping(found, offsets[0], len(offsets))]
+        pointers = list(found.pointers_overlapping(offsets[0], len(offsets)).values())
         states = [byte_state(found, at) for at in offsets]
         letters = "".join(
-            chr(found.data[at]) if state == "plain" and 32 <= found.data[at] < 127 else "."
-            for at, state in zip(offsets, states, strict=True)
+            chr(byte) if state == "plain" and 32 <= byte < 127 else "."
+            for byte, state in zip(found.read_bytes(offsets[0], len(offsets)), states, strict=True)
         )
         gloss = (" ".join(map(show_pointer, pointers)), "global") if pointers else (letters, "dim")
         odd = next(

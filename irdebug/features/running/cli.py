@@ -17,10 +17,10 @@ from irdebug.debug import runs
 from irdebug.features.running.progress import Streams
 from irdebug.interp.export import export_value
 from irdebug.interp.machine import Machine
-from irdebug.interp.peek import peek
+from irdebug.interp.memory.peek import peek
 from irdebug.interp.reports import STATUS_WORDS, export_run, report_lines, summary
 from irdebug.interp.values import Drawn, Value, scalars
-from irdebug.interp.wording import show
+from irdebug.interp.values.wording import show
 from irdebug.ir.model import Instruction
 
 EXAMPLES = """\
@@ -44,9 +44,9 @@ def main(options: Namespace) -> int:
     machine = runs.start(module, run_options(options), read_standard_input, target)
     trace: list[dict[str, Any]] = []
     if options.verbose and options.json:
-        machine.tracer = lambda *result: trace.append(_traced(machine, *result))
+        machine.hooks.result.append(lambda *result: trace.append(_traced(machine, *result)))
     elif options.verbose:
-        machine.tracer = _print_result
+        machine.hooks.result.append(_print_result)
     streams = Streams(machine, echo=not options.json)
     gc.disable()  # a run makes no cyclic garbage, and scanning its heap would take a third of it
     while not machine.outcome:

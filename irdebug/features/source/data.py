@@ -8,9 +8,10 @@ from irdebug.debug.source import types
 from irdebug.debug.source.dwarf import Unavailable
 from irdebug.debug.source.variables import Datum, Scope, in_memory
 from irdebug.errors import InputError
+from irdebug.interp.memory.objects import ObjectKind
 from irdebug.interp.values import Drawn, Pointer, Poison, Unwritten, Value, ones, plain
-from irdebug.interp.wording import show
-from irdebug.ir.debug_info import Node
+from irdebug.interp.values.wording import show
+from irdebug.ir.debug_info import DINode
 from irdebug.ir.types import FloatType, IntType, PointerType, Type
 from irdebug.text import suggestion
 from irdebug.view.rows import Span
@@ -139,7 +140,11 @@ class _Line:
         value = scalar(self._scope, datum)
         text = show(_scalar_type(self._scope, datum), value)
         spans = [(re.sub(r"&[%@](?!\d)", "&", text, count=1), _MEANINGS.get(type(value), "value"))]
-        if type(value) is not Pointer or value.object.id < 0 or value.object.kind == "function":
+        if (
+            type(value) is not Pointer
+            or value.object.id < 0
+            or value.object.kind == ObjectKind.FUNCTION
+        ):
             return spans
         if quoted := self._text(datum):
             return quoted
@@ -172,7 +177,7 @@ def _character(code: int) -> str:
     return _ESCAPES.get(code) or (chr(code) if 32 <= code < 127 else f"\\x{code:02x}")
 
 
-def _enumerator(type_: Node, value: int, bits: int) -> str:
+def _enumerator(type_: DINode, value: int, bits: int) -> str:
     named = (node for node in type_["elements"].members if node.kind == "DIEnumerator")
     return next((n.text("name") for n in named if n.number("value") & ones(bits) == value), "")
 

@@ -9,7 +9,7 @@ from irdebug.debug.source.listing import Listing, indexed, listing
 from irdebug.debug.source.outline import Statement
 from irdebug.debug.source.variables import Scope
 from irdebug.errors import InputError
-from irdebug.interp.machine import Traps
+from irdebug.interp.traps import Traps
 from irdebug.ir.debug_info import Location, SourceFile, debug_info
 from irdebug.ir.module import Module
 from irdebug.session import moves

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from irdebug.features.undef.analysis.explore import Exploration
-from irdebug.interp.draws import Draw
-from irdebug.interp.wording import show_scalar
+from irdebug.interp.values.draws import Draw
+from irdebug.interp.values.wording import show_scalar
 from irdebug.ir.module import Module
 from irdebug.ir.types import IntType
 from irdebug.session.session import Session

@@ -5,12 +5,12 @@ from itertools import count
 
 from irdebug.debug.debugger import Debugger
 from irdebug.errors import InputError
-from irdebug.interp.bits import scalar_bits
-from irdebug.interp.draws import Draw, random_bits
-from irdebug.interp.literals import number_bits, parse_number
 from irdebug.interp.reports import summary
 from irdebug.interp.values import ones
-from irdebug.interp.wording import show_scalar
+from irdebug.interp.values.bits import scalar_bits
+from irdebug.interp.values.draws import Draw, random_bits
+from irdebug.interp.values.literals import number_bits, parse_number
+from irdebug.interp.values.wording import show_scalar
 from irdebug.ir.types import FloatType, IntType
 from irdebug.session.session import Session
 from irdebug.session.table import Reply, Work

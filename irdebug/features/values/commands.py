@@ -10,9 +10,9 @@ from irdebug.features.values.pages import stack_rows
 from irdebug.features.values.rows import defined_slots, value_rows, value_spans
 from irdebug.features.values.why import report_rows
 from irdebug.features.values.why import why as explain_why
+from irdebug.interp.memory.peek import peek
 from irdebug.interp.options import natural
-from irdebug.interp.peek import peek
-from irdebug.interp.wording import RADIXES, cell_name, show
+from irdebug.interp.values.wording import RADIXES, cell_name, show
 from irdebug.session import naming
 from irdebug.session.requests import Focus
 from irdebug.session.session import Change, Session

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from irdebug.debug.expressions import spelled
 from irdebug.interp.frames import Frame
 from irdebug.interp.machine import Machine
-from irdebug.interp.objects import FREED
-from irdebug.interp.peek import peek
+from irdebug.interp.memory.objects import FREED, ObjectKind
+from irdebug.interp.memory.peek import peek
 from irdebug.interp.values import Pointer, Poison, Unwritten, Value, worst_taint
-from irdebug.interp.wording import show
+from irdebug.interp.values.wording import show
 from irdebug.ir.types import FloatType, IntType, PointerType, Type
 from irdebug.session.session import Session
 from irdebug.view.rows import LazyRows, Row, Span
@@ -42,7 +42,9 @@ def held_spans(machine: Machine, name: str, value: Value, radix: str) -> list[Sp
     if not (type(value) is Pointer and value.object.name == name and value.object.state != FREED):
         return []
     type_ = value.object.type
-    if value.object.kind != "stack" or not isinstance(type_, IntType | FloatType | PointerType):
+    if value.object.kind != ObjectKind.STACK or not isinstance(
+        type_, IntType | FloatType | PointerType
+    ):
         return []
     return [("→ ", "dim"), *value_spans(type_, peek(machine, value.object, 0, type_), radix)]
 

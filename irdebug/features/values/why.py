@@ -6,16 +6,16 @@ from irdebug.debug.debugger import Debugger
 from irdebug.debug.expressions import Place, find_place, is_local, local, spelled
 from irdebug.errors import InputError
 from irdebug.features.values.rows import value_spans
-from irdebug.gpu.launch import Launch
 from irdebug.interp.frames import Frame
-from irdebug.interp.machine import Machine, Traps
-from irdebug.interp.objects import FREED
+from irdebug.interp.machine import Machine
+from irdebug.interp.memory.objects import FREED
+from irdebug.interp.memory.peek import peek
 from irdebug.interp.origins import Origin
-from irdebug.interp.peek import peek
 from irdebug.interp.reports import STATUS_WORDS
 from irdebug.interp.stops import Report
+from irdebug.interp.traps import Traps
 from irdebug.interp.values import Pointer, Value, worst_taint
-from irdebug.interp.wording import cell_name, show
+from irdebug.interp.values.wording import cell_name, show
 from irdebug.ir.model import Instruction
 from irdebug.ir.names import local_name
 from irdebug.ir.operands import Local
@@ -39,14 +39,13 @@ def why(session: Session, subject: str) -> Work[Reply]:
         subject = cell_name(machine.layout, place.object, place.offset)
     subject = subject or _value_at_cursor(session)
     ended = bool(machine.outcome)
-    shown_item = machine.shown_item if isinstance(machine, Launch) else 0
+    shown_item = machine.shown_item
     if not place and is_local(frame, subject):
         rows = yield from _of_local(session, debugger, local_name(subject))
     else:
         rows = yield from _of_memory(debugger, place or find_place(machine, frame, subject))
     yield from debugger.go_to(now + ended)  # the search travels in time
-    if isinstance(machine, Launch):
-        machine.look_at(shown_item)
+    machine.look_at(shown_item)
     return _reply(f"Why {subject}", rows)
 
 

@@ -1,28 +1,17 @@
 """The allocas that a function starts with. One that is only loaded and stored lives in locals,
 and becomes an object only if the stepper takes over while its frame is alive."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from irdebug.interp.code import Code
-from irdebug.interp.contents import is_plain
 from irdebug.interp.fast.variables import Boxed, Variable, variable_for
-from irdebug.interp.memory import least_aligned
-from irdebug.interp.objects import (
-    ALL_UNWRITTEN,
-    DORMANT,
-    POINTER_HEAD,
-    MemoryObject,
-    Moment,
-    quickly,
-)
+from irdebug.interp.machine import Machine
+from irdebug.interp.memory.objects import DORMANT, STACK, MemoryObject, Moment, new_tuple
+from irdebug.interp.memory.space import least_aligned
 from irdebug.interp.ops.memory import with_lifetime_markers
-from irdebug.interp.values import NULL, Value
 from irdebug.ir.model import Instruction
 from irdebug.ir.operands import Bits, GlobalRef
-from irdebug.ir.types import ArrayType, PointerType, Type
-
-if TYPE_CHECKING:
-    from irdebug.interp.machine import Machine
+from irdebug.ir.types import ArrayType, Type
 
 _MOST_ALIGNED = 128
 
@@ -59,15 +48,14 @@ class Allocas:
         return [*distances, top - start]
 
     def create(
-        self, machine: "Machine", index: int, top: int, first_id: int, called_at: int
+        self, machine: Machine, index: int, top: int, first_id: int, called_at: int
     ) -> MemoryObject:
         """As the stepper would have, had it executed the alloca."""
         instruction, type_, size, dormant = self.all[index]
         base = top + self.distances[top % self.period][index]
-        created = MemoryObject(first_id + index, "stack", instruction.name, base, size)
+        created = MemoryObject(first_id + index, STACK, instruction.name, base, size, False)
         created.epoch, created.type = machine.memory.epoch, type_
-        created.allocated = quickly(Moment, (called_at + index + 1, instruction))
-        created.marks = bytearray(ALL_UNWRITTEN) * size
+        created.allocated = new_tuple(Moment, (called_at + index + 1, instruction))
         if dormant:
             created.state = DORMANT
         return created
@@ -123,15 +111,3 @@ def _is_whole_access(user: Instruction, position: int, alloca: Alloca) -> bool:
         return False
     type_ = user.operands[0].type if position else user.type
     return type_ == alloca.type and user.align <= alloca.instruction.align
-
-
-def clean_content(machine: "Machine", source: MemoryObject) -> Value:
-    """What a load of the whole alloca gives, or None if that would have any effect."""
-    assert source.type
-    if isinstance(source.type, PointerType):
-        if source.marks and source.marks[0] == POINTER_HEAD:
-            return source.pointers[0]
-        return NULL if is_plain(source, 0, source.size) and not any(source.data) else None
-    if not is_plain(source, 0, source.size):
-        return None
-    return machine.program.codec(source.type).read(machine, source, 0)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
-from irdebug.interp.fast import accesses, blocks, calls, handlers, integers, pointers, reals  # noqa: F401
+from irdebug.interp.fast import calls, handlers, integers, pointers, reals  # noqa: F401
 from irdebug.interp.fast.exits import Declined, Place
 from irdebug.interp.fast.flow import Loop, arrange, heads_of
+from irdebug.interp.fast.storage import accesses, blocks  # noqa: F401
 from irdebug.interp.fast.variables import Int, Ptr, literal, variable_for
 from irdebug.interp.fast.writer import EMITTERS, Emitter, Writer
 from irdebug.interp.stops import Stop

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
+from irdebug.interp.checks.promises import stated_in_metadata
 from irdebug.interp.fast import handlers, stacks
 from irdebug.interp.fast.exits import Bail, Declined, Place
 from irdebug.interp.fast.promises import doubts
 from irdebug.interp.fast.variables import Ptr, Real, Variable, variable_for
 from irdebug.interp.fast.writer import EMITTERS, Writer
-from irdebug.interp.objects import MemoryObject, Moment, quickly
+from irdebug.interp.memory.objects import MemoryObject, Moment, new_tuple
 from irdebug.interp.ops.calls import check_match
-from irdebug.interp.promises import stated_in_metadata
 from irdebug.interp.stops import UndefinedBehavior
 from irdebug.ir.model import Signature
 from irdebug.ir.module import Function
@@ -174,7 +174,7 @@ def _releaser(w: Writer) -> Callable[..., None]:
     unit, free, here = w.unit, w.unit.machine.memory.free, w.here
 
     def release(left: int, *objects: MemoryObject) -> None:
-        moment = quickly(Moment, (unit.end - left, here))
+        moment = new_tuple(Moment, (unit.end - left, here))
         for owned in objects:
             free(owned, moment)
 

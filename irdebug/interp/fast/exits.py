@@ -2,14 +2,12 @@
 
 import struct
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from irdebug.interp.code import Code
+from irdebug.interp.fast.allocas import Allocas
 from irdebug.interp.fast.variables import Boxer
 from irdebug.interp.values import Value
-
-if TYPE_CHECKING:
-    from irdebug.interp.fast.allocas import Allocas
 
 
 class Bail(Exception):
@@ -54,5 +52,5 @@ class Listing:
     places: list[Place]  # by line, from 0
     registers: Boxer
     in_locals: Boxer  # of the allocas
-    allocas: "Allocas"
+    allocas: Allocas
     resumes: bool

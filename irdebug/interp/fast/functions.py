@@ -2,21 +2,22 @@
 frame from the stepper."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from irdebug.interp.code import Code
-from irdebug.interp.fast.allocas import clean_content
 from irdebug.interp.fast.body import Body
-from irdebug.interp.fast.exits import Declined, Listing, Place
+from irdebug.interp.fast.exits import Bail, Declined, Listing, Place
+from irdebug.interp.fast.storage.accesses import clean_content
+from irdebug.interp.fast.unit import Mode, Unit
 from irdebug.interp.fast.variables import Boxer, Ptr, Variable, variable_for
 from irdebug.interp.fast.writer import Writer
 from irdebug.interp.frames import Frame
-from irdebug.interp.objects import LIVE
-
-if TYPE_CHECKING:
-    from irdebug.interp.fast.unit import Unit
-    from irdebug.interp.machine import Machine
+from irdebug.interp.machine import Machine
+from irdebug.interp.memory.objects import LIVE
+from irdebug.ir.layout import UnsizedType
+from irdebug.ir.module import Function
 
 
 class Resumable(NamedTuple):
@@ -26,7 +27,7 @@ class Resumable(NamedTuple):
     inputs: list[tuple[int, Variable]]  # by register
     in_locals: list[tuple[int, Variable]]  # by alloca
 
-    def arguments(self, machine: "Machine", frame: Frame) -> list[Any] | None:
+    def arguments(self, machine: Machine, frame: Frame) -> list[Any] | None:
         """The parts of each input, or None for one that is to stay unbound."""
         registers = frame.registers
         given = [variable.unbox(registers[slot]) for slot, variable in self.inputs]
@@ -37,7 +38,35 @@ class Resumable(NamedTuple):
         return given
 
 
-def _writer(unit: "Unit", code: Code, *, resumes: bool) -> Writer:
+class Compiler(Unit):
+    """Generates each form of a function when it is first wanted."""
+
+    def __init__(self, machine: Machine, mode: Mode, is_worth: Callable[[Code], bool]) -> None:
+        super().__init__(machine, mode)
+        self._is_worth = is_worth
+        self._callables: dict[Function, Callable[..., Any] | None] = {}
+        self.resumable = cache(self._resumable)
+
+    def _resumable(self, code: Code) -> Resumable | None:
+        with suppress(Declined, UnsizedType):
+            return resumable_form(self, code)
+        return None
+
+    def make_callable(self, function: Function) -> Callable[..., Any]:
+        if function not in self._callables:
+            code = self.machine.program.code(function)
+            if not self._is_worth(code):
+                raise Bail
+            self._callables[function] = None
+            with suppress(Declined, UnsizedType):
+                made = self._callables[function] = callable_form(self, code)
+                self.namespace[self.callable_name(function)] = made
+        if not (found := self._callables[function]):
+            raise Bail
+        return found
+
+
+def _writer(unit: Unit, code: Code, *, resumes: bool) -> Writer:
     w = Writer(unit, code, resumes=resumes)
     for index in w.allocas.in_memory:
         instruction, _, size, dormant = w.allocas.all[index]
@@ -51,7 +80,7 @@ def _finished(w: Writer) -> Callable[..., Any]:
     return w.unit.define("\n".join(w.lines), listing)
 
 
-def callable_form(unit: "Unit", code: Code) -> Callable[..., Any]:
+def callable_form(unit: Unit, code: Code) -> Callable[..., Any]:
     w = _writer(unit, code, resumes=False)
     if any(alloca.instruction in unit.mode.before for alloca in w.allocas.all):
         raise Declined
@@ -83,7 +112,7 @@ def _allocate(w: Writer) -> None:
     w.emit(f"n -= {count}")
 
 
-def resumable_form(unit: "Unit", code: Code) -> Resumable:
+def resumable_form(unit: Unit, code: Code) -> Resumable:
     w = _writer(unit, code, resumes=True)
     body = Body(w)
     with w.block("def run(n, d, u, i, b, given)"):

@@ -1,53 +1,32 @@
-"""Calling the stepper's own handlers and the machine's observers from generated code."""
+"""Calling the stepper's own handlers and the machine's hooks from generated code."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, cast
 
-from irdebug.interp.access import Access
-from irdebug.interp.code import Code
 from irdebug.interp.fast.allocas import moves_the_stack
 from irdebug.interp.fast.exits import Declined, Finish
-from irdebug.interp.fast.stacks import Growth
-from irdebug.interp.fast.variables import Variable
+from irdebug.interp.fast.stand_ins import Growth, StandIn
+from irdebug.interp.fast.variables import Ptr, Variable
 from irdebug.interp.fast.writer import Writer
 from irdebug.interp.frames import CallBack, Frame
-from irdebug.interp.objects import MemoryObject, quickly
+from irdebug.interp.hooks import AccessHook
+from irdebug.interp.machine import Machine
 from irdebug.interp.ops.calls import CallSite
 from irdebug.interp.registry import Handler
 from irdebug.interp.values import Value
 from irdebug.ir.model import Instruction
 from irdebug.ir.operands import GlobalRef
 
-if TYPE_CHECKING:
-    from irdebug.interp.machine import Machine
-
 _FOR_THE_STEPPER = frozenset({"va_arg", "unreachable"})
 
 
-class StandIn(NamedTuple):
-    """The top frame while a handler runs, which tells it only where it is."""
-
-    code: Code
-    pc: int
-    instruction: Instruction
-
-
-def _stand_in(w: Writer) -> Frame:
-    return cast(Frame, StandIn(w.code, w.place.pc, w.here))
-
-
-def observer(w: Writer, size: int, *, write: bool) -> str:
-    """Names a function that tells of an access. It returns whether generated code must stop."""
-    unit, machine, frame = w.unit, w.unit.machine, _stand_in(w)
-
-    def observe(left: int, target: MemoryObject, offset: int) -> bool:
-        machine.steps, machine.frames[-1] = unit.end - left, frame
-        access = quickly(Access, (target, offset, size, write))
-        for notify in machine.observers:
-            notify(access)
-        return bool(machine.trapped) or machine.steps >= machine.due
-
-    return w.name_for(observe)
+def tell_hooks(w: Writer, hooks: list[AccessHook], at: Ptr, size: int) -> str:
+    """Returns the condition under which the stepper must take over once the access is made."""
+    frame, here = w.name_for(StandIn(w.here)), w.name_for(w.here)
+    calls = "; ".join(f"{w.name_for(hook)}({here}, {at.parts}, {size})" for hook in hooks)
+    with w.block(f"if xs := {at.object}.kind is not STACK and not {at.object}.constant"):
+        w.emit(f"m.steps = {w.step}; m.frames[-1] = {frame}; {calls}")
+    return "xs and (m.trapped or m.steps >= m.due)"
 
 
 def borrow(w: Writer) -> None:
@@ -78,7 +57,7 @@ def _call_handler(w: Writer, handler: Handler, result: Variable, count: int | No
     prepare = (w.code.ops[w.place.pc] or w.code.build(w.place.pc)).prepare
     operands = [w.operand(index).boxed for index in range(len(w.here.all_operands))]
 
-    def prepared(machine: "Machine", *values: Value) -> Value:
+    def prepared(machine: Machine, *values: Value) -> Value:
         assert prepare
         return handler(machine, *prepare(machine, values)[:count])
 
@@ -101,7 +80,7 @@ def _can_wait(w: Writer) -> bool:
 
 
 def _on_own_stack(handler: Handler, here: Instruction) -> Handler:
-    def run(machine: "Machine", growth: Growth, *operands: Value) -> Value:
+    def run(machine: Machine, growth: Growth, *operands: Value) -> Value:
         growth.instruction, machine.frames[-1] = here, cast(Frame, growth)
         return handler(machine, *operands)
 
@@ -109,7 +88,7 @@ def _on_own_stack(handler: Handler, here: Instruction) -> Handler:
 
 
 def _wrapped(w: Writer, handler: Handler, result: Variable) -> Callable[..., Any]:
-    unit, machine, frame = w.unit, w.unit.machine, _stand_in(w)
+    unit, machine, frame = w.unit, w.unit.machine, cast(Frame, StandIn(w.here))
     unbox, can_wait = result.unbox if w.here.name else lambda _: (), _can_wait(w)
 
     def run(left: int, *operands: Value) -> Any:

@@ -6,12 +6,11 @@ from inspect import currentframe
 from types import CodeType, FrameType, GeneratorType
 from typing import Any
 
-from irdebug.interp.access import Access
 from irdebug.interp.fast.exits import BAILS, Finish, Listing, Place
 from irdebug.interp.fast.unit import Unit
 from irdebug.interp.fast.variables import Scope
 from irdebug.interp.frames import Frame
-from irdebug.interp.objects import MemoryObject, quickly
+from irdebug.interp.memory.objects import Access, MemoryObject, new_tuple
 from irdebug.interp.ops.calls import CallSite
 from irdebug.interp.stops import Exited, Stop
 from irdebug.interp.values import Pointer, Value
@@ -120,7 +119,7 @@ def _last_write(unit: Unit, frames: list[Frame], place: Place, scope: Scope) -> 
         if write.alloca is None:
             target = scope.get(write.object) or unit.namespace[write.object]
             offset = scope[write.offset] if write.offset in scope else int(write.offset.strip("()"))
-            return Access(target, offset, write.size, write=True)
+            return Access(target, offset, write.size)
         last = scope["i"] + write.alloca
     return _as_access(last, frames)
 
@@ -129,8 +128,8 @@ def _as_access(last: Any, frames: list[Frame]) -> Access | None:
     """None if it was to an alloca that never became an object, and now is gone."""
     if type(last) is int:
         owned: list[MemoryObject] = [found for frame in frames for found in frame.allocas]
-        return next((Access(o, 0, o.size, write=True) for o in owned if o.id == last), None)
-    return quickly(Access, (*last, True)) if type(last) is tuple else last
+        return next((Access(o, 0, o.size) for o in owned if o.id == last), None)
+    return new_tuple(Access, last) if type(last) is tuple else last
 
 
 def _finish(unit: Unit, frame: Frame, finished: Finish) -> None:

@@ -1,9 +1,9 @@
 """The conditions under which a clean value may break what attributes or metadata promise."""
 
+from irdebug.interp.checks.promises import PROMISES, Ranges
 from irdebug.interp.fast.exits import Declined
 from irdebug.interp.fast.integers import outside_ranges
 from irdebug.interp.fast.variables import Boxed, Int, Ptr, Real, Variable
-from irdebug.interp.promises import PROMISES, Ranges
 from irdebug.ir.model import Attributes
 
 

@@ -4,24 +4,16 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from irdebug.interp.fast.exits import Declined
+from irdebug.interp.fast.stand_ins import Growth
+from irdebug.interp.fast.storage.blocks import require_copyable
 from irdebug.interp.fast.variables import Ptr
 from irdebug.interp.fast.writer import Writer
 from irdebug.interp.frames import Frame
-from irdebug.interp.objects import UNDRAWN, MemoryObject
+from irdebug.interp.memory.objects import MemoryObject
 from irdebug.interp.ops.calls import copy_by_value
 from irdebug.interp.values import Pointer
-from irdebug.ir.model import Instruction, Parameter
+from irdebug.ir.model import Parameter
 from irdebug.ir.module import Function
-
-
-class Growth:
-    """The part of a frame that the stepper's handlers use to grow and shrink its stack."""
-
-    __slots__ = ("allocas", "instruction", "stack_top")
-    instruction: Instruction
-
-    def __init__(self, stack_top: int, allocas: list[MemoryObject]) -> None:
-        self.stack_top, self.allocas = stack_top, allocas
 
 
 def top(w: Writer) -> str:
@@ -42,9 +34,7 @@ def pass_by_value(w: Writer, callee: Function, arguments: list[str]) -> str:
     for index, parameter in copied.items():
         assert parameter.attributes.byval
         source, size = w.take(Ptr, index), w.layout.size(parameter.attributes.byval)
-        target, offset = source.object, source.offset
-        w.bail_if(f"{target}.state", f"{offset} < 0", f"{offset} + {size} > {target}.size")
-        w.bail_if(f"{UNDRAWN} in ({target}.marks or ())[{offset}:{offset} + {size}]")
+        require_copyable(w, source, size)
         room += size + 2 * (parameter.attributes.number("align") or size) + 1
     w.bail_if(f"{top(w)} + {room} >= {memory.stack_end}")
     w.bail_if(bool(memory.limit) and f"memory.used + {room} > {memory.limit}")

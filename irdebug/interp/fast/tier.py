@@ -4,21 +4,20 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from irdebug.interp.code import Code
 from irdebug.interp.fast import handover
 from irdebug.interp.fast.exits import BAILS, Finish
-from irdebug.interp.fast.functions import Resumable
+from irdebug.interp.fast.functions import Compiler, Resumable
 from irdebug.interp.fast.unit import Mode, Unit
 from irdebug.interp.frames import Frame
+from irdebug.interp.machine import Machine
 from irdebug.interp.stops import Exited, Stop
+from irdebug.interp.traps import Traps
 from irdebug.interp.values import Pointer
 from irdebug.ir.layout import UnsizedType
 from irdebug.ir.model import Instruction
-
-if TYPE_CHECKING:
-    from irdebug.interp.machine import Machine, Traps
 
 # Costs, in steps of the stepper.
 COMPILING_AN_INSTRUCTION = 30
@@ -36,13 +35,13 @@ _ROOM_FOR_THE_REST = 1_000
 
 
 class Tier:
-    def __init__(self, machine: "Machine") -> None:
+    def __init__(self, machine: Machine) -> None:
         self._machine = machine
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST + _ROOM_FOR_THE_REST))
         self._heat: Counter[Code] = Counter()  # about the steps spent in each function
-        self._unit = lru_cache(4)(lambda mode: Unit(machine, mode, self._is_worth_calling))
+        self._unit = lru_cache(4)(lambda mode: Compiler(machine, mode, self._is_worth_calling))
         self.waiting = machine.waiting
-        self._latest: tuple[Traps, Unit] | None = None
+        self._latest: tuple[Traps, Compiler] | None = None
         self._running: Unit | None = None
         self._credit = _MOST_CREDIT  # steps gained lately, less what that cost
         self._wait = self._tidy_at = 0
@@ -83,10 +82,11 @@ class Tier:
         frames = self._resume(unit, resumable, frame, budget)
         return self._pause_after(machine.steps - before - ENTERING - frames * _HANDING_OVER_A_FRAME)
 
-    def _unit_for(self, traps: "Traps") -> Unit:
+    def _unit_for(self, traps: Traps) -> Compiler:
         if not self._latest or self._latest[0] is not traps:
             watched = frozenset(id_ for id_, _ in traps.writes)
-            mode = Mode(traps.before, watched, bool(self._machine.observers))
+            hooks = self._machine.hooks
+            mode = Mode(traps.before, watched, bool(hooks.read or hooks.write))
             self._latest = (traps, self._unit(mode))
         return self._latest[1]
 
@@ -103,7 +103,7 @@ class Tier:
         self._tidy_at = self._machine.steps + _TIDY_EVERY
         for target in {value.object for value in frame.registers if type(value) is Pointer}:
             if target.size <= _LARGEST_TIDIED:
-                target.drop_plain_marks()
+                target.compact()
 
     def _resume(self, unit: Unit, resumable: Resumable, frame: Frame, budget: int) -> int:
         machine = self._machine

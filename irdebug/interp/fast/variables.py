@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from irdebug.interp.objects import NOWHERE
+from irdebug.interp.memory.objects import NOWHERE
 from irdebug.interp.values import Pointer, Value, ones
 from irdebug.ir.types import DOUBLE, FLOAT, IntType, PointerType, Type
 

@@ -11,21 +11,19 @@ Besides the program's values, a function has these locals:
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from irdebug.interp.code import Code
 from irdebug.interp.constants import Fresh
 from irdebug.interp.fast.allocas import Allocas
 from irdebug.interp.fast.exits import Declined, Place, Write
+from irdebug.interp.fast.unit import Unit
 from irdebug.interp.fast.variables import Boxed, Int, Ptr, Real, Variable, literal, variable_for
-from irdebug.interp.objects import NOWHERE
+from irdebug.interp.memory.objects import NOWHERE
 from irdebug.interp.registry import Site
 from irdebug.interp.values import Value, worst_taint
 from irdebug.ir.model import Instruction
 from irdebug.ir.types import Type
-
-if TYPE_CHECKING:
-    from irdebug.interp.fast.unit import Unit
 
 V = TypeVar("V", Int, Real, Ptr, Boxed)
 Emitter = Callable[["Writer"], None]
@@ -43,7 +41,7 @@ def emits(words: str) -> Callable[[Emitter], Emitter]:
 
 
 class Writer:
-    def __init__(self, unit: "Unit", code: Code, *, resumes: bool) -> None:
+    def __init__(self, unit: Unit, code: Code, *, resumes: bool) -> None:
         self.unit, self.code, self.layout = unit, code, code.program.layout
         self.resumes = resumes  # it takes over a frame from the stepper, and never returns
         self.allocas = Allocas(code, in_locals=not unit.mode.watched)
@@ -103,6 +101,11 @@ class Writer:
     def left_after(self) -> str:
         """The budget once the current instruction is counted."""
         return f"n - {self.place.uncounted + 1}"
+
+    @property
+    def step(self) -> str:
+        """The number of the current instruction's step."""
+        return f"unit.end - n + {self.place.uncounted + 1}"
 
     def advance(self, pc: int, steps: int = 1) -> None:
         self.place = Place(pc, self.place.uncounted + steps, self.place.unrecorded)

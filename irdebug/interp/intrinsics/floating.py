@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from irdebug.interp import arithmetic, floats
-from irdebug.interp.arithmetic import exact, floating, lane_type, under_fast_math
 from irdebug.interp.intrinsics.hints import named
-from irdebug.interp.lanes import Kernel, lanewise, on_scalars, over_lanes
 from irdebug.interp.machine import Machine
+from irdebug.interp.ops import arithmetic
+from irdebug.interp.ops.arithmetic import exact, floating, lane_type, under_fast_math
+from irdebug.interp.ops.lanes import Kernel, lanewise, on_scalars, over_lanes
 from irdebug.interp.registry import Handler, Site, external
 from irdebug.interp.taint import draw
-from irdebug.interp.values import Value, ones, plain, signed
+from irdebug.interp.values import Value, floats, ones, plain, signed
 from irdebug.ir.types import StructType, Type
 
 # MPFR's name for each.

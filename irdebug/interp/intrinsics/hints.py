@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from irdebug.interp.checks.promises import dereferenceable
 from irdebug.interp.machine import Machine
-from irdebug.interp.promises import dereferenceable
+from irdebug.interp.ops.varargs import start_list
 from irdebug.interp.registry import Handler, Site, external
-from irdebug.interp.stops import Aborted, UndefinedBehavior, Unsupported
+from irdebug.interp.stops import Aborted, Kind, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import defined, new_poison, passed_on
 from irdebug.interp.values import NULL, Pointer, Value, ones
-from irdebug.interp.varargs import start_list
-from irdebug.interp.wording import show_pointer
+from irdebug.interp.values.wording import show_pointer
 
 
 def named(words: str) -> list[str]:
@@ -72,7 +72,7 @@ def objectsize(site: Site) -> Handler:
 @external(*named("trap debugtrap ubsantrap"))
 def trap(site: Site) -> Handler:
     def run(machine: Machine, *_: Value) -> None:
-        raise Aborted("trap", f"the program called @{site.callee}")
+        raise Aborted(Kind.TRAP, f"the program called @{site.callee}")
 
     return run
 
@@ -85,9 +85,9 @@ def va_start(site: Site) -> Handler:
 @external("llvm.assume")
 def assume(site: Site) -> Handler:
     def run(machine: Machine, condition: Value, *bundled: Value) -> None:
-        if not defined(machine, condition, "the assumption", "false-assumption"):
+        if not defined(machine, condition, "the assumption", Kind.FALSE_ASSUMPTION):
             origin = getattr(condition, "origin", None)
-            raise UndefinedBehavior("false-assumption", "the assumption is false", origin)
+            raise UndefinedBehavior(Kind.FALSE_ASSUMPTION, "the assumption is false", origin)
         for bundle in site.instruction.bundles:
             count = len(bundle.operands)
             _check_bundle(machine, bundle.tag, bundled[:count])
@@ -100,16 +100,16 @@ def _check_bundle(machine: Machine, tag: str, given: Sequence[Value]) -> None:
     if tag not in ("align", "nonnull", "noundef", "dereferenceable", "dereferenceable_or_null"):
         return
     what = f'an operand of the assumption "{tag}"'
-    value, *numbers = (defined(machine, operand, what, "false-assumption") for operand in given)
+    value, *numbers = (defined(machine, operand, what, Kind.FALSE_ASSUMPTION) for operand in given)
     if tag != "noundef" and type(value) is not Pointer:
         raise Unsupported(f'the assumption "{tag}" of anything but a pointer')
     if tag.startswith("dereferenceable"):
         dereferenceable(tag, numbers[0], "the assumed pointer")(machine, value)
     elif tag == "nonnull" and value.is_null:
-        raise UndefinedBehavior("false-assumption", "the pointer assumed to be nonnull is null")
+        raise UndefinedBehavior(Kind.FALSE_ASSUMPTION, "the pointer assumed to be nonnull is null")
     elif tag == "align":
         alignment, address = numbers[0], value.address() - sum(numbers[1:]) & ones(64)
         # Only null has an alignment that is no power of two.
         if address % alignment if alignment.bit_count() == 1 else address:
             message = f"{show_pointer(value)} lacks the assumed align {alignment}"
-            raise UndefinedBehavior("false-assumption", message)
+            raise UndefinedBehavior(Kind.FALSE_ASSUMPTION, message)

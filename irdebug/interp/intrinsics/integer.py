@@ -3,15 +3,15 @@
 import operator
 from collections.abc import Callable
 
-from irdebug.interp.arithmetic import integer_range
 from irdebug.interp.intrinsics.hints import named
-from irdebug.interp.lanes import lanewise, on_scalars, over_lanes
 from irdebug.interp.machine import Machine
+from irdebug.interp.ops.arithmetic import integer_range
+from irdebug.interp.ops.lanes import lanewise, on_scalars, over_lanes
 from irdebug.interp.registry import Handler, Site, external
-from irdebug.interp.stops import MakesPoison, UndefinedBehavior
+from irdebug.interp.stops import Kind, MakesPoison, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Value, ones, signed
-from irdebug.interp.wording import show_number
+from irdebug.interp.values.wording import show_number
 
 _EXACT: dict[str, Callable[[int, int], int]] = {
     "add": operator.add,
@@ -86,14 +86,14 @@ def fixed_point(site: Site) -> Handler:
     def kernel(a: int, b: int, scale: int) -> int:
         exact = read(a) * read(b) >> scale if name == "mul" else (read(a) << scale) // read(b)
         if not low <= exact <= high and ".sat" not in site.callee:
-            raise UndefinedBehavior("overflow", f"the result of @{site.callee} does not fit")
+            raise UndefinedBehavior(Kind.OVERFLOW, f"the result of @{site.callee} does not fit")
         return max(low, min(exact, high)) & ones(bits)
 
     compute = on_scalars(bits, kernel)
 
     def lane(machine: Machine, a: Value, b: Value, scale: int) -> Value:
-        if name == "div" and not defined(machine, b, "the divisor", "division-by-poison"):
-            raise UndefinedBehavior("division-by-zero", f"@{site.callee} by zero")
+        if name == "div" and not defined(machine, b, "the divisor", Kind.DIVISION_BY_POISON):
+            raise UndefinedBehavior(Kind.DIVISION_BY_ZERO, f"@{site.callee} by zero")
         return compute(machine, a, b, scale)
 
     return over_lanes(site.type, lane)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 
-from irdebug.interp.access import load, store
+from irdebug.interp.checks.access import load, store
 from irdebug.interp.intrinsics.hints import named
 from irdebug.interp.intrinsics.vector import REDUCTIONS, lane_count
 from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site, borrowed, external, without_types
-from irdebug.interp.stops import UndefinedBehavior, Unsupported
+from irdebug.interp.stops import Kind, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import defined, new_poison, passed_on
 from irdebug.interp.values import Value, signed
 from irdebug.ir.operands import Metadata
@@ -44,14 +44,14 @@ def _places(site: Site, data: Type, address_index: int) -> Places:
         machine: Machine, base: Value, mask: Value, stride: int = layout.store_size(lane)
     ) -> Iterator[tuple[int, Value, int]]:
         enabled = [
-            i for i, on in enumerate(defined(machine, mask, "the mask", "poison-mask")) if on
+            i for i, on in enumerate(defined(machine, mask, "the mask", Kind.POISON_MASK)) if on
         ]
         for rank, index in enumerate(enabled):
             if type(base) is tuple:
                 yield index, base[index], alignment
                 continue
             offset = (rank if packs else index) * stride
-            start = defined(machine, base, "the address", "poison-pointer")
+            start = defined(machine, base, "the address", Kind.POISON_POINTER)
             yield index, start + offset, min(alignment, offset & -offset or alignment)
 
     return places
@@ -84,10 +84,10 @@ external(*named("masked.store masked.scatter masked.compressstore"))(_storer)
 
 
 def _up_to(machine: Machine, mask: Value, length: Value) -> Value:
-    length = defined(machine, length, "the vector length", "poison-mask")
+    length = defined(machine, length, "the vector length", Kind.POISON_MASK)
     if length > len(mask):
         message = f"the vector length is {length}, but there are only {len(mask)} lanes"
-        raise UndefinedBehavior("vector-length", message)
+        raise UndefinedBehavior(Kind.VECTOR_LENGTH, message)
     return tuple([enabled if index < length else 0 for index, enabled in enumerate(mask)])
 
 
@@ -100,7 +100,7 @@ def _disabled(machine: Machine, mask: Value) -> Value:
 
 def _strides(machine: Machine, site: Site, index: int, given: list[Value]) -> list[int]:
     return [
-        signed(defined(machine, stride, "the stride", "poison-pointer"), site.lane_bits(index))
+        signed(defined(machine, stride, "the stride", Kind.POISON_POINTER), site.lane_bits(index))
         for stride in given
     ]
 
@@ -139,8 +139,8 @@ def merge(site: Site) -> Handler:
 @external("llvm.experimental.vp.reverse")
 def predicated_reverse(site: Site) -> Handler:
     def run(machine: Machine, lanes: Value, mask: Value, length: Value) -> Value:
-        length = defined(machine, length, "the vector length", "poison-mask")
-        mask = defined(machine, _up_to(machine, mask, length), "the mask", "poison-mask")
+        length = defined(machine, length, "the vector length", Kind.POISON_MASK)
+        mask = defined(machine, _up_to(machine, mask, length), "the mask", Kind.POISON_MASK)
         others = _disabled(machine, mask)
         return tuple(
             [
@@ -158,7 +158,7 @@ def predicated_division(site: Site) -> Handler:
     divide = borrowed(site, site.callee.split(".")[2], lane, lane, lane)
 
     def run(machine: Machine, a: Value, b: Value, mask: Value, length: Value) -> Value:
-        mask = defined(machine, _up_to(machine, mask, length), "the mask", "poison-mask")
+        mask = defined(machine, _up_to(machine, mask, length), "the mask", Kind.POISON_MASK)
         others = _disabled(machine, mask)
         return tuple([divide(machine, a[i], b[i]) if mask[i] else others[i] for i in range(count)])
 
@@ -207,7 +207,7 @@ def predicated_reduction(site: Site) -> Handler:
     reduce = borrowed(site, name, site.type, site.operand_type(1))
 
     def run(machine: Machine, start: Value, lanes: Value, mask: Value, length: Value) -> Value:
-        mask = defined(machine, _up_to(machine, mask, length), "the mask", "poison-mask")
+        mask = defined(machine, _up_to(machine, mask, length), "the mask", Kind.POISON_MASK)
         return reduce(machine, start, [lane for lane, on in zip(lanes, mask, strict=True) if on])
 
     return run

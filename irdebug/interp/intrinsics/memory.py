@@ -1,23 +1,24 @@
 """Intrinsics on memory: blocks, lifetimes, the stack and addresses."""
 
-from irdebug.interp import blocks
-from irdebug.interp.access import checked, load, store
+from irdebug.interp.checks import blocks
+from irdebug.interp.checks.access import checked, load, store
 from irdebug.interp.intrinsics.hints import named
-from irdebug.interp.lanes import lanewise
 from irdebug.interp.machine import Machine
-from irdebug.interp.masks import of_and
-from irdebug.interp.objects import DORMANT, FREED, LIVE, NOWHERE
+from irdebug.interp.memory.objects import DORMANT, FREED, LIVE, NOWHERE
+from irdebug.interp.ops.lanes import lanewise
+from irdebug.interp.ops.masks import of_and
+from irdebug.interp.ops.varargs import list_layout
 from irdebug.interp.registry import Handler, Site, external
+from irdebug.interp.stops import Kind
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value, signed
-from irdebug.interp.varargs import list_layout
 from irdebug.ir.types import I32
 
 
 def _length(machine: Machine, site: Site, value: Value) -> int:
     if type(value) is int:
         return value
-    return int(defined(machine, value, f"the length given to @{site.callee}", "poison-argument"))
+    return int(defined(machine, value, f"the length given to @{site.callee}", Kind.POISON_ARGUMENT))
 
 
 @external(*named("memcpy memcpy.inline memmove"))
@@ -86,7 +87,7 @@ def stacksave(site: Site) -> Handler:
 def stackrestore(site: Site) -> Handler:
     def run(machine: Machine, saved: Value) -> None:
         frame = machine.frames[-1]
-        top = defined(machine, saved, "the saved stack pointer", "poison-pointer").address()
+        top = defined(machine, saved, "the saved stack pointer", Kind.POISON_POINTER).address()
         while frame.allocas and frame.allocas[-1].base >= top:
             released = frame.allocas.pop()
             machine.memory.free(released, machine.now)
@@ -111,9 +112,9 @@ def load_relative(site: Site) -> Handler:
     bits = site.lane_bits(1)
 
     def run(machine: Machine, table: Value, offset: Value) -> Value:
-        table, offset = defined(machine, (table, offset), "the table entry", "poison-pointer")
+        table, offset = defined(machine, (table, offset), "the table entry", Kind.POISON_POINTER)
         entry = load(machine, table + signed(offset, bits), I32)
-        address = table.address() + signed(defined(machine, entry, "the entry", "noundef"), 32)
+        address = table.address() + signed(defined(machine, entry, "the entry", Kind.NOUNDEF), 32)
         found = machine.memory.exposed_at(address, site.layout.pointer_bits()) or NOWHERE
         return Pointer(found, address - found.base)
 

@@ -4,13 +4,13 @@ from functools import reduce
 from itertools import chain
 
 from irdebug.interp.intrinsics.hints import named
-from irdebug.interp.lanes import on_scalars
 from irdebug.interp.machine import Machine
+from irdebug.interp.ops.lanes import on_scalars
 from irdebug.interp.registry import Handler, Site, borrowed, external
-from irdebug.interp.shapes import check_holdable
-from irdebug.interp.stops import MakesPoison, UndefinedBehavior
+from irdebug.interp.stops import Kind, MakesPoison, UndefinedBehavior
 from irdebug.interp.taint import defined, new_poison, passed_on
 from irdebug.interp.values import Poison, Value, ones, signed, worst_taint
+from irdebug.interp.values.shapes import check_holdable
 from irdebug.ir.types import Type, VectorType
 
 REDUCTIONS = {
@@ -93,7 +93,7 @@ def splice(site: Site) -> Handler:
     def run(machine: Machine, left: Value, right: Value, offset: Value) -> Value:
         if type(offset) is Poison:
             return (passed_on(machine, offset),) * len(left)
-        count, offset = len(left), signed(defined(machine, offset, "the offset", "noundef"), 32)
+        count, offset = len(left), signed(defined(machine, offset, "the offset", Kind.NOUNDEF), 32)
         if abs(offset) > count:
             return _outside(machine, site)
         start = count - abs(offset) if offset < 0 or ".right" in site.callee else offset
@@ -137,7 +137,7 @@ def first_set_lane(site: Site) -> Handler:
             raise MakesPoison("no lane is set, which gives poison as the second argument asks")
         first = next((index for index, lane in enumerate(lanes) if lane), len(lanes))
         if first >> bits:
-            raise UndefinedBehavior("overflow", f"a count of {first} lanes does not fit i{bits}")
+            raise UndefinedBehavior(Kind.OVERFLOW, f"a count of {first} lanes does not fit i{bits}")
         return first
 
     count = on_scalars(bits, kernel)
@@ -145,7 +145,7 @@ def first_set_lane(site: Site) -> Handler:
 
 
 def _chosen(machine: Machine, lanes: Value, mask: Value) -> list[Value]:
-    mask = defined(machine, mask, "the mask", "poison-mask")
+    mask = defined(machine, mask, "the mask", Kind.POISON_MASK)
     return [lane for lane, enabled in zip(lanes, mask, strict=True) if enabled]
 
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from irdebug.interp.bits import scalar_from_bits
 from irdebug.interp.frames import CallBack
 from irdebug.interp.machine import Machine
+from irdebug.interp.memory.objects import ObjectKind
 from irdebug.interp.registry import Handler, Site, external
-from irdebug.interp.stops import Unsupported
+from irdebug.interp.stops import Kind, Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value, ones, signed
+from irdebug.interp.values.bits import scalar_from_bits
 from irdebug.ir.types import VOID, FloatType, IntType, PointerType, Type
 
 F = TypeVar("F", bound=Callable[..., Value])
@@ -54,7 +55,7 @@ def bind(site: Site, result: str, kinds: list[str], model: Callable[..., Value])
 
     def converted(machine: Machine, given: Sequence[Value]) -> list[Value]:
         clean = [
-            defined(machine, value, subject, "poison-argument")
+            defined(machine, value, subject, Kind.POISON_ARGUMENT)
             for value, subject in zip(given, subjects, strict=True)
         ]
         arguments = [signed(v, bits) if bits else v for v, bits in zip(clean, widths, strict=False)]
@@ -91,7 +92,7 @@ def library_object(machine: Machine, name: str, contents: Callable[[], bytes]) -
     """Memory that the library owns, made when it is first wanted."""
     if name not in machine.library:
         data = contents()
-        created = machine.memory.allocate("global", name, len(data), 16)
-        created.data[:] = data
+        created = machine.memory.allocate(ObjectKind.GLOBAL, name, len(data), 16)
+        created.write_bytes(0, data)
         machine.library[name] = created
     return Pointer(machine.library[name])

@@ -3,7 +3,7 @@
 import string
 from collections.abc import Callable
 
-from irdebug.interp.access import store
+from irdebug.interp.checks.access import store
 from irdebug.interp.libc.calling import c_function, library_object
 from irdebug.interp.machine import Machine
 from irdebug.interp.values import Pointer

@@ -5,15 +5,14 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from irdebug.interp import floats
-from irdebug.interp.access import store
-from irdebug.interp.arithmetic import lane_type
+from irdebug.interp.checks.access import store
 from irdebug.interp.libc.strings import read_string
 from irdebug.interp.machine import Machine
-from irdebug.interp.stops import LimitReached, UndefinedBehavior, Unsupported
+from irdebug.interp.ops.arithmetic import lane_type
+from irdebug.interp.ops.varargs import next_argument
+from irdebug.interp.stops import Kind, LimitReached, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import defined
-from irdebug.interp.values import Pointer, Value, ones, signed
-from irdebug.interp.varargs import next_argument
+from irdebug.interp.values import Pointer, Value, floats, ones, signed
 from irdebug.ir.types import DOUBLE, I32, PTR, FloatType, IntType, Type
 
 # Gives the next argument, as the type that a conversion (such as "%ld") asks for.
@@ -40,12 +39,12 @@ def listed(machine: Machine, given: list[tuple[Type, Value]]) -> Arguments:
     def take(wanted: Type, conversion: str) -> Value:
         type_, value = next(remaining, (None, 0))
         if type_ is None:
-            raise UndefinedBehavior("format-mismatch", f"no argument is left for {conversion}")
+            raise UndefinedBehavior(Kind.FORMAT_MISMATCH, f"no argument is left for {conversion}")
         message = f"{conversion} needs {wanted}, but its argument is {type_}"
         if type(type_) is not type(wanted) or (isinstance(type_, FloatType) and type_ != wanted):
-            raise UndefinedBehavior("format-mismatch", message)
+            raise UndefinedBehavior(Kind.FORMAT_MISMATCH, message)
         if isinstance(type_, IntType) and type_ != wanted:  # wrong, but plain in its intent
-            machine.add_finding("format-mismatch", message)
+            machine.add_finding(Kind.FORMAT_MISMATCH, message)
             return value & ones(machine.layout.bits(wanted))
         return value
 
@@ -57,7 +56,7 @@ def from_va_list(machine: Machine, va_list: Pointer) -> Arguments:
         machine,
         next_argument(machine, va_list, wanted),
         f"the argument for {conversion}",
-        "poison-argument",
+        Kind.POISON_ARGUMENT,
     )
 
 
@@ -96,7 +95,7 @@ def _read(found: re.Match[str], take: Arguments) -> Conversion:
     width = number(found[2])
     precision = -1 if found[3] is None else number(found[3])
     if max(abs(width), precision) > MAX_FIELD:
-        raise LimitReached("field-width", f"{found[0]} is wider than the limit of {MAX_FIELD:,}")
+        raise LimitReached(Kind.FIELD_WIDTH, f"{found[0]} is wider than the limit of {MAX_FIELD:,}")
     flags = found[1] + "-" * (width < 0)
     stated = precision if precision >= 0 else None
     return Conversion(found[0], flags, abs(width), stated, found[4] or "", found[5])
@@ -125,7 +124,9 @@ def _convert(machine: Machine, spec: Conversion, take: Arguments) -> str:
     if letter and letter in "fFeEgGaA":
         real = long_double(machine) if spec.length == "L" else DOUBLE
         return _real(spec, real, take(real, spec.text))
-    raise UndefinedBehavior("invalid-format", f"'{spec.text}' is not a conversion that C defines")
+    raise UndefinedBehavior(
+        Kind.INVALID_FORMAT, f"'{spec.text}' is not a conversion that C defines"
+    )
 
 
 def _padded(spec: Conversion, prefix: str, body: str, *, zeros: bool = False) -> str:

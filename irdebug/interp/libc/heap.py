@@ -2,64 +2,68 @@
 
 import re
 
-from irdebug.interp.access import history, resolve, store
-from irdebug.interp.contents import copy_bytes
+from irdebug.interp.checks.access import history, store
 from irdebug.interp.libc.calling import bind, c_function
 from irdebug.interp.machine import Machine
-from irdebug.interp.objects import ALL_UNWRITTEN, FIELDS_ALIGNMENT, FIELDS_SIZE, FREED, MemoryObject
+from irdebug.interp.memory.contents import copy_bytes
+from irdebug.interp.memory.objects import FREED, MemoryObject, ObjectKind
 from irdebug.interp.registry import Builder, external_matcher
-from irdebug.interp.stops import UndefinedBehavior
+from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.values import NULL, Pointer
-from irdebug.interp.wording import show_pointer
+from irdebug.interp.values.wording import show_pointer
 from irdebug.ir.types import PTR
 
 _ALIGNMENT = 16
 _EINVAL = 22
-_RELEASED_BY = {"malloc": "free", "new": "delete", "new[]": "delete[]", "rust": "Rust's dealloc"}
+_MALLOC = ObjectKind.MALLOC
+_RELEASED_BY = {
+    _MALLOC: "free",
+    ObjectKind.NEW: "delete",
+    ObjectKind.NEW_ARRAY: "delete[]",
+    ObjectKind.RUST: "Rust's dealloc",
+}
 _OPERATOR = re.compile(r"_Z(?:(n[wa])[jmy]|(d[la])Pv([jmy])?)(St11align_val_t)?(RKSt9nothrow_t)?")
 
 
 def allocate(
-    machine: Machine, kind: str, size: int, alignment: int, *, zeroed: bool = False
+    machine: Machine, kind: ObjectKind, size: int, alignment: int, *, zeroed: bool = False
 ) -> Pointer:
     if alignment.bit_count() != 1:
-        raise UndefinedBehavior("invalid-allocation", f"{alignment} is not a valid alignment")
+        raise UndefinedBehavior(Kind.INVALID_ALLOCATION, f"{alignment} is not a valid alignment")
     number = machine.library["allocations"] = machine.library.get("allocations", 0) + 1
-    created = machine.memory.allocate(kind, f"heap{number}", size, alignment)
+    created = machine.memory.allocate(kind, f"heap{number}", size, alignment, zeroed)
     created.allocated = machine.now
-    if not zeroed:
-        created.marks = bytearray(ALL_UNWRITTEN) * size
-    if size <= FIELDS_SIZE and alignment >= FIELDS_ALIGNMENT:
-        created.fields = [None] * size
     return Pointer(created)
 
 
-def _owned(machine: Machine, pointer: Pointer, kind: str) -> MemoryObject:
+def _owned(machine: Machine, pointer: Pointer, kind: ObjectKind) -> MemoryObject:
     """The object that may be released through this pointer."""
-    pointer = resolve(machine, pointer)
+    pointer = machine.memory.resolve(pointer)
     target, action = pointer.object, _RELEASED_BY[kind]
     if target.kind not in _RELEASED_BY or pointer.offset:
-        problem = "invalid-free", f"{show_pointer(pointer)}, which no allocator returned"
+        problem = Kind.INVALID_FREE, f"{show_pointer(pointer)}, which no allocator returned"
     elif target.state == FREED:
-        problem = "double-free", f"{target.name}, which was already freed"
+        problem = Kind.DOUBLE_FREE, f"{target.name}, which was already freed"
     elif target.kind != kind:
-        problem = "mismatched-free", f"{target.name}, which needs {_RELEASED_BY[target.kind]}"
+        problem = Kind.MISMATCHED_FREE, f"{target.name}, which needs {_RELEASED_BY[target.kind]}"
     else:
         return target
     raise UndefinedBehavior(problem[0], f"{action} of {problem[1]}", notes=history(target))
 
 
-def release(machine: Machine, pointer: Pointer, kind: str, size: int | None = None) -> None:
+def release(machine: Machine, pointer: Pointer, kind: ObjectKind, size: int | None = None) -> None:
     if pointer.is_null:
         return
     target = _owned(machine, pointer, kind)
     if size not in (None, target.size):
         message = f"{_RELEASED_BY[kind]} of {size} bytes, but {target.name} has {target.size}"
-        raise UndefinedBehavior("mismatched-free", message, notes=history(target))
+        raise UndefinedBehavior(Kind.MISMATCHED_FREE, message, notes=history(target))
     machine.memory.free(target, machine.now)
 
 
-def reallocate(machine: Machine, pointer: Pointer, kind: str, size: int, alignment: int) -> Pointer:
+def reallocate(
+    machine: Machine, pointer: Pointer, kind: ObjectKind, size: int, alignment: int
+) -> Pointer:
     """The block always moves, so that a stale pointer is caught."""
     old = None if pointer.is_null else _owned(machine, pointer, kind)
     new = allocate(machine, kind, size, alignment)
@@ -71,45 +75,45 @@ def reallocate(machine: Machine, pointer: Pointer, kind: str, size: int, alignme
 
 @c_function("ptr malloc(size)")
 def malloc(machine: Machine, size: int) -> Pointer:
-    return allocate(machine, "malloc", size, _ALIGNMENT)
+    return allocate(machine, _MALLOC, size, _ALIGNMENT)
 
 
 @c_function("ptr calloc(size, size)")
 def calloc(machine: Machine, count: int, size: int) -> Pointer:
     if count * size >> machine.layout.pointer_bits():
         return NULL
-    return allocate(machine, "malloc", count * size, _ALIGNMENT, zeroed=True)
+    return allocate(machine, _MALLOC, count * size, _ALIGNMENT, zeroed=True)
 
 
 @c_function("ptr realloc(ptr, size)")
 @c_function("ptr reallocarray(ptr, size, size)")
 def realloc(machine: Machine, pointer: Pointer, size: int, count: int = 1) -> Pointer:
-    return reallocate(machine, pointer, "malloc", size * count, _ALIGNMENT)
+    return reallocate(machine, pointer, _MALLOC, size * count, _ALIGNMENT)
 
 
 @c_function("ptr aligned_alloc|memalign(size, size)")
 def aligned_alloc(machine: Machine, alignment: int, size: int) -> Pointer:
-    return allocate(machine, "malloc", size, alignment) if alignment.bit_count() == 1 else NULL
+    return allocate(machine, _MALLOC, size, alignment) if alignment.bit_count() == 1 else NULL
 
 
 @c_function("int posix_memalign(ptr, size, size)")
 def posix_memalign(machine: Machine, result: Pointer, alignment: int, size: int) -> int:
     if alignment.bit_count() != 1 or alignment < machine.layout.size(PTR):
         return _EINVAL
-    store(machine, result, PTR, allocate(machine, "malloc", size, alignment))
+    store(machine, result, PTR, allocate(machine, _MALLOC, size, alignment))
     return 0
 
 
 @c_function("void free(ptr)")
 def free(machine: Machine, pointer: Pointer) -> None:
-    release(machine, pointer, "malloc")
+    release(machine, pointer, _MALLOC)
 
 
 def _operator(symbol: str) -> Builder | None:
     found = _OPERATOR.fullmatch(symbol)
     if not found:
         return None
-    kind = "new[]" if (found[1] or found[2]).endswith("a") else "new"
+    kind = ObjectKind.NEW_ARRAY if (found[1] or found[2]).endswith("a") else ObjectKind.NEW
 
     def new(machine: Machine, size: int, alignment: int = _ALIGNMENT) -> Pointer:
         return allocate(machine, kind, size, alignment)

@@ -1,13 +1,13 @@
 """Ending the program, and what it may ask of a host that it never reaches."""
 
 from irdebug.interp import startup
-from irdebug.interp.access import store
+from irdebug.interp.checks.access import store
 from irdebug.interp.frames import CallBack
 from irdebug.interp.libc.calling import c_function, library_object
 from irdebug.interp.libc.strings import read_string
 from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Builder, Handler, Site, external, external_matcher
-from irdebug.interp.stops import Aborted, Exited, Unsupported
+from irdebug.interp.stops import Aborted, Exited, Kind, Unsupported
 from irdebug.interp.values import NULL, Pointer, Value
 from irdebug.ir.types import IntType
 
@@ -39,7 +39,7 @@ def atexit(machine: Machine, function: Pointer, *arguments: Pointer) -> int:
 @external("abort", "__stack_chk_fail", "_ZSt9terminatev", "__cxa_pure_virtual")
 def abort(site: Site) -> Handler:
     def run(machine: Machine, *_: Value) -> None:
-        raise Aborted("abort", f"the program called @{site.callee}")
+        raise Aborted(Kind.ABORT, f"the program called @{site.callee}")
 
     return run
 
@@ -47,7 +47,7 @@ def abort(site: Site) -> Handler:
 @c_function("void __assert_fail(ptr, ptr, int)")
 def assert_fail(machine: Machine, condition: Pointer, file: Pointer, line: int) -> None:
     text, name = (read_string(machine, s).decode(errors="replace") for s in (condition, file))
-    raise Aborted("assertion", f"the assertion '{text}' failed, at {name}:{line}")
+    raise Aborted(Kind.ASSERTION, f"the assertion '{text}' failed, at {name}:{line}")
 
 
 @c_function("ptr getenv(ptr)")

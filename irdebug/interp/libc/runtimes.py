@@ -3,12 +3,13 @@
 import re
 
 from irdebug.demangle import demangle
-from irdebug.interp.access import load, store
+from irdebug.interp.checks.access import load, store
 from irdebug.interp.libc import heap
 from irdebug.interp.libc.calling import bind, c_function
 from irdebug.interp.machine import Machine
+from irdebug.interp.memory.objects import ObjectKind
 from irdebug.interp.registry import Builder, Handler, Site, external_matcher
-from irdebug.interp.stops import Aborted, Unsupported
+from irdebug.interp.stops import Aborted, Kind, Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value
 from irdebug.ir.types import I8
@@ -23,7 +24,7 @@ _RUST_SYMBOL = re.compile(r"_R|_ZN.*17h[0-9a-f]{16}E")
 
 @c_function("int __cxa_guard_acquire(ptr)")
 def guard_acquire(machine: Machine, guard: Pointer) -> int:
-    return int(not defined(machine, load(machine, guard, I8), "the guard", "poison-argument"))
+    return int(not defined(machine, load(machine, guard, I8), "the guard", Kind.POISON_ARGUMENT))
 
 
 @c_function("void __cxa_guard_release(ptr)")
@@ -43,13 +44,15 @@ def _throw(site: Site) -> Handler:
 
 def _rust_allocator(site: Site, name: str) -> Handler:
     def allocate(machine: Machine, size: int, alignment: int) -> Pointer:
-        return heap.allocate(machine, "rust", size, alignment, zeroed=name == "alloc_zeroed")
+        return heap.allocate(
+            machine, ObjectKind.RUST, size, alignment, zeroed=name == "alloc_zeroed"
+        )
 
     def release(machine: Machine, pointer: Pointer, size: int) -> None:
-        heap.release(machine, pointer, "rust", size)
+        heap.release(machine, pointer, ObjectKind.RUST, size)
 
     def resize(machine: Machine, pointer: Pointer, _old: int, alignment: int, size: int) -> Pointer:
-        return heap.reallocate(machine, pointer, "rust", size, alignment)
+        return heap.reallocate(machine, pointer, ObjectKind.RUST, size, alignment)
 
     if name == "dealloc":
         return bind(site, "void", ["ptr", "size"], release)
@@ -69,14 +72,14 @@ def _rust_library(site: Site) -> Handler:
         raise Unsupported(name)
 
     def panic(machine: Machine, *_: Value) -> None:
-        raise Aborted("panic", f"the program panicked in {name}")
+        raise Aborted(Kind.PANIC, f"the program panicked in {name}")
 
     return panic
 
 
 def _failed_check(site: Site) -> Handler:
     def run(machine: Machine, *_: Value) -> None:
-        raise Aborted("assertion", "an assertion of the C++ library failed")
+        raise Aborted(Kind.ASSERTION, "an assertion of the C++ library failed")
 
     return run
 

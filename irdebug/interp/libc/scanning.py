@@ -2,12 +2,12 @@
 
 import re
 
-from irdebug.interp.access import store
-from irdebug.interp.arithmetic import exact
+from irdebug.interp.checks.access import store
 from irdebug.interp.libc.formatting import LENGTH, Arguments, integer_type, long_double
 from irdebug.interp.libc.strings import write_block
 from irdebug.interp.machine import Machine
-from irdebug.interp.stops import UndefinedBehavior, Unsupported
+from irdebug.interp.ops.arithmetic import exact
+from irdebug.interp.stops import Kind, UndefinedBehavior, Unsupported
 from irdebug.interp.values import Value, ones
 from irdebug.ir.types import DOUBLE, FLOAT, PTR, Type
 
@@ -105,7 +105,9 @@ def _convert(
             write_block(machine, take(PTR, written), field[0] + b"\0" * (letter != "c"))
         return field.end() if field else None
     else:
-        raise UndefinedBehavior("invalid-format", f"'{written}' is not a conversion that C defines")
+        raise UndefinedBehavior(
+            Kind.INVALID_FORMAT, f"'{written}' is not a conversion that C defines"
+        )
     if read:
         _assign(machine, found, take, type_, read[0])
     return read[1] if read else None

@@ -6,15 +6,15 @@ All progress is in the arguments of each continuation, so that going back in tim
 from dataclasses import dataclass
 from typing import Any
 
-from irdebug.interp.access import checked
-from irdebug.interp.contents import copy_bytes
+from irdebug.interp.checks.access import checked
 from irdebug.interp.frames import CallBack
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.string_h import strcasecmp, strcmp
 from irdebug.interp.machine import Machine
-from irdebug.interp.objects import MemoryObject
+from irdebug.interp.memory.contents import copy_bytes
+from irdebug.interp.memory.objects import MemoryObject, ObjectKind
 from irdebug.interp.stack import function_at
-from irdebug.interp.stops import UndefinedBehavior
+from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import NULL, Pointer, Value, ones, signed
 
@@ -23,9 +23,9 @@ _LIBRARY_COMPARISONS = {"strcmp": strcmp, "strcoll": strcmp, "strcasecmp": strca
 
 
 def _verdict(machine: Machine, result: Value) -> int:
-    clean = defined(machine, result, "the result of the comparison", "poison-argument")
+    clean = defined(machine, result, "the result of the comparison", Kind.POISON_ARGUMENT)
     if type(clean) is not int:
-        raise UndefinedBehavior("mismatched-call", "the comparison does not return an int")
+        raise UndefinedBehavior(Kind.MISMATCHED_CALL, "the comparison does not return an int")
     return signed(clean & ones(32), 32)
 
 
@@ -81,7 +81,7 @@ class _Pass:
     def rearrange(self, machine: Machine) -> None:
         total = len(self.order) * self.size
         base = checked(machine, self.base, total, write=True)
-        spare = Pointer(MemoryObject(-1, "none", "qsort's copy", 0, total))
+        spare = Pointer(MemoryObject(-1, ObjectKind.NONE, "qsort's copy", 0, total))
         copy_bytes(machine, spare, base, total)
         for place, index in enumerate(self.order):
             copy_bytes(machine, base + place * self.size, spare + index * self.size, self.size)

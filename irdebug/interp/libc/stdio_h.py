@@ -1,17 +1,18 @@
 """stdio.h on the three standard streams. There are no other files."""
 
-from irdebug.interp.access import load, store
-from irdebug.interp.externals import STREAMS
+from irdebug.interp.checks.access import load, store
 from irdebug.interp.libc import heap
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.formatting import Arguments, formatted, from_va_list, listed
 from irdebug.interp.libc.scanning import scan
 from irdebug.interp.libc.strings import read_block, read_string, write_block, write_string
 from irdebug.interp.machine import Machine
-from irdebug.interp.stops import LimitReached, UndefinedBehavior, Unsupported
+from irdebug.interp.memory.objects import ObjectKind
+from irdebug.interp.program import STREAMS
+from irdebug.interp.stops import Kind, LimitReached, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import NULL, Pointer, Value
-from irdebug.interp.wording import show_pointer
+from irdebug.interp.values.wording import show_pointer
 from irdebug.ir.types import PTR, IntType, Type
 
 EOF = -1
@@ -26,8 +27,8 @@ def _arguments(machine: Machine, given: Given) -> Arguments:
 def _stream_name(stream: Pointer | None, default: str) -> str:
     if stream is None:
         return default
-    if stream.object.kind != "stream":
-        raise UndefinedBehavior("invalid-stream", f"{show_pointer(stream)} is not a stream")
+    if stream.object.kind != ObjectKind.STREAM:
+        raise UndefinedBehavior(Kind.INVALID_STREAM, f"{show_pointer(stream)} is not a stream")
     return stream.object.name
 
 
@@ -39,7 +40,7 @@ def emit(machine: Machine, data: bytes, stream: Pointer | None = None) -> int:
 def emit_to(machine: Machine, name: str, data: bytes) -> int:
     output = machine.output if name == "stdout" else machine.error_output
     if len(output) + len(data) > MAX_OUTPUT:
-        raise LimitReached("max-output", f"the limit of {MAX_OUTPUT:,} bytes of output")
+        raise LimitReached(Kind.MAX_OUTPUT, f"the limit of {MAX_OUTPUT:,} bytes of output")
     output += data
     return len(data)
 
@@ -179,7 +180,7 @@ def fgets(machine: Machine, to: Pointer, size: int, stream: Pointer) -> Pointer:
 def getline(machine: Machine, buffer: Pointer, capacity: Pointer, stream: Pointer) -> int:
     if not (line := _consume(machine, stream, 1 << 62, line=True)):
         return EOF
-    old = defined(machine, load(machine, buffer, PTR), "the buffer", "poison-pointer")
+    old = defined(machine, load(machine, buffer, PTR), "the buffer", Kind.POISON_POINTER)
     if old.object.size <= len(line):
         old = heap.realloc(machine, old, len(line) + 1)
         store(machine, buffer, PTR, old)

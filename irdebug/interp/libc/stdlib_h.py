@@ -2,19 +2,18 @@
 
 import re
 
-from irdebug.interp import floats
-from irdebug.interp.access import store
-from irdebug.interp.arithmetic import integer_range, lane_type
+from irdebug.interp.checks.access import store
 from irdebug.interp.libc.calling import bind, c_function, check_types
 from irdebug.interp.libc.errors import EINVAL, ERANGE, set_errno
 from irdebug.interp.libc.scanning import scan_integer, scan_real
 from irdebug.interp.libc.strings import read_string
 from irdebug.interp.machine import Machine
+from irdebug.interp.ops.arithmetic import integer_range, lane_type
 from irdebug.interp.registry import Handler, Site, borrowed, external
-from irdebug.interp.shapes import member_types
-from irdebug.interp.stops import Unsupported
+from irdebug.interp.stops import Kind, Unsupported
 from irdebug.interp.taint import defined
-from irdebug.interp.values import NULL, Pointer, Value, ones, signed
+from irdebug.interp.values import NULL, Pointer, Value, floats, ones, signed
+from irdebug.interp.values.shapes import member_types
 from irdebug.ir.types import I1, PTR, IntType
 
 _TO_INTEGER = "strtol strtoll strtoul strtoull strtoimax strtoumax".split()
@@ -85,7 +84,7 @@ def div(site: Site) -> Handler:
     parts = [borrowed(site, name, types[0], *types) for name in ("sdiv", "srem")]
 
     def run(machine: Machine, *operands: Value) -> Value:
-        clean = defined(machine, operands, f"an argument of @{site.callee}", "poison-argument")
+        clean = defined(machine, operands, f"an argument of @{site.callee}", Kind.POISON_ARGUMENT)
         pair = tuple([part(machine, *clean) for part in parts])
         low, high = pair if layout.byte_order == "little" else pair[::-1]
         return high << bits | low if packed else pair

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from irdebug.interp import blocks, contents
-from irdebug.interp.access import checked, load, store
+from irdebug.interp.checks import blocks
+from irdebug.interp.checks.access import checked, load, store
 from irdebug.interp.libc import heap
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.strings import read_block, read_string, write_block, write_string
 from irdebug.interp.machine import Machine
-from irdebug.interp.objects import LIVE
+from irdebug.interp.memory.objects import LIVE
+from irdebug.interp.stops import Kind
 from irdebug.interp.taint import defined
 from irdebug.interp.values import NULL, Pointer
 from irdebug.ir.types import I8, PTR
@@ -57,11 +58,11 @@ def memcmp(machine: Machine, left: Pointer, right: Pointer, size: int) -> int:
         return 0
     starts = [checked(machine, side, size, write=False) for side in (left, right)]
     what = "a compared byte"
-    if all(p.object.state == LIVE and contents.is_plain(p.object, p.offset, size) for p in starts):
+    if all(p.object.state == LIVE and p.object.is_plain(p.offset, size) for p in starts):
         return _difference(*[read_block(machine, start, size, what) for start in starts])
     for index in range(size):  # what lies past the first difference does not matter
         pair = tuple([load(machine, start + index, I8) for start in starts])
-        a, b = defined(machine, pair, what, "poison-argument")
+        a, b = defined(machine, pair, what, Kind.POISON_ARGUMENT)
         if a != b:
             return int(a - b)
     return 0
@@ -92,8 +93,8 @@ def strcmp(machine: Machine, left: Pointer, right: Pointer) -> int:
 def _holds_string(start: Pointer, limit: int) -> bool:
     """Whether all of it, up to its end or the limit, is there to be read."""
     source, offset = start.object, start.offset
-    end = source.data.find(0, offset, min(offset + limit, source.size)) + 1 or offset + limit
-    return 0 <= offset <= end <= source.size and contents.is_plain(source, offset, end - offset)
+    end = source.find_byte(0, offset, min(offset + limit, source.size)) + 1 or offset + limit
+    return 0 <= offset <= end <= source.size and source.is_plain(offset, end - offset)
 
 
 @c_function("int strncmp(ptr, ptr, size)")
@@ -218,7 +219,9 @@ def strtok(machine: Machine, text: Pointer, separators: Pointer) -> Pointer:
 @c_function("ptr strtok_r(ptr, ptr, ptr)")
 def strtok_r(machine: Machine, text: Pointer, separators: Pointer, saved: Pointer) -> Pointer:
     if text.is_null:
-        text = defined(machine, load(machine, saved, PTR), "the saved position", "poison-pointer")
+        text = defined(
+            machine, load(machine, saved, PTR), "the saved position", Kind.POISON_POINTER
+        )
     token, rest = _token(machine, text, separators)
     store(machine, saved, PTR, rest)
     return token
@@ -227,7 +230,7 @@ def strtok_r(machine: Machine, text: Pointer, separators: Pointer, saved: Pointe
 @c_function("ptr strsep(ptr, ptr)")
 def strsep(machine: Machine, saved: Pointer, separators: Pointer) -> Pointer:
     text: Pointer = defined(
-        machine, load(machine, saved, PTR), "the saved position", "poison-pointer"
+        machine, load(machine, saved, PTR), "the saved position", Kind.POISON_POINTER
     )
     if not text.is_null:
         end = strpbrk(machine, text, separators)

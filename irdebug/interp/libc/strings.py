@@ -1,13 +1,13 @@
 """Reading and writing C strings and blocks of bytes in the program's memory."""
 
-from irdebug.interp import contents
-from irdebug.interp.access import checked, history, load
+from irdebug.interp.checks.access import checked, history, load
 from irdebug.interp.machine import Machine
-from irdebug.interp.objects import LIVE, UNWRITTEN
-from irdebug.interp.stops import UndefinedBehavior
+from irdebug.interp.memory import contents
+from irdebug.interp.memory.objects import LIVE
+from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer
-from irdebug.interp.wording import cell_name
+from irdebug.interp.values.wording import cell_name
 from irdebug.ir.types import I8
 
 
@@ -18,12 +18,12 @@ def read_string(machine: Machine, address: Pointer, limit: int = -1, end: int = 
     start = checked(machine, address, 1, write=False)
     source, offset = start.object, start.offset
     stop = min(source.size, offset + limit) if limit > 0 else source.size
-    found = source.data.find(end, offset, stop)
+    found = source.find_byte(end, offset, stop)
     size = (found + 1 if found >= 0 else stop) - offset
-    if source.state == LIVE and contents.is_plain(source, offset, size):
+    if source.state == LIVE and source.is_plain(offset, size):
         # With no end in sight, the read goes one byte too far, and is reported so.
         checked(machine, start, size + (found < 0 and size != limit), write=False)
-        return bytes(source.data[offset : offset + size - (found >= 0)])
+        return bytes(source.read_bytes(offset, size - (found >= 0)))
     text = bytearray()
     while len(text) != limit and (byte := _read_byte(machine, start + len(text))) != end:
         text.append(byte)
@@ -33,12 +33,12 @@ def read_string(machine: Machine, address: Pointer, limit: int = -1, end: int = 
 def _read_byte(machine: Machine, address: Pointer) -> int:
     source, offset = checked(machine, address, 1, write=False).object, address.offset
     cell = cell_name(machine.layout, source, offset)
-    if source.state == LIVE and source.marks and source.marks[offset] == UNWRITTEN:
+    if source.state == LIVE and source.is_unwritten(offset):
         origin = contents.unwritten_origin(machine, source, offset)
         message = f"a string runs into {cell}, which was never written"
-        raise UndefinedBehavior("unwritten-string", message, origin, history(source))
+        raise UndefinedBehavior(Kind.UNWRITTEN_STRING, message, origin, history(source))
     return int(
-        defined(machine, load(machine, address, I8), f"{cell}, in a string,", "poison-argument")
+        defined(machine, load(machine, address, I8), f"{cell}, in a string,", Kind.POISON_ARGUMENT)
     )
 
 
@@ -46,16 +46,16 @@ def read_block(machine: Machine, address: Pointer, size: int, what: str) -> byte
     if not size:
         return b""
     start = checked(machine, address, size, write=False)
-    if start.object.state == LIVE and contents.is_plain(start.object, start.offset, size):
-        return bytes(start.object.data[start.offset : start.offset + size])
+    if start.object.state == LIVE and start.object.is_plain(start.offset, size):
+        return bytes(start.object.read_bytes(start.offset, size))
     loaded = (load(machine, start + index, I8) for index in range(size))
-    return bytes(defined(machine, byte, what, "poison-argument") for byte in loaded)
+    return bytes(defined(machine, byte, what, Kind.POISON_ARGUMENT) for byte in loaded)
 
 
 def write_block(machine: Machine, address: Pointer, data: bytes) -> None:
     if data:
         start = checked(machine, address, len(data), write=True)
-        contents.write_bytes(start.object, start.offset, data)
+        start.object.write_bytes(start.offset, data)
 
 
 def write_string(machine: Machine, address: Pointer, text: bytes) -> None:

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from irdebug.interp.access import resolve
-from irdebug.interp.lanes import lanewise
-from irdebug.interp.objects import WILDCARD, MemoryObject
-from irdebug.interp.program import Program
+from irdebug.interp.memory.objects import WILDCARD, MemoryObject, ObjectKind
+from irdebug.interp.ops.lanes import lanewise
+from irdebug.interp.program import LoadedProgram
 from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.stops import MakesPoison
 from irdebug.interp.values import Pointer, ones, signed
-from irdebug.interp.wording import show_number
+from irdebug.interp.values.wording import show_number
 from irdebug.ir import operands as op
 from irdebug.ir.layout import DataLayout
 from irdebug.ir.model import Instruction
@@ -60,7 +59,7 @@ def getelementptr(site: Site) -> Handler:
         ]
         if site.flags and any(indices):
             if inbounds:
-                base = resolve(machine, base, pointer_bits)
+                base = machine.memory.resolve(base, pointer_bits)
                 _check_in_bounds(site.program, base, offsets)
             if not (
                 bounds_suffice and base.object.id >= 0 and 0 <= min(offsets) <= max(offsets) <= mask
@@ -76,12 +75,12 @@ def getelementptr(site: Site) -> Handler:
     return lanewise(site, kernel, drawn_bits)
 
 
-def _is_only_declared(program: Program, target: MemoryObject) -> bool:
+def _is_only_declared(program: LoadedProgram, target: MemoryObject) -> bool:
     variable = program.module.globals.get(target.name[1:])
-    return bool(target.kind == "global" and variable and not variable.initializer)
+    return bool(target.kind == ObjectKind.GLOBAL and variable and not variable.initializer)
 
 
-def _check_in_bounds(program: Program, base: Pointer, offsets: list[int]) -> None:
+def _check_in_bounds(program: LoadedProgram, base: Pointer, offsets: list[int]) -> None:
     target, at = base.object, base.offset
     if target is WILDCARD:
         return  # an object that irdebug does not know of may be there; an access still faults

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from irdebug.interp.access import checked
-from irdebug.interp.lanes import lanewise
+from irdebug.interp.checks.access import checked
 from irdebug.interp.machine import Machine
+from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.registry import Handler, Site, borrowed, instruction
-from irdebug.interp.stops import Unsupported
+from irdebug.interp.stops import Kind, Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Value, ones
 from irdebug.ir.types import I1
@@ -28,7 +28,7 @@ _OWN: dict[str, Callable[[int, int], int]] = {
 
 @instruction("fence")
 def fence(site: Site) -> Handler:
-    return lambda machine: None
+    return lambda machine: machine.fence(site.flags)
 
 
 def _combination(site: Site) -> Handler:
@@ -67,7 +67,7 @@ def cmpxchg(site: Site) -> Handler:
         pointer = checked(machine, address, size, site.instruction.align, write=True)
         old = read(machine, pointer.object, pointer.offset)
         same = equal(machine, old, expected)
-        if defined(machine, same, "the comparison of cmpxchg", "branch-on-poison"):
+        if defined(machine, same, "the comparison of cmpxchg", Kind.BRANCH_ON_POISON):
             write(machine, pointer.object, pointer.offset, new)
         return (old, same)
 

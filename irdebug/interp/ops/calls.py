@@ -5,17 +5,23 @@ from dataclasses import replace
 from functools import cache
 
 from irdebug.interp import stack
-from irdebug.interp.access import checked
-from irdebug.interp.contents import copy_bytes
+from irdebug.interp.checks.access import checked
+from irdebug.interp.checks.promises import (
+    Check,
+    attribute_check,
+    fast_math_check,
+    in_turn,
+    metadata_check,
+)
 from irdebug.interp.frames import SWITCHED, CallBack, Frame, VariadicArgument
 from irdebug.interp.machine import Machine
+from irdebug.interp.memory.contents import copy_bytes
 from irdebug.interp.ops.control import edges
-from irdebug.interp.promises import Check, attribute_check, fast_math_check, in_turn, metadata_check
+from irdebug.interp.ops.varargs import next_argument
 from irdebug.interp.registry import Handler, Site, find_external, instruction
-from irdebug.interp.stops import UndefinedBehavior, Unsupported
+from irdebug.interp.stops import Kind, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import passed_on
 from irdebug.interp.values import Pointer, Value, worst_taint
-from irdebug.interp.varargs import next_argument
 from irdebug.ir.model import NO_ATTRIBUTES, Attributes, Parameter, Signature
 from irdebug.ir.module import Function
 from irdebug.ir.operands import GlobalRef
@@ -52,7 +58,7 @@ class CallSite:
         if type(result) is CallBack:
             return stack.call_back(machine, result)
         if "noreturn" in self.signature.attributes:
-            raise UndefinedBehavior("noreturn", "a call that is marked noreturn returned")
+            raise UndefinedBehavior(Kind.NORETURN, "a call that is marked noreturn returned")
         frame = machine.frames[-1]
         machine.define(frame, self._check_result(machine, result) if self._check_result else result)
         if self._normal_edge:
@@ -135,7 +141,7 @@ def check_match(call: Signature, function: Function) -> None:
     ):
         problem = "and this call disagree on a byval parameter"
     if problem:
-        raise UndefinedBehavior("mismatched-call", f"@{function.name} {problem}")
+        raise UndefinedBehavior(Kind.MISMATCHED_CALL, f"@{function.name} {problem}")
 
 
 def _by_value_differs(here: Attributes, there: Attributes) -> bool:
@@ -168,7 +174,7 @@ def ret(site: Site) -> Handler:
 
     def run(machine: Machine, value: Value = None) -> None:
         if "noreturn" in signature.attributes:
-            raise UndefinedBehavior("noreturn", f"@{function.name} is noreturn, but returns")
+            raise UndefinedBehavior(Kind.NORETURN, f"@{function.name} is noreturn, but returns")
         value = check(machine, value) if check else value
         return_to_caller(machine, stack.leave(machine), value)
 

@@ -1,14 +1,14 @@
 """Casts between integers and pointers, and `bitcast`."""
 
-from irdebug.interp.bits import from_raw, scalar_from_bits, to_raw
-from irdebug.interp.lanes import lanewise
 from irdebug.interp.machine import Machine
+from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.registry import Handler, Site, instruction
-from irdebug.interp.shapes import check_holdable
 from irdebug.interp.stops import MakesPoison
 from irdebug.interp.taint import passed_on
 from irdebug.interp.values import Pointer, Value, ones, plain, scalars, signed
-from irdebug.interp.wording import show_number
+from irdebug.interp.values.bits import from_raw, scalar_from_bits, to_raw
+from irdebug.interp.values.shapes import check_holdable
+from irdebug.interp.values.wording import show_number
 from irdebug.ir.types import PointerType
 
 
@@ -83,8 +83,11 @@ def inttoptr(site: Site) -> Handler:
 
 @instruction("addrspacecast")
 def addrspacecast(site: Site) -> Handler:
-    # A narrower address space shows the low bits of the same address.
-    return lanewise(site, lambda pointer: pointer, lambda _, drawn: drawn[0])
+    source, result = site.operand_type().scalar, site.type.scalar
+    assert isinstance(source, PointerType) and isinstance(result, PointerType)
+    return lanewise(
+        site, site.program.machine.pointer_cast(source, result), lambda _, drawn: drawn[0]
+    )
 
 
 @instruction("bitcast")

@@ -1,14 +1,14 @@
 """Instructions that choose a value: `phi`, `select` and `freeze`."""
 
-from irdebug.interp.bits import scalar_bits, scalar_from_bits
+from irdebug.interp.checks.promises import fast_math_check
 from irdebug.interp.constants import Fresh, evaluate
-from irdebug.interp.lanes import over_lanes
 from irdebug.interp.machine import Machine
-from irdebug.interp.promises import fast_math_check
+from irdebug.interp.ops.lanes import over_lanes
 from irdebug.interp.registry import Handler, Site, instruction
-from irdebug.interp.shapes import map_typed, member_types
 from irdebug.interp.taint import draw_bits, link, passed_on
 from irdebug.interp.values import Drawn, Poison, Value, drawn_mask, map_scalars, ones, plain
+from irdebug.interp.values.bits import scalar_bits, scalar_from_bits
+from irdebug.interp.values.shapes import map_typed, member_types
 from irdebug.ir.types import Type, VectorType
 
 

@@ -1,13 +1,12 @@
 """Branches, and instructions that end a block without one."""
 
-from irdebug.interp.access import resolve
 from irdebug.interp.code import Edge
 from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site, instruction
-from irdebug.interp.stops import UndefinedBehavior
+from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Drawn, Value
-from irdebug.interp.wording import show_pointer
+from irdebug.interp.values.wording import show_pointer
 from irdebug.ir.operands import Bits
 
 
@@ -23,7 +22,7 @@ def br(site: Site) -> Handler:
 
     def run(machine: Machine, condition: Value = 1) -> None:
         if type(condition) is not int:
-            condition = defined(machine, condition, "the branch condition", "branch-on-poison")
+            condition = defined(machine, condition, "the branch condition", Kind.BRANCH_ON_POISON)
         machine.frames[-1].follow(targets[0] if condition else targets[1])
 
     return run
@@ -38,7 +37,7 @@ def switch(site: Site) -> Handler:
     def run(machine: Machine, value: Value, *_cases: Value) -> None:
         if type(value) is Drawn and all((value.value ^ case) & ~value.mask for case in cases):
             value = value.value  # no draw could match a case
-        value = defined(machine, value, "the switch value", "branch-on-poison")
+        value = defined(machine, value, "the switch value", Kind.BRANCH_ON_POISON)
         machine.frames[-1].follow(cases.get(value, default))
 
     return run
@@ -52,11 +51,13 @@ def indirectbr(site: Site) -> Handler:
     }
 
     def run(machine: Machine, value: Value) -> None:
-        pointer = resolve(machine, defined(machine, value, "the jump address", "branch-on-poison"))
+        pointer = machine.memory.resolve(
+            defined(machine, value, "the jump address", Kind.BRANCH_ON_POISON)
+        )
         block = site.program.blocks.get(pointer.object)
         if block not in targets or pointer.offset:
             message = f"{show_pointer(pointer)} is not one of the blocks that indirectbr lists"
-            raise UndefinedBehavior("invalid-branch", message)
+            raise UndefinedBehavior(Kind.INVALID_BRANCH, message)
         machine.frames[-1].follow(targets[block])
 
     return run
@@ -65,6 +66,6 @@ def indirectbr(site: Site) -> Handler:
 @instruction("unreachable")
 def unreachable(site: Site) -> Handler:
     def run(machine: Machine) -> None:
-        raise UndefinedBehavior("unreachable", "execution reached unreachable")
+        raise UndefinedBehavior(Kind.UNREACHABLE, "execution reached unreachable")
 
     return run

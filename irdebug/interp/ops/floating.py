@@ -2,13 +2,13 @@
 
 import math
 
-from irdebug.interp import arithmetic, floats
-from irdebug.interp.arithmetic import exact, floating, lane_type
-from irdebug.interp.lanes import lanewise
+from irdebug.interp.ops import arithmetic
+from irdebug.interp.ops.arithmetic import exact, floating, lane_type
+from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.stops import MakesPoison
-from irdebug.interp.values import Value, signed
-from irdebug.interp.wording import show_number
+from irdebug.interp.values import Value, floats, signed
+from irdebug.interp.values.wording import show_number
 
 _OPERATIONS = {"fadd": "add", "fsub": "sub", "fmul": "mul", "fdiv": "div", "frem": "fmod"}
 # The outcomes for which each predicate holds. "?" is unordered.

@@ -3,14 +3,14 @@
 import operator
 from collections.abc import Callable
 
-from irdebug.interp import masks
-from irdebug.interp.lanes import Kernel, lanewise, on_scalars, over_lanes
 from irdebug.interp.machine import Machine
+from irdebug.interp.ops import masks
+from irdebug.interp.ops.lanes import Kernel, lanewise, on_scalars, over_lanes
 from irdebug.interp.registry import Handler, Site, instruction
-from irdebug.interp.stops import MakesPoison, UndefinedBehavior
+from irdebug.interp.stops import Kind, MakesPoison, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Drawn, Poison, Value, ones, signed
-from irdebug.interp.wording import show_number
+from irdebug.interp.values.wording import show_number
 from irdebug.ir.types import PointerType
 
 Binary = Callable[[int, int], int]
@@ -105,7 +105,7 @@ def division(site: Site) -> Handler:
             a, b = signed(a, bits), signed(b, bits)
             if b == -1 and a == -1 << bits - 1:
                 message = f"{show_number(a)} / -1 does not fit i{bits}"
-                raise UndefinedBehavior("division-overflow", message)
+                raise UndefinedBehavior(Kind.DIVISION_OVERFLOW, message)
         quotient = abs(a) // abs(b) * (-1 if (a < 0) != (b < 0) else 1)
         if exact and quotient * b != a:
             raise MakesPoison(f"{_written(a, '/', b)} leaves a remainder: exact gives poison")
@@ -114,12 +114,12 @@ def division(site: Site) -> Handler:
     divide = on_scalars(bits, kernel, masks.UNSIGNED_DIVISION.get(opcode))
 
     def lane(machine: Machine, a: Value, b: Value) -> Value:
-        divisor = defined(machine, b, "the divisor", "division-by-poison")
+        divisor = defined(machine, b, "the divisor", Kind.DIVISION_BY_POISON)
         if not divisor:
             origin = b.origin if type(b) is Drawn else None
-            raise UndefinedBehavior("division-by-zero", f"{opcode} by zero", origin)
+            raise UndefinedBehavior(Kind.DIVISION_BY_ZERO, f"{opcode} by zero", origin)
         if type(a) is Poison and is_signed and divisor == ones(bits):
-            raise UndefinedBehavior("division-overflow", f"{opcode} of poison by -1", a.origin)
+            raise UndefinedBehavior(Kind.DIVISION_OVERFLOW, f"{opcode} of poison by -1", a.origin)
         return divide(machine, a, b)
 
     return over_lanes(site.type, lane)

@@ -3,15 +3,15 @@
 from functools import lru_cache
 
 from irdebug.interp import stack
-from irdebug.interp.access import checked
+from irdebug.interp.checks.access import checked
+from irdebug.interp.checks.promises import metadata_check
 from irdebug.interp.machine import Machine
-from irdebug.interp.objects import DORMANT
-from irdebug.interp.promises import metadata_check
+from irdebug.interp.memory.objects import DORMANT
 from irdebug.interp.registry import Handler, Site, instruction
-from irdebug.interp.stops import UndefinedBehavior
+from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value
-from irdebug.interp.wording import show_number
+from irdebug.interp.values.wording import show_number
 from irdebug.ir.module import Function
 from irdebug.ir.operands import GlobalRef, Local
 from irdebug.ir.types import ArrayType
@@ -38,11 +38,11 @@ def alloca(site: Site) -> Handler:
     dormant = here.name in with_lifetime_markers(site.program.module.functions[here.function])
 
     def run(machine: Machine, count: Value) -> Pointer:
-        count = defined(machine, count, "the size of an alloca", "invalid-allocation")
+        count = defined(machine, count, "the size of an alloca", Kind.INVALID_ALLOCATION)
         if count * stride >> index_bits:
             asked = f"{show_number(count)} elements of {stride} bytes"
             message = f"{asked} overflow a {index_bits}-bit size"
-            raise UndefinedBehavior("invalid-allocation", message)
+            raise UndefinedBehavior(Kind.INVALID_ALLOCATION, message)
         type_ = element if count == 1 else ArrayType(count, element)
         frame = machine.frames[-1]
         created = stack.allocate(machine, frame, here.name, count * stride, here.align, type_)

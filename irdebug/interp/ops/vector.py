@@ -4,7 +4,7 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.taint import link, new_poison, passed_on
 from irdebug.interp.values import Drawn, Poison, Value, ones, plain
-from irdebug.interp.wording import show_number
+from irdebug.interp.values.wording import show_number
 from irdebug.ir.types import Type
 
 

@@ -9,7 +9,6 @@ from functools import partial
 from time import perf_counter
 
 from irdebug.features.cfg.drawing import Counts
-from irdebug.gpu.launch import Launch
 from irdebug.interp.frames import Frame
 from irdebug.interp.machine import Machine
 from irdebug.interp.options import RunOptions
@@ -40,7 +39,7 @@ class Profile:
         mine = machine.options
         if options is mine or options == mine:
             return True
-        if not isinstance(machine, Launch) or replace(options, switches=mine.switches) != mine:
+        if replace(options, switches=mine.switches) != mine:
             return False
         if _up_to(options.switches, self.steps - 1) != _up_to(mine.switches, self.steps - 1):
             return False

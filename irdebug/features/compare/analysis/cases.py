@@ -7,10 +7,9 @@ from itertools import chain, islice, product
 from random import Random
 
 from irdebug.errors import InputError
-from irdebug.interp import floats
-from irdebug.interp.shapes import member_types
-from irdebug.interp.values import ones, signed
-from irdebug.interp.wording import show_float
+from irdebug.interp.values import floats, ones, signed
+from irdebug.interp.values.shapes import member_types
+from irdebug.interp.values.wording import show_float
 from irdebug.ir import operands as op
 from irdebug.ir import types as ty
 from irdebug.ir.model import Parameter

@@ -4,17 +4,25 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from irdebug.interp import floats
-from irdebug.interp.bits import scalar_bits
-from irdebug.interp.contents import pointers_overlapping
 from irdebug.interp.machine import Machine
-from irdebug.interp.objects import FREED, MemoryObject
+from irdebug.interp.memory.objects import FREED, MemoryObject, ObjectKind
+from irdebug.interp.memory.peek import peek
 from irdebug.interp.origins import Origin
-from irdebug.interp.peek import peek
 from irdebug.interp.reports import summary
-from irdebug.interp.shapes import MAX_SCALARS, member_offsets, member_types
-from irdebug.interp.values import Drawn, Pointer, Poison, Unwritten, Value, drawn_mask, plain
-from irdebug.interp.wording import cell_name, show
+from irdebug.interp.stops import Status
+from irdebug.interp.values import (
+    Drawn,
+    Pointer,
+    Poison,
+    Unwritten,
+    Value,
+    drawn_mask,
+    floats,
+    plain,
+)
+from irdebug.interp.values.bits import scalar_bits
+from irdebug.interp.values.shapes import MAX_SCALARS, member_offsets, member_types
+from irdebug.interp.values.wording import cell_name, show
 from irdebug.ir import types as ty
 
 _COPIES = ("freeze", "phi", "load", "store", "ret", "alloca")
@@ -35,7 +43,7 @@ def differences(a: Machine, b: Machine) -> Iterator[Difference]:
     assert first
     assert second
     assert a.entry
-    if second.status == "ub":
+    if second.status == Status.UB:
         yield Difference("ub", "B has undefined behaviour where A has none")
         return
     if (first.status, _returned(a)) != (second.status, _returned(b)):
@@ -61,7 +69,7 @@ def _returned(machine: Machine) -> bool:
     is_main = machine.entry.name == "main" and isinstance(
         machine.entry.signature.type.result, ty.IntType
     )
-    return machine.outcome.status == "ok" and not (is_main or machine.frames)
+    return machine.outcome.status == Status.OK and not (is_main or machine.frames)
 
 
 def _versus(what: str, first: object, second: object) -> str:
@@ -164,14 +172,16 @@ class _Walk:
     def _same_place(self, first: Pointer, second: Pointer) -> bool:
         """Addresses differ from run to run, so objects are paired up as they are met."""
         x, y = first.object, second.object
-        if x.state == FREED or x.kind in ("stack", "block"):
+        if x.state == FREED or x.kind in (ObjectKind.STACK, ObjectKind.BLOCK):
             return True  # it dangles, or means nothing outside its function
         if x.id < 0 or y.id < 0:
             return first.address() == second.address()
-        if x.kind == "function" or y.kind == "function":
+        if ObjectKind.FUNCTION in (x.kind, y.kind):
             return x.name == y.name or x.name not in self._b.program.objects
         if x.constant and x not in self._partners:  # equal constants may be merged
-            return y.data[second.offset :].startswith(x.data[first.offset :]) or bool(x.pointers)
+            wanted, found = x.read_bytes(0, x.size), y.read_bytes(0, y.size)
+            same = found[second.offset :].startswith(wanted[first.offset :])
+            return same or bool(x.pointers_overlapping(0, x.size))
         if x not in self._partners:
             if y.state == FREED or y in self._partners.values():
                 return False
@@ -187,7 +197,7 @@ class _Walk:
             if second.state == FREED or second.size < first.size:
                 state = "freed" if second.state == FREED else f"{second.size} bytes"
                 yield Difference("memory", _versus(first.name, f"{first.size} bytes", state))
-            elif first.data != second.data or any(any(o.marks or b"") for o in (first, second)):
+            elif not _plain_and_equal(first, second):
                 yield from self._contents(first, second)
 
     def _contents(self, first: MemoryObject, second: MemoryObject) -> Iterator[Difference]:
@@ -200,7 +210,7 @@ class _Walk:
     def _cells(self, source: MemoryObject) -> Iterator[tuple[int, ty.Type]]:
         """Each scalar by its declared type, unless pointers or taint overlay that type."""
         layout = self._a.layout
-        heads = {head for head, _ in pointers_overlapping(source, 0, source.size)}
+        heads = source.pointers_overlapping(0, source.size)
         width = layout.store_size(ty.PTR)
         declared = source.type if source.size <= MAX_SCALARS else None
         typed = dict(self._scalars(declared, 0)) if declared else {}
@@ -209,7 +219,7 @@ class _Walk:
             type_ = typed.get(offset, ty.I8)
             if offset in heads and offset + width <= source.size:
                 type_ = ty.PTR
-            elif not _uniform(source, offset, layout.store_size(type_)):
+            elif not source.is_uniform(offset, layout.store_size(type_)):
                 type_ = ty.I8
             yield offset, type_
             offset += max(layout.store_size(type_), 1)
@@ -222,5 +232,6 @@ class _Walk:
             yield start, type_
 
 
-def _uniform(source: MemoryObject, offset: int, size: int) -> bool:
-    return not source.marks or len(set(source.marks[offset : offset + size])) == 1
+def _plain_and_equal(first: MemoryObject, second: MemoryObject) -> bool:
+    equal = first.read_bytes(0, first.size) == second.read_bytes(0, second.size)
+    return equal and first.is_plain(0, first.size) and second.is_plain(0, second.size)

@@ -9,9 +9,8 @@ from itertools import groupby
 
 from irdebug.features.compare.analysis.differences import differences
 from irdebug.features.compare.analysis.trials import Runner, Side, finish, status
-from irdebug.interp import floats
 from irdebug.interp.machine import Machine
-from irdebug.interp.values import Value, plain, scalars
+from irdebug.interp.values import Value, floats, plain, scalars
 from irdebug.ir import operands as op
 from irdebug.ir.model import Instruction
 from irdebug.ir.module import Module
@@ -51,7 +50,7 @@ def freedoms(runner: Runner, side: Side, run: Machine) -> list[Freedom]:
         if instruction not in found and (freedom := _freedom(watched, instruction, value)):
             found[instruction] = freedom
 
-    watched.tracer = watch
+    watched.hooks.result.append(watch)
     finish(watched)
     return [*found.values(), *_addresses(runner, side, run)]
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from irdebug.debug import runs
+from irdebug.interp.checks.promises import as_promised
 from irdebug.interp.machine import Machine
 from irdebug.interp.options import RunOptions
-from irdebug.interp.promises import attribute_check
 from irdebug.interp.stops import Stop
 from irdebug.ir.module import Function, Module
 from irdebug.toolchain.process import check_cancelled
@@ -52,13 +52,10 @@ def _keep_promises(machine: Machine) -> None:
     frame = machine.frames[-1] if machine.frames and not machine.outcome else None
     if not frame or frame.code.function is not machine.entry:
         return
+    function, first = frame.code.function, frame.code.first_parameter
+    slots = slice(first, first + len(function.parameters))
     try:
-        for slot, parameter in enumerate(
-            frame.code.function.parameters, frame.code.first_parameter
-        ):
-            what = f"the argument {parameter.name}"
-            if check := attribute_check(machine.layout, parameter.type, parameter.attributes, what):
-                frame.registers[slot] = check(machine, frame.registers[slot])
+        frame.registers[slots] = as_promised(machine, function, frame.registers[slots])
     except Stop as reason:
         machine.end(reason)
 

@@ -8,11 +8,12 @@ from typing import Any
 
 from irdebug.debug import runs
 from irdebug.errors import InputError
-from irdebug.interp.draws import BOUNDARY_KINDS
 from irdebug.interp.export import export_buffers, export_result
 from irdebug.interp.machine import Machine
 from irdebug.interp.options import RunOptions
 from irdebug.interp.reports import export_report, summary
+from irdebug.interp.stops import Status
+from irdebug.interp.values.draws import BOUNDARY_KINDS
 from irdebug.ir.module import Module
 from irdebug.text import counted
 from irdebug.view.rows import Row, prose
@@ -64,7 +65,7 @@ def explore(
             machine.run(machine.steps + _SLICE)
             yield
         done += 1
-        longest = max(longest, machine.steps * (machine.outcome.status != "limit"))
+        longest = max(longest, machine.steps * (machine.outcome.status != Status.LIMIT))
         ending = Ending(summary(machine), _data(machine))
         endings.setdefault(_identity(ending.data), ending).seeds.append(seed)
         if not machine.draw_count:

@@ -5,17 +5,16 @@ import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from irdebug.interp import floats
-from irdebug.interp.lanes import Kernel, lanewise
-from irdebug.interp.promises import banned_by_flags
+from irdebug.interp.checks.promises import banned_by_flags
+from irdebug.interp.ops.lanes import Kernel, lanewise
 from irdebug.interp.registry import Handler, Site
 from irdebug.interp.stops import MakesPoison
-from irdebug.interp.values import Value, ones, signed
-from irdebug.interp.wording import show_float
+from irdebug.interp.values import Value, floats, ones, signed
+from irdebug.interp.values.wording import show_float
 from irdebug.ir.types import FloatType, Type
 
 if TYPE_CHECKING:
-    from irdebug.interp.exact import Format
+    from irdebug.interp.values.exact import Format
 
 # Rounding one of these to double and then to float is the same as rounding it once.
 _IN_DOUBLE: dict[str, Callable[..., float]] = {
@@ -30,7 +29,7 @@ _BEYOND_ANY_EXPONENT = 40_000
 
 
 def exact(type_: Type) -> "Format":
-    from irdebug.interp.exact import format_of
+    from irdebug.interp.values.exact import format_of
 
     return format_of(lane_type(type_))
 
@@ -88,7 +87,7 @@ def extremum(type_: Type, pick: Callable[..., Any], winning: tuple[str, ...]) ->
 
 def scaled(type_: Type, exponent_bits: int) -> Kernel:
     """ldexp."""
-    from irdebug.interp.exact import power_of_two
+    from irdebug.interp.values.exact import power_of_two
 
     wanted = exact(type_)
 

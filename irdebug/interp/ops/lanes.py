@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from itertools import repeat
-from typing import TYPE_CHECKING
 
+from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site
 from irdebug.interp.stops import MakesPoison, UndefinedBehavior
 from irdebug.interp.taint import link, new_poison
 from irdebug.interp.values import Drawn, Poison, Tainted, Value, drawn_mask, ones, plain
 from irdebug.ir.types import Type, VectorType
-
-if TYPE_CHECKING:
-    from irdebug.interp.machine import Machine
 
 # Clean scalars in, a clean scalar out. It may raise MakesPoison or UndefinedBehavior.
 Kernel = Callable[..., Value]
@@ -29,7 +26,7 @@ def over_lanes(type_: Type, scalar: Handler) -> Handler:
     if not isinstance(type_, VectorType):
         return scalar
 
-    def vector(machine: "Machine", *operands: Value) -> Value:
+    def vector(machine: Machine, *operands: Value) -> Value:
         columns = [o if type(o) is tuple else repeat(o) for o in operands]
         return tuple([scalar(machine, *lane) for lane in zip(*columns, strict=False)])
 
@@ -39,7 +36,7 @@ def over_lanes(type_: Type, scalar: Handler) -> Handler:
 def on_scalars(result_bits: int, kernel: Kernel, rule: MaskRule | None = None) -> Handler:
     everything = ones(result_bits)
 
-    def tainted(machine: "Machine", operands: tuple[Value, ...]) -> Value:
+    def tainted(machine: Machine, operands: tuple[Value, ...]) -> Value:
         for operand in operands:
             if type(operand) is Poison:
                 return Poison(link(machine, operand.origin, poison=True))
@@ -55,7 +52,7 @@ def on_scalars(result_bits: int, kernel: Kernel, rule: MaskRule | None = None) -
         mask = rule(values, list(map(drawn_mask, operands))) & everything if rule else everything
         return Drawn(result, mask, link(machine, cause, poison=False)) if mask else result
 
-    def scalar(machine: "Machine", *operands: Value) -> Value:
+    def scalar(machine: Machine, *operands: Value) -> Value:
         for operand in operands:
             if isinstance(operand, Tainted):
                 return tainted(machine, operands)

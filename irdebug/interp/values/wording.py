@@ -2,9 +2,8 @@
 
 import math
 
-from irdebug.interp import floats
-from irdebug.interp.objects import FREED, MemoryObject
-from irdebug.interp.values import Drawn, Pointer, Poison, Unwritten, Value, signed
+from irdebug.interp.memory.objects import FREED, MemoryObject
+from irdebug.interp.values import Drawn, Pointer, Poison, Unwritten, Value, floats, signed
 from irdebug.ir.layout import DataLayout
 from irdebug.ir.types import ArrayType, FloatType, IntType, StructType, Type, VectorType
 
@@ -36,7 +35,7 @@ def show_float(type_: FloatType, value: Value) -> str:
     if type_.name == "ppc_fp128":
         return f"{value:#x}"
     if floats.is_wide(type_):
-        from irdebug.interp.exact import format_of
+        from irdebug.interp.values.exact import format_of
 
         return format_of(type_).shortest(value)
     if type_.bits == 64 or not math.isfinite(value) or value == 0:

@@ -5,14 +5,20 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any
 
-from irdebug.interp.objects import FREED, MemoryObject, Moment
-from irdebug.interp.stops import LimitReached
+from irdebug.interp.memory.objects import FREED, STACK, WILDCARD, MemoryObject, Moment, ObjectKind
+from irdebug.interp.stops import Kind, LimitReached
+from irdebug.interp.values import Pointer
+from irdebug.ir.layout import DataLayout
 
 _base = attrgetter("base")
 _NO_BYTES = bytearray()
 _NO_ENTRIES: dict[int, Any] = {}
 _SAVED_OBJECT_BYTES = 1000
 _LISTED_OBJECT_BYTES = 50
+_CODE = {ObjectKind.FUNCTION, ObjectKind.BLOCK}
+_HEAP = {ObjectKind.MALLOC, ObjectKind.NEW, ObjectKind.NEW_ARRAY, ObjectKind.RUST}
+# The heap objects that get a cache of loaded values: see fast/storage/fields.py.
+_FIELDS_SIZE, FIELDS_ALIGNMENT = 128, 16
 
 
 def least_aligned(lowest: int, alignment: int) -> int:
@@ -43,7 +49,9 @@ class MemoryMark:
 
 
 class Memory:
-    def __init__(self, pointer_bits: int, limit: int) -> None:
+    def __init__(self, layout: DataLayout, limit: int) -> None:
+        pointer_bits, on_stack = map(layout.pointer_bits, (0, layout.alloca_address_space))
+        self.narrowest_pointer_bits = min(pointer_bits, on_stack)
         self.limit = limit
         # Stacks grow upwards from `stack_base`; all else lies below, and is never reused.
         self.stack_base = 0x7FFC_0000_0100 if pointer_bits > 47 else 3 << pointer_bits - 2
@@ -56,41 +64,50 @@ class Memory:
         self.epoch = 0
         self._newest: MemoryMark | None = None
 
-    def allocate(self, kind: str, name: str, size: int, alignment: int) -> MemoryObject:
-        """A zeroed object outside the stack."""
+    def allocate(
+        self, kind: ObjectKind, name: str, size: int, alignment: int, zeroed: bool = True
+    ) -> MemoryObject:
+        """An object outside the stack. Unless it is zeroed, it is unwritten."""
         base = least_aligned(self.next_address, alignment)
         self._check_room(name, size, base, self.stack_base)
         self.next_address = base + size + 1  # the gap keeps one-past-the-end out of the next
-        created = self.create(kind, name, base, size)
-        if kind not in ("function", "block"):
+        created = self.create(kind, name, base, size, zeroed)
+        if kind not in _CODE:
             self.listed[created.id] = created
+        if kind in _HEAP and size <= _FIELDS_SIZE and alignment >= FIELDS_ALIGNMENT:
+            created._fields = [None] * size
         return created
 
     def allocate_on_stack(self, name: str, size: int, alignment: int, top: int) -> MemoryObject:
         base = least_aligned(top, alignment)
         self._check_room(name, size, base, self.stack_end)
-        return self.create("stack", name, base, size)
+        return self.create(STACK, name, base, size, False)
 
     def _check_room(self, name: str, size: int, base: int, end: int) -> None:
         if self.limit and self.used + size > self.limit:
             needs = f"{name} needs {size:,} bytes, with {self.used:,} in use"
-            raise LimitReached("max-mem", f"{needs}; the limit is {self.limit:,} (--max-mem)")
+            raise LimitReached(Kind.MAX_MEM, f"{needs}; the limit is {self.limit:,} (--max-mem)")
         if base + size >= end:
-            raise LimitReached("max-mem", f"{name} ({size:,} bytes) does not fit the address space")
+            raise LimitReached(
+                Kind.MAX_MEM, f"{name} ({size:,} bytes) does not fit the address space"
+            )
 
-    def create(self, kind: str, name: str, base: int, size: int) -> MemoryObject:
-        created = MemoryObject(self.next_id, kind, name, base, size)
+    def create(
+        self, kind: ObjectKind, name: str, base: int, size: int, zeroed: bool
+    ) -> MemoryObject:
+        """An object at an address of the caller's choice."""
+        created = MemoryObject(self.next_id, kind, name, base, size, zeroed)
         created.epoch = self.epoch
         self.next_id += 1
         self.used += size
         return created
 
     def free(self, freed: MemoryObject, moment: Moment) -> None:
-        freed.fields = None
+        freed._fields = None
         self.touch(freed)
         freed.state, freed.ended = FREED, moment
-        freed.data, freed.marks = _NO_BYTES, None
-        freed.pointers = freed.taints = _NO_ENTRIES
+        freed._data, freed._marks = _NO_BYTES, None
+        freed._pointers = freed._taints = _NO_ENTRIES
         self.used -= freed.size
         self.listed.pop(freed.id, None)
         if freed.exposed:
@@ -111,16 +128,24 @@ class Memory:
         narrow = (o for o in self.exposed if o.base >> bits)
         return next((o for o in narrow if 0 <= address - o.base % (1 << bits) <= o.size), None)
 
+    def resolve(self, pointer: Pointer, bits: int = 0) -> Pointer:
+        """Give a pointer made from an integer the exposed object at its address, if any."""
+        if pointer.object is WILDCARD:
+            bits = bits or self.narrowest_pointer_bits
+            if found := self.exposed_at(pointer.offset, bits):
+                return Pointer(found, (pointer.offset - found.base) % (1 << bits))
+        return pointer
+
     # History
 
     def touch(self, target: MemoryObject) -> None:
         """Call before any change to an object."""
-        target.writable = None
-        if target.fields:
-            target.fields = [None] * target.size
+        target._writable = None
+        if target._fields:
+            target._fields = [None] * target.size
         if target.epoch != self.epoch and self._newest:
             target.epoch = self.epoch
-            self._newest.keep(target, target.save())
+            self._newest.keep(target, target._save())
 
     def mark(self) -> MemoryMark:
         counters = (self.next_id, self.next_address, self.used)
@@ -131,7 +156,7 @@ class Memory:
     def rewind(self, mark: MemoryMark) -> None:
         """Go back to the newest mark. To reach an older one, rewind to each between."""
         for changed, saved in mark.undo.items():
-            changed.restore(saved)
+            changed._restore(saved)
         mark.undo.clear()
         self.next_id, self.next_address, self.used = mark.counters
         self.listed, self.exposed = mark.listed.copy(), mark.exposed.copy()

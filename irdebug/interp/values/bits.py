@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from irdebug.interp import floats
-from irdebug.interp.objects import NOWHERE, WILDCARD
+from irdebug.interp.memory.objects import NOWHERE, WILDCARD
 from irdebug.interp.origins import Origin
-from irdebug.interp.values import Drawn, Pointer, Poison, Value, ones
+from irdebug.interp.values import Drawn, Pointer, Poison, Value, floats, ones
 from irdebug.ir.layout import DataLayout
 from irdebug.ir.types import FloatType, PointerType, Type, VectorType
 

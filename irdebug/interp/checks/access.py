@@ -1,39 +1,29 @@
 """Whether a pointer may be used to touch memory, and the UB when it may not."""
 
-from typing import TYPE_CHECKING, NamedTuple
-
-from irdebug.interp.objects import DORMANT, FREED, LIVE, WILDCARD, MemoryObject, Moment, quickly
-from irdebug.interp.stops import UndefinedBehavior
+from irdebug.interp.hooks import AccessHook
+from irdebug.interp.machine import Machine
+from irdebug.interp.memory.objects import (
+    DORMANT,
+    FREED,
+    LIVE,
+    STACK,
+    WILDCARD,
+    Access,
+    MemoryObject,
+    new_tuple,
+)
+from irdebug.interp.stops import Kind, Notes, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Tainted, Value
-from irdebug.interp.wording import cell_name, show_number
+from irdebug.interp.values.wording import cell_name, show_number
 from irdebug.ir.types import Type
 from irdebug.text import counted
 
-if TYPE_CHECKING:
-    from irdebug.interp.machine import Machine
-
-
-class Access(NamedTuple):
-    object: MemoryObject
-    offset: int
-    size: int
-    write: bool
-
-
-def resolve(machine: "Machine", pointer: Pointer, bits: int = 0) -> Pointer:
-    """Give a pointer that was made from an integer the exposed object at its address, if any."""
-    if pointer.object is WILDCARD:
-        bits = bits or machine.program.narrowest_pointer_bits
-        if found := machine.memory.exposed_at(pointer.offset, bits):
-            return Pointer(found, (pointer.offset - found.base) % (1 << bits))
-    return pointer
-
 
 def checked(
-    machine: "Machine", address: Value, size: int, alignment: int = 1, *, write: bool
+    machine: Machine, address: Value, size: int, alignment: int = 1, *, write: bool
 ) -> Pointer:
-    """The pointer, clean and in bounds of a usable object. Observers learn of the access.
+    """The pointer, clean and in bounds of a usable object. The hooks learn of the access.
 
     A read of an alloca outside its lifetime is let through: it gives poison.
     """
@@ -41,9 +31,18 @@ def checked(
     pointer: Pointer = address if fine else _examined(machine, address, size, alignment, write)
     if write:
         machine.memory.touch(pointer.object)
-    if write or machine.observers:
-        machine.accessed(quickly(Access, (pointer.object, pointer.offset, size, write)))
+        machine.wrote(new_tuple(Access, (pointer.object, pointer.offset, size)))
+    if hooks := machine.hooks.write if write else machine.hooks.read:
+        _tell(machine, hooks, pointer, size)
     return pointer
+
+
+def _tell(machine: Machine, hooks: list[AccessHook], pointer: Pointer, size: int) -> None:
+    target = pointer.object
+    if size and target.kind is not STACK and not target.constant:
+        instruction = machine.frames[-1].instruction
+        for hook in hooks:
+            hook(instruction, target, pointer.offset, size)
 
 
 def _plainly_fine(pointer: Pointer, size: int, alignment: int, write: bool) -> bool:
@@ -56,73 +55,77 @@ def _plainly_fine(pointer: Pointer, size: int, alignment: int, write: bool) -> b
     )
 
 
-def _examined(machine: "Machine", value: Value, size: int, alignment: int, write: bool) -> Pointer:
+def _examined(machine: Machine, value: Value, size: int, alignment: int, write: bool) -> Pointer:
     amount = f"{show_number(size)} bytes" if size >> 64 else counted(size, "byte")
     action = f"{'write' if write else 'read'} of {amount}"
-    pointer = resolve(
-        machine, defined(machine, value, f"the address of a {action}", "poison-pointer")
+    pointer = machine.memory.resolve(
+        defined(machine, value, f"the address of a {action}", Kind.POISON_POINTER)
     )
     if problem := access_problem(machine, pointer, size, alignment, write=write):
         kind, predicate = problem
-        if kind != "outside-lifetime" or write:
+        if kind != Kind.OUTSIDE_LIFETIME or write:
             origin = value.origin if isinstance(value, Tainted) else None
             raise UndefinedBehavior(kind, f"{action} {predicate}", origin, history(pointer.object))
     return pointer
 
 
 def access_problem(
-    machine: "Machine", pointer: Pointer, size: int, alignment: int = 1, *, write: bool = False
-) -> tuple[str, str] | None:
+    machine: Machine, pointer: Pointer, size: int, alignment: int = 1, *, write: bool = False
+) -> tuple[Kind, str] | None:
     """The kind of UB that an access would be, and words that complete "read of 4 bytes …"."""
     target, offset = pointer.object, pointer.offset
     if target.id < 0:
         return _problem_without_object(pointer)
-    if target.state == FREED and target.kind == "stack":
-        return "use-after-return", f"at {target.name}, whose stack space was released"
+    if target.state == FREED and target.kind is STACK:
+        return Kind.USE_AFTER_RETURN, f"at {target.name}, whose stack space was released"
     if target.state == FREED:
-        return "use-after-free", f"at {target.name}, which was freed"
+        return Kind.USE_AFTER_FREE, f"at {target.name}, which was freed"
     if not 0 <= offset <= target.size - size:
         cell, extent = cell_name(machine.layout, target, offset), counted(target.size, "byte")
-        return "out-of-bounds", f"at {cell} is outside {target.name}: offset {offset} of {extent}"
+        return (
+            Kind.OUT_OF_BOUNDS,
+            f"at {cell} is outside {target.name}: offset {offset} of {extent}",
+        )
     if (address := target.base + offset) % alignment:
         cell = cell_name(machine.layout, target, offset)
-        return "misaligned", f"claims align {alignment}, but {cell} has align {address & -address}"
+        return (
+            Kind.MISALIGNED,
+            f"claims align {alignment}, but {cell} has align {address & -address}",
+        )
     if write and target.constant:
-        return "write-to-constant", f"at {target.name}, which is constant"
+        return Kind.WRITE_TO_CONSTANT, f"at {target.name}, which is constant"
     if target.state == DORMANT:
-        return "outside-lifetime", f"at {target.name}, outside its lifetime"
+        return Kind.OUTSIDE_LIFETIME, f"at {target.name}, outside its lifetime"
     return None
 
 
-def _problem_without_object(pointer: Pointer) -> tuple[str, str]:
+def _problem_without_object(pointer: Pointer) -> tuple[Kind, str]:
     if pointer.is_null:
-        return "null-pointer", "through a null pointer"
+        return Kind.NULL_POINTER, "through a null pointer"
     if pointer.object is WILDCARD:
         why = "no live object that ptrtoint exposed is there"
-        return "invalid-pointer", f"at {pointer.address():#x}, made from an integer: {why}"
-    return "null-pointer", f"at offset {pointer.offset} from a null pointer"
+        return Kind.INVALID_POINTER, f"at {pointer.address():#x}, made from an integer: {why}"
+    return Kind.NULL_POINTER, f"at offset {pointer.offset} from a null pointer"
 
 
-def history(target: MemoryObject) -> tuple[tuple[str, Moment], ...]:
+def history(target: MemoryObject) -> Notes:
     """The notes that tell where an object began and ended."""
     notes = []
     if target.allocated.instruction:
         notes.append((f"{target.name} was allocated here", target.allocated))
     if target.ended and target.state != LIVE:
-        what = "its lifetime ended here" if target.kind == "stack" else "it was freed here"
+        what = "its lifetime ended here" if target.kind is STACK else "it was freed here"
         notes.append((what, target.ended))
     return tuple(notes)
 
 
-def load(machine: "Machine", address: Value, type_: Type, alignment: int = 1) -> Value:
+def load(machine: Machine, address: Value, type_: Type, alignment: int = 1) -> Value:
     size, read, _ = machine.program.codec(type_)
     pointer = checked(machine, address, size, alignment, write=False)
     return read(machine, pointer.object, pointer.offset)
 
 
-def store(
-    machine: "Machine", address: Value, type_: Type, value: Value, alignment: int = 1
-) -> None:
+def store(machine: Machine, address: Value, type_: Type, value: Value, alignment: int = 1) -> None:
     size, _, write = machine.program.codec(type_)
     pointer = checked(machine, address, size, alignment, write=True)
     write(machine, pointer.object, pointer.offset, value)

@@ -1,33 +1,30 @@
 """Loading and storing a value of a given type, at a place that has been checked."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cache, partial
+from typing import NamedTuple
 
-from irdebug.interp import contents
-from irdebug.interp.access import resolve
-from irdebug.interp.bits import from_raw, scalar_bits, scalar_from_bits, to_raw
-from irdebug.interp.objects import LIVE, UNWRITTEN, MemoryObject
-from irdebug.interp.shapes import check_holdable, member_offsets
+from irdebug.interp.memory import contents
+from irdebug.interp.memory.marks import UNWRITTEN, pointer_marks
+from irdebug.interp.memory.objects import LIVE, MemoryObject
+from irdebug.interp.state import RunState
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.taint import link
 from irdebug.interp.values import Drawn, Pointer, Tainted, Value, ones
+from irdebug.interp.values.bits import from_raw, scalar_bits, scalar_from_bits, to_raw
+from irdebug.interp.values.shapes import check_holdable, member_offsets
 from irdebug.ir.layout import DataLayout
 from irdebug.ir.types import FloatType, IntType, PointerType, StructType, Type, VectorType
-
-if TYPE_CHECKING:
-    from irdebug.interp.machine import Machine
-    from irdebug.interp.program import Program
 
 
 class Codec(NamedTuple):
     size: int
-    read: Callable[["Machine", MemoryObject, int], Value]
-    write: Callable[["Machine", MemoryObject, int, Value], None]
+    read: Callable[[RunState, MemoryObject, int], Value]
+    write: Callable[[RunState, MemoryObject, int, Value], None]
 
 
-def build_codec(program: "Program", type_: Type) -> Codec:
-    """Use `Program.codec`, which remembers the result."""
-    layout = program.layout
+def build_codec(layout: DataLayout, type_: Type) -> Codec:
+    """Use `LoadedProgram.codec`, which remembers the result."""
     if isinstance(type_, PointerType):
         return _pointer_codec(layout, type_)
     if isinstance(type_, IntType | FloatType):
@@ -37,17 +34,17 @@ def build_codec(program: "Program", type_: Type) -> Codec:
         return _raw_codec(layout, type_)
     if not hasattr(type_, "element") and not isinstance(type_, StructType):
         raise Unsupported(f"a {type_} value in memory")
-    return _compound_codec(program, type_)
+    return _compound_codec(layout, type_)
 
 
 def _raw_codec(layout: DataLayout, type_: Type) -> Codec:
     """Bit by bit: right for anything, and the slow path of the others."""
     size = layout.store_size(type_)
 
-    def read(machine: "Machine", source: MemoryObject, offset: int) -> Value:
+    def read(machine: RunState, source: MemoryObject, offset: int) -> Value:
         return from_raw(layout, type_, contents.read_raw(machine, source, offset, type_))
 
-    def write(machine: "Machine", target: MemoryObject, offset: int, value: Value) -> None:
+    def write(machine: RunState, target: MemoryObject, offset: int, value: Value) -> None:
         contents.write_raw(machine, target, offset, size, to_raw(layout, type_, value))
 
     return Codec(size, read, write)
@@ -57,55 +54,59 @@ def _number_codec(layout: DataLayout, type_: IntType | FloatType) -> Codec:
     size, read_slowly, write_slowly = _raw_codec(layout, type_)
     order, mask, is_integer = layout.byte_order, ones(type_.bits), isinstance(type_, IntType)
 
-    def read(machine: "Machine", source: MemoryObject, offset: int) -> Value:
-        if source.state != LIVE or not contents.is_plain(source, offset, size):
+    def read(machine: RunState, source: MemoryObject, offset: int) -> Value:
+        if source.state != LIVE or not source.is_plain(offset, size):
             return read_slowly(machine, source, offset)
-        bits = int.from_bytes(source.data[offset : offset + size], order) & mask
+        bits = int.from_bytes(source._data[offset : offset + size], order) & mask
         return bits if is_integer else scalar_from_bits(type_, bits)
 
-    def write(machine: "Machine", target: MemoryObject, offset: int, value: Value) -> None:
+    def write(machine: RunState, target: MemoryObject, offset: int, value: Value) -> None:
         if isinstance(value, Tainted):
             return write_slowly(machine, target, offset, value)
         bits = value if is_integer else scalar_bits(layout, type_, value)
-        return contents.write_bytes(target, offset, bits.to_bytes(size, order))
+        return target.write_bytes(offset, bits.to_bytes(size, order))
 
     return Codec(size, read, write)
 
 
 def _pointer_codec(layout: DataLayout, type_: PointerType) -> Codec:
     size, read_slowly, write_slowly = _raw_codec(layout, type_)
-    whole, bits = contents.pointer_marks(size), layout.bits(type_)
+    whole, bits = pointer_marks(size), layout.bits(type_)
 
-    def read(machine: "Machine", source: MemoryObject, offset: int) -> Value:
-        if source.state == LIVE and source.marks and source.marks[offset : offset + size] == whole:
-            return source.pointers[offset]
+    def read(machine: RunState, source: MemoryObject, offset: int) -> Value:
+        if (
+            source.state == LIVE
+            and source._marks
+            and source._marks[offset : offset + size] == whole
+        ):
+            return source._pointers[offset]
         value = read_slowly(machine, source, offset)
-        return resolve(machine, value, bits) if type(value) is Pointer else value
+        return machine.memory.resolve(value, bits) if type(value) is Pointer else value
 
-    def write(machine: "Machine", target: MemoryObject, offset: int, value: Value) -> None:
+    def write(machine: RunState, target: MemoryObject, offset: int, value: Value) -> None:
         if isinstance(value, Tainted) or value.object.id < 0:
             if type(value) is Drawn:  # its bytes have no room for provenance
                 machine.memory.expose(value.value.object)
             return write_slowly(machine, target, offset, value)
-        target.data[offset : offset + size] = value.address(bits).to_bytes(size, layout.byte_order)
-        target.ensure_marks()[offset : offset + size] = whole
-        target.pointers[offset] = value
+        target._data[offset : offset + size] = value.address(bits).to_bytes(size, layout.byte_order)
+        target._ensure_marks()[offset : offset + size] = whole
+        target._pointers[offset] = value
         return None
 
     return Codec(size, read, write)
 
 
-def _compound_codec(program: "Program", type_: Type) -> Codec:
-    size = program.layout.store_size(type_)
-    members = [(at, program.codec(member)) for at, member in member_offsets(program.layout, type_)]
+def _compound_codec(layout: DataLayout, type_: Type) -> Codec:
+    size, codec_of = layout.store_size(type_), cache(partial(build_codec, layout))
+    members = [(at, codec_of(member)) for at, member in member_offsets(layout, type_)]
     padded = sum(codec.size for _, codec in members) < size
 
-    def read(machine: "Machine", source: MemoryObject, offset: int) -> Value:
+    def read(machine: RunState, source: MemoryObject, offset: int) -> Value:
         return tuple([codec.read(machine, source, offset + at) for at, codec in members])
 
-    def write(machine: "Machine", target: MemoryObject, offset: int, value: Value) -> None:
+    def write(machine: RunState, target: MemoryObject, offset: int, value: Value) -> None:
         if padded:
-            contents.write_marks(target, offset, size, UNWRITTEN)
+            target._mark(offset, size, UNWRITTEN)
             origin = link(machine, None, f"storing a {type_} left its padding undef", poison=False)
             contents.note_unwritten(target, range(offset, offset + size), origin)
         for (at, codec), member in zip(members, value, strict=True):

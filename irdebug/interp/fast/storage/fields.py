@@ -1,7 +1,7 @@
 """Small heap objects also keep what generated code loaded or stored as ready values.
 
 Following a pointer through an object's bytes, marks and pointers misses the processor's cache a
-dozen times. `MemoryObject.fields` is one list with an entry for each byte. A field at offset f has
+dozen times. `MemoryObject._fields` is one list with an entry for each byte. A field at offset f has
 its kind at f and its parts after that. One of eight bytes also has UPPER at f + 4, so that a store
 to either half spoils it. `Memory.touch` empties the list.
 """
@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 from irdebug.interp.fast.variables import Ptr, Real, Variable
 from irdebug.interp.fast.writer import Writer
-from irdebug.interp.objects import FIELDS_ALIGNMENT
+from irdebug.interp.memory.space import FIELDS_ALIGNMENT
 
 _SIZES = (4, 8)
 
@@ -35,7 +35,7 @@ def unless_remembered(w: Writer, at: Ptr, size: int, into: Variable) -> Iterator
     found += [f"x[{at.offset} + 4] is {_tag(w)}"] * (size == 8)
     found += [f"{at.offset} >= 0"] * (not at.inside)
     found += [f"not {at.offset} & {align - 1}"] * (align > size)
-    w.emit(f"x = {at.object}.fields")
+    w.emit(f"x = {at.object}._fields")
     w.emit(f"if {' and '.join(found)}: {into.parts} = {_parts(at, into)}")
     with w.block("else"):
         yield
@@ -47,7 +47,7 @@ def remember(w: Writer, at: Ptr, size: int, value: Variable) -> None:
     """After an access."""
     if at.size is not None or w.here.align < size:
         return forget(w, at)
-    w.emit(f"x = {at.object}.fields")
+    w.emit(f"x = {at.object}._fields")
     with w.block("if x is not None"):
         if size not in _SIZES:
             return w.emit(f"x[{at.offset} & -4] = None")
@@ -62,4 +62,4 @@ def remember(w: Writer, at: Ptr, size: int, value: Variable) -> None:
 def forget(w: Writer, at: Ptr) -> None:
     if at.size is None:
         target = at.object
-        w.emit(f"if {target}.fields is not None: {target}.fields = [None] * {target}.size")
+        w.emit(f"if {target}._fields is not None: {target}._fields = [None] * {target}.size")

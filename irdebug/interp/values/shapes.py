@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from irdebug.interp.stops import LimitReached
+from irdebug.interp.stops import Kind, LimitReached
 from irdebug.interp.values import Value
 from irdebug.ir.layout import DataLayout
 from irdebug.ir.types import ArrayType, StructType, Type, VectorType
@@ -47,7 +47,9 @@ def _scalar_count(layout: DataLayout, type_: Type) -> int:
 
 def check_holdable(layout: DataLayout, type_: Type) -> None:
     if _scalar_count(layout, type_) > MAX_SCALARS:
-        raise LimitReached("value-size", f"a {type_} value has more than {MAX_SCALARS:,} elements")
+        raise LimitReached(
+            Kind.VALUE_SIZE, f"a {type_} value has more than {MAX_SCALARS:,} elements"
+        )
 
 
 def filled(layout: DataLayout, type_: Type, scalar: Callable[[Type], Value]) -> Value:

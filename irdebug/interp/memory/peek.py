@@ -1,39 +1,40 @@
 """Looking at memory without touching it: nothing is drawn, exposed or reported."""
 
-from irdebug.interp.bits import Raw, from_raw
-from irdebug.interp.contents import pointer_marks, unwritten_origin
-from irdebug.interp.machine import Machine
-from irdebug.interp.objects import DORMANT, TAINTED, UNDRAWN, UNWRITTEN, MemoryObject
+from irdebug.interp.memory.contents import unwritten_origin
+from irdebug.interp.memory.marks import TAINTED, UNDRAWN, UNWRITTEN, pointer_marks
+from irdebug.interp.memory.objects import DORMANT, MemoryObject
 from irdebug.interp.origins import Origin
-from irdebug.interp.shapes import member_offsets
+from irdebug.interp.state import RunState
 from irdebug.interp.values import Drawn, Unwritten, Value
+from irdebug.interp.values.bits import Raw, from_raw
+from irdebug.interp.values.shapes import member_offsets
 from irdebug.ir.types import ArrayType, PointerType, StructType, Type, VectorType
 
 
 def byte_state(source: MemoryObject, offset: int) -> str:
     """One of "plain", "pointer", "unwritten", "drawn" and "poison"."""
-    mark = source.marks[offset] if source.marks else 0
+    mark = source._marks[offset] if source._marks else 0
     if source.state == DORMANT:
         return "poison"
     if mark == TAINTED:
-        return "poison" if source.taints[offset].poison else "drawn"
+        return "poison" if source._taints[offset].poison else "drawn"
     if mark in (UNWRITTEN, UNDRAWN):
         return "unwritten"
     return "pointer" if mark else "plain"
 
 
-def byte_origin(machine: Machine, source: MemoryObject, offset: int) -> Origin | None:
+def byte_origin(machine: RunState, source: MemoryObject, offset: int) -> Origin | None:
     """Why a byte is not plain."""
-    mark = source.marks[offset] if source.marks else 0
+    mark = source._marks[offset] if source._marks else 0
     if source.state == DORMANT:
         note = f"{source.name} is outside its lifetime"
         return Origin(*(source.ended or source.allocated), source.name, note, None, poison=True)
     if mark in (UNWRITTEN, UNDRAWN):
         return unwritten_origin(machine, source, offset)
-    return source.taints[offset].origin if mark == TAINTED else None
+    return source._taints[offset].origin if mark == TAINTED else None
 
 
-def peek(machine: Machine, source: MemoryObject, offset: int, type_: Type) -> Value:
+def peek(machine: RunState, source: MemoryObject, offset: int, type_: Type) -> Value:
     """What a load would give, with unwritten bytes as drawn ones. The range must be in bounds."""
     layout = machine.layout
     whole_bytes = isinstance(type_, VectorType) and not layout.bits(type_.element) % 8
@@ -41,19 +42,21 @@ def peek(machine: Machine, source: MemoryObject, offset: int, type_: Type) -> Va
         members = member_offsets(layout, type_)
         return tuple([peek(machine, source, offset + at, member) for at, member in members])
     size = layout.store_size(type_)
-    marks = source.marks[offset : offset + size] if source.marks else bytes(size)
+    marks = source._marks[offset : offset + size] if source._marks else bytes(size)
     if isinstance(type_, PointerType) and marks == pointer_marks(size):
-        return source.pointers[offset]
+        return source._pointers[offset]
     value = from_raw(layout, type_, _peek_raw(machine, source, offset, size))
     if type(value) is Drawn and set(marks) <= {UNWRITTEN, UNDRAWN}:
         return Unwritten(value.value, value.mask, value.origin)
     return value
 
 
-def _peek_raw(machine: Machine, source: MemoryObject, offset: int, size: int) -> Raw:
+def _peek_raw(machine: RunState, source: MemoryObject, offset: int, size: int) -> Raw:
     order = machine.layout.byte_order
-    bits = int.from_bytes(source.data[offset : offset + size], order)
-    if source.state != DORMANT and not (source.marks and any(source.marks[offset : offset + size])):
+    bits = int.from_bytes(source._data[offset : offset + size], order)
+    if source.state != DORMANT and not (
+        source._marks and any(source._marks[offset : offset + size])
+    ):
         return Raw(bits)
     places = range(offset, offset + size)
     states = [byte_state(source, at) for at in places]

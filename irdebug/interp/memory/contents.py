@@ -1,67 +1,37 @@
 """Reading, writing and copying the bytes of an object, each with its mark.
 
-Bounds are the caller's business (see `access.checked`), and so is `Memory.touch` for writes.
+Bounds are the caller's business (see `checks.access.checked`), and so is `Memory.touch` for writes.
 """
 
 import re
-from typing import TYPE_CHECKING
 
-from irdebug.interp.bits import Raw, scalar_from_bits
-from irdebug.interp.objects import (
-    DORMANT,
-    POINTER_HEAD,
-    POINTER_TAIL,
-    TAINTED,
-    UNDRAWN,
-    UNWRITTEN,
-    ByteTaint,
-    MemoryObject,
-)
+from irdebug.interp.memory.marks import POINTER_TAIL, TAINTED, UNDRAWN, UNWRITTEN, ByteTaint
+from irdebug.interp.memory.objects import DORMANT, MemoryObject
 from irdebug.interp.origins import Origin
+from irdebug.interp.state import RunState
 from irdebug.interp.taint import draw_bits, link, new_poison
 from irdebug.interp.values import Pointer, ones
-from irdebug.interp.wording import cell_name, show_scalar
+from irdebug.interp.values.bits import Raw, scalar_from_bits
+from irdebug.interp.values.wording import cell_name, show_scalar
 from irdebug.ir.types import IntType, Type, VectorType
 
-if TYPE_CHECKING:
-    from irdebug.interp.machine import Machine
-
 _REMEMBERED_COPIES = 16
-_HEADS = re.compile(bytes([POINTER_HEAD]))
 _TAINTS = re.compile(bytes([TAINTED]))
 _AS_UNWRITTEN = bytes.maketrans(bytes([UNDRAWN]), bytes([UNWRITTEN]))
 
 
-def pointer_marks(size: int) -> bytes:
-    return bytes([POINTER_HEAD] + [POINTER_TAIL] * (size - 1))
-
-
-def is_plain(source: MemoryObject, offset: int, size: int) -> bool:
-    return source.marks is None or source.marks.count(0, offset, offset + size) == size
-
-
-def write_bytes(target: MemoryObject, offset: int, data: bytes) -> None:
-    target.data[offset : offset + len(data)] = data
-    if target.marks is not None:
-        target.marks[offset : offset + len(data)] = bytes(len(data))
-
-
-def write_marks(target: MemoryObject, offset: int, size: int, mark: int) -> None:
-    target.ensure_marks()[offset : offset + size] = bytes([mark]) * size
-
-
-def _shifts(machine: "Machine", offset: int, size: int) -> list[tuple[int, int]]:
+def _shifts(machine: RunState, offset: int, size: int) -> list[tuple[int, int]]:
     """Each byte's offset, and its place in the integer that the bytes spell."""
     shifts = range(0, 8 * size, 8)
     ordered = shifts if machine.layout.byte_order == "little" else reversed(shifts)
     return list(enumerate(ordered, offset))
 
 
-def write_raw(machine: "Machine", target: MemoryObject, offset: int, size: int, raw: Raw) -> None:
-    write_bytes(target, offset, raw.bits.to_bytes(size, machine.layout.byte_order))
+def write_raw(machine: RunState, target: MemoryObject, offset: int, size: int, raw: Raw) -> None:
+    target.write_bytes(offset, raw.bits.to_bytes(size, machine.layout.byte_order))
     if not (raw.drawn or raw.poison):
         return
-    cell, marks = cell_name(machine.layout, target, offset), target.ensure_marks()
+    cell, marks = cell_name(machine.layout, target, offset), target._ensure_marks()
     parent = raw.poison_origin if raw.poison else raw.drawn_origin
     note = f"{parent.name if parent else 'poison'} was stored to {cell}"
     origin = link(machine, parent, note, poison=bool(raw.poison), name=cell)
@@ -69,25 +39,25 @@ def write_raw(machine: "Machine", target: MemoryObject, offset: int, size: int, 
         drawn, poison = raw.drawn >> shift & 0xFF, raw.poison >> shift & 0xFF
         if drawn or poison:
             marks[at] = TAINTED
-            target.taints[at] = ByteTaint(drawn, poison, origin, raw.loose)
+            target._taints[at] = ByteTaint(drawn, poison, origin, raw.loose)
 
 
 def fill_tainted(
-    machine: "Machine", target: MemoryObject, offset: int, size: int, byte: Raw
+    machine: RunState, target: MemoryObject, offset: int, size: int, byte: Raw
 ) -> None:
     write_raw(machine, target, offset, 1, byte)
-    target.data[offset : offset + size] = target.data[offset : offset + 1] * size
-    write_marks(target, offset, size, TAINTED)
-    target.taints.update(dict.fromkeys(range(offset, offset + size), target.taints[offset]))
+    target._data[offset : offset + size] = target._data[offset : offset + 1] * size
+    target._mark(offset, size, TAINTED)
+    target._taints.update(dict.fromkeys(range(offset, offset + size), target._taints[offset]))
 
 
-def read_raw(machine: "Machine", source: MemoryObject, offset: int, type_: Type) -> Raw:
+def read_raw(machine: RunState, source: MemoryObject, offset: int, type_: Type) -> Raw:
     """The bits of a scalar or a packed vector, drawing those that were never written."""
     size, cell = machine.layout.store_size(type_), cell_name(machine.layout, source, offset)
     if source.state == DORMANT:
         dead = new_poison(machine, f"{source.name} was read outside its lifetime")
         return Raw(0, poison=ones(8 * size), poison_origin=dead.origin)
-    marks = source.ensure_marks()
+    marks = source._ensure_marks()
     if UNDRAWN in marks[offset : offset + size]:
         _draw_initializer(machine, source, offset, type_)
     _expose_pointers(machine, source, offset, size)
@@ -109,19 +79,17 @@ def read_raw(machine: "Machine", source: MemoryObject, offset: int, type_: Type)
     return raw._replace(bits=bits, drawn=raw.drawn | mask, drawn_origin=origin)
 
 
-def _as_scalar(machine: "Machine", type_: Type) -> Type:
+def _as_scalar(machine: RunState, type_: Type) -> Type:
     return IntType(machine.layout.bits(type_)) if isinstance(type_, VectorType) else type_
 
 
-def _stored_bits(
-    machine: "Machine", source: MemoryObject, offset: int, size: int, cell: str
-) -> Raw:
-    bits = int.from_bytes(source.data[offset : offset + size], machine.layout.byte_order)
+def _stored_bits(machine: RunState, source: MemoryObject, offset: int, size: int, cell: str) -> Raw:
+    bits = int.from_bytes(source._data[offset : offset + size], machine.layout.byte_order)
     drawn, poison, loose = 0, 0, True
     parents: dict[bool, Origin | None] = {}
     for at, shift in _shifts(machine, offset, size):
-        if source.marks and source.marks[at] == TAINTED:
-            taint = source.taints[at]
+        if source._marks and source._marks[at] == TAINTED:
+            taint = source._taints[at]
             drawn, poison = drawn | taint.drawn << shift, poison | taint.poison << shift
             loose = loose and taint.loose
             parents.setdefault(bool(taint.poison), taint.origin)
@@ -133,37 +101,26 @@ def _stored_bits(
     )
 
 
-def _draw_initializer(machine: "Machine", source: MemoryObject, offset: int, type_: Type) -> None:
-    cell, marks = cell_name(machine.layout, source, offset), source.ensure_marks()
+def _draw_initializer(machine: RunState, source: MemoryObject, offset: int, type_: Type) -> None:
+    cell, marks = cell_name(machine.layout, source, offset), source._ensure_marks()
     bits = draw_bits(machine, _as_scalar(machine, type_), f"the undef initializer of {cell}")
     note = f"{cell} is initialised with undef, which was drawn here once and for all"
     origin = link(machine, None, note, poison=False, name=cell)
     machine.memory.touch(source)
     for at, shift in _shifts(machine, offset, machine.layout.store_size(type_)):
         if marks[at] == UNDRAWN:
-            source.data[at], marks[at] = bits >> shift & 0xFF, TAINTED
-            source.taints[at] = ByteTaint(0xFF, 0, origin, loose=False)
+            source._data[at], marks[at] = bits >> shift & 0xFF, TAINTED
+            source._taints[at] = ByteTaint(0xFF, 0, origin, loose=False)
 
 
-def pointers_overlapping(source: MemoryObject, offset: int, size: int) -> list[tuple[int, Pointer]]:
-    """The stored pointers that have a byte in the range, with their offsets."""
-    if source.marks is None or not source.pointers:
-        return []
-    start = offset
-    while start and source.marks[start] == POINTER_TAIL:
-        start -= 1
-    heads = (found.start() for found in _HEADS.finditer(source.marks, start, offset + size))
-    return [(head, source.pointers[head]) for head in heads]
-
-
-def _expose_pointers(machine: "Machine", source: MemoryObject, offset: int, size: int) -> None:
+def _expose_pointers(machine: RunState, source: MemoryObject, offset: int, size: int) -> None:
     """Optimised code copies pointers as integers, and they must still work afterwards."""
-    for _, pointer in pointers_overlapping(source, offset, size):
+    for pointer in source.pointers_overlapping(offset, size).values():
         machine.memory.expose(pointer.object)
 
 
-def unwritten_origin(machine: "Machine", source: MemoryObject, offset: int) -> Origin:
-    for covered, origin in reversed(source.unwritten_by):
+def unwritten_origin(machine: RunState, source: MemoryObject, offset: int) -> Origin:
+    for covered, origin in reversed(source._unwritten_by):
         if offset in covered:
             return origin
     cell = cell_name(machine.layout, source, offset)
@@ -173,45 +130,47 @@ def unwritten_origin(machine: "Machine", source: MemoryObject, offset: int) -> O
 
 
 def note_unwritten(target: MemoryObject, covered: range, origin: Origin) -> None:
-    kept = [entry for entry in target.unwritten_by[-_REMEMBERED_COPIES:] if entry[0] != covered]
-    target.unwritten_by = (*kept, (covered, origin))
+    kept = [entry for entry in target._unwritten_by[-_REMEMBERED_COPIES:] if entry[0] != covered]
+    target._unwritten_by = (*kept, (covered, origin))
 
 
-def copy_bytes(machine: "Machine", to: Pointer, from_: Pointer, size: int) -> None:
+def copy_bytes(machine: RunState, to: Pointer, from_: Pointer, size: int) -> None:
     """As memmove: marks, pointers and taints go along, and nothing is drawn."""
     source, start, target = from_.object, from_.offset, to.object
     if source.state == DORMANT and size:
         dead = read_raw(machine, source, start, IntType(8))
         return fill_tainted(machine, target, to.offset, size, dead)
-    if source.marks is None or is_plain(source, start, size):
-        return write_bytes(target, to.offset, bytes(source.data[start : start + size]))
-    while (undrawn := source.marks.find(UNDRAWN, start, start + size)) >= 0 and not source.constant:
+    if source._marks is None or source.is_plain(start, size):
+        return target.write_bytes(to.offset, source.read_bytes(start, size))
+    while (
+        undrawn := source._marks.find(UNDRAWN, start, start + size)
+    ) >= 0 and not source.constant:
         _draw_initializer(machine, source, undrawn, IntType(8 * min(8, start + size - undrawn)))
-    marks = source.marks[start : start + size].translate(_AS_UNWRITTEN)
+    marks = source._marks[start : start + size].translate(_AS_UNWRITTEN)
     pointers = _copied_pointers(machine, source, start, size, to.offset - start)
     taints = _copied_taints(machine, to, from_, marks)
-    target.data[to.offset : to.offset + size] = source.data[start : start + size]
-    target.ensure_marks()[to.offset : to.offset + size] = marks
-    target.pointers.update(pointers)
-    target.taints.update(taints)
+    target._data[to.offset : to.offset + size] = source._data[start : start + size]
+    target._ensure_marks()[to.offset : to.offset + size] = marks
+    target._pointers.update(pointers)
+    target._taints.update(taints)
     return _drop_split_pointers(target, to.offset, size)
 
 
 def _copied_pointers(
-    machine: "Machine", source: MemoryObject, start: int, size: int, distance: int
+    machine: RunState, source: MemoryObject, start: int, size: int, distance: int
 ) -> dict[int, Pointer]:
     copied = {}
-    for head, pointer in pointers_overlapping(source, start, size):
+    for head, pointer in source.pointers_overlapping(start, size).items():
         if head >= start:
             copied[head + distance] = pointer
-        if head < start or head + machine.program.narrowest_pointer_bits // 8 > start + size:
+        if head < start or head + machine.memory.narrowest_pointer_bits // 8 > start + size:
             machine.memory.expose(pointer.object)  # copied in pieces, which may be joined again
     return copied
 
 
 def _drop_split_pointers(target: MemoryObject, offset: int, size: int) -> None:
     """The tail of one pointer must never join the head of another to look whole."""
-    marks = target.ensure_marks()
+    marks = target._ensure_marks()
     for at in (offset, offset + size):
         while at < target.size and marks[at] == POINTER_TAIL:
             marks[at] = 0
@@ -219,7 +178,7 @@ def _drop_split_pointers(target: MemoryObject, offset: int, size: int) -> None:
 
 
 def _copied_taints(
-    machine: "Machine", to: Pointer, from_: Pointer, marks: bytearray
+    machine: RunState, to: Pointer, from_: Pointer, marks: bytearray
 ) -> dict[int, ByteTaint]:
     def copied(parent: Origin | None, at: int, poison: bool) -> Origin:
         old = cell_name(machine.layout, from_.object, from_.offset + at)
@@ -231,7 +190,7 @@ def _copied_taints(
         note_unwritten(to.object, range(to.offset, to.offset + len(marks)), origin)
     taints, links = {}, dict[Origin | None, Origin]()
     for found in _TAINTS.finditer(marks):
-        taint = from_.object.taints[from_.offset + found.start()]
+        taint = from_.object._taints[from_.offset + found.start()]
         if taint.origin not in links:
             links[taint.origin] = copied(taint.origin, found.start(), bool(taint.poison))
         taints[to.offset + found.start()] = taint._replace(origin=links[taint.origin])

@@ -1,20 +1,16 @@
 """Copying and filling blocks of memory, for the intrinsics and for string.h alike."""
 
-from typing import TYPE_CHECKING
-
-from irdebug.interp.access import checked, history
-from irdebug.interp.bits import to_raw
-from irdebug.interp.contents import copy_bytes, fill_tainted, write_bytes
-from irdebug.interp.stops import UndefinedBehavior
+from irdebug.interp.checks.access import checked, history
+from irdebug.interp.machine import Machine
+from irdebug.interp.memory.contents import copy_bytes, fill_tainted
+from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.values import Tainted, Value
+from irdebug.interp.values.bits import to_raw
 from irdebug.ir.types import I8
 from irdebug.text import counted
 
-if TYPE_CHECKING:
-    from irdebug.interp.machine import Machine
 
-
-def copy(machine: "Machine", to: Value, from_: Value, size: int, *, may_overlap: bool) -> None:
+def copy(machine: Machine, to: Value, from_: Value, size: int, *, may_overlap: bool) -> None:
     if not size:
         return
     source = checked(machine, from_, size, write=False)
@@ -22,15 +18,15 @@ def copy(machine: "Machine", to: Value, from_: Value, size: int, *, may_overlap:
     distance = abs(target.offset - source.offset)
     if target.object is source.object and 0 < distance < size and not may_overlap:
         message = f"a copy of {counted(size, 'byte')} overlaps itself in {target.object.name}"
-        raise UndefinedBehavior("overlapping-copy", message, notes=history(target.object))
+        raise UndefinedBehavior(Kind.OVERLAPPING_COPY, message, notes=history(target.object))
     copy_bytes(machine, target, source, size)
 
 
-def fill(machine: "Machine", to: Value, byte: Value, size: int) -> None:
+def fill(machine: Machine, to: Value, byte: Value, size: int) -> None:
     if not size:
         return None
     pointer = checked(machine, to, size, write=True)
     target, offset = pointer.object, pointer.offset
     if not isinstance(byte, Tainted):
-        return write_bytes(target, offset, bytes([byte]) * size)
+        return target.write_bytes(offset, bytes([byte]) * size)
     return fill_tainted(machine, target, offset, size, to_raw(machine.layout, I8, byte))

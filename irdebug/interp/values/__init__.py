@@ -14,7 +14,7 @@ Any scalar, also inside a tuple, may instead be `Poison` or `Drawn`.
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from irdebug.interp.objects import NOWHERE, MemoryObject
+from irdebug.interp.memory.objects import NOWHERE, MemoryObject
 from irdebug.interp.origins import Origin
 
 Value = Any

@@ -1,15 +1,20 @@
 """`load` and `store`."""
 
 import struct
+from collections.abc import Callable
 
-from irdebug.interp.contents import pointer_marks
-from irdebug.interp.fast import fields, handlers
-from irdebug.interp.fast.exits import Declined, Write
+from irdebug.interp.checks.promises import stated_in_metadata
+from irdebug.interp.fast import handlers
+from irdebug.interp.fast.exits import Bail, Declined, Write
 from irdebug.interp.fast.promises import doubts
+from irdebug.interp.fast.storage import fields
 from irdebug.interp.fast.variables import Boxed, Int, Ptr, Real, Variable
 from irdebug.interp.fast.writer import Writer, emits
-from irdebug.interp.promises import stated_in_metadata
-from irdebug.ir.types import Type
+from irdebug.interp.machine import Machine
+from irdebug.interp.memory.marks import POINTER_HEAD, pointer_marks
+from irdebug.interp.memory.objects import NOWHERE, MemoryObject
+from irdebug.interp.values import NULL, Pointer, Value, ones
+from irdebug.ir.types import PointerType, Type
 
 _INTEGERS = {1: "b", 2: "h", 4: "i", 8: "q"}
 _REALS = {4: "f", 8: "d"}
@@ -63,37 +68,33 @@ def load(w: Writer) -> None:
     if direct:
         return w.define(result)
     w.bail_if(*checks)
-    if w.unit.mode.observed:
-        must_stop = f"{handlers.observer(w, size, write=False)}({w.left_after}, {at.parts})"
-        if log := w.unit.machine.read_logger(w.here, size):
-            step = f"unit.end - n + {w.place.uncounted + 1}"
-            must_stop = f"not {w.name_for(log)}({step}, {at.parts}) and {must_stop}"
-        w.emit(f"if {must_stop}: raise Finish({scratch.boxed})")
+    if hooks := w.unit.machine.hooks.read:
+        w.emit(f"if {handlers.tell_hooks(w, hooks, at, size)}: raise Finish({scratch.boxed})")
     return w.assign(scratch)
 
 
 def _read_number(w: Writer, at: Ptr, size: int, into: Variable) -> None:
     target, offset = at.object, at.offset
-    marks = f"{_codec(w, _INTEGERS[size], 'unpack_from')}({target}.marks, {offset})[0]"
-    marked = f"{target}.marks[{offset}]" if size == 1 else marks
-    w.bail_if(*_unusable(w, at), f"{target}.marks is not None and {marked}")
+    marks = f"{_codec(w, _INTEGERS[size], 'unpack_from')}({target}._marks, {offset})[0]"
+    marked = f"{target}._marks[{offset}]" if size == 1 else marks
+    w.bail_if(*_unusable(w, at), f"{target}._marks is not None and {marked}")
     if isinstance(into, Int) and size == 1:
-        byte = f"{target}.data[{offset}]"
+        byte = f"{target}._data[{offset}]"
         w.emit(f"{into.code} = " + (f"{byte} & 1" if into.bits == 1 else f"SIGNED[{byte}]"))
     else:
         letter = (_REALS if isinstance(into, Real) else _INTEGERS)[size]
-        w.emit(f"{into.parts}, = {_codec(w, letter, 'unpack_from')}({target}.data, {offset})")
+        w.emit(f"{into.parts}, = {_codec(w, letter, 'unpack_from')}({target}._data, {offset})")
 
 
 def _read_pointer(w: Writer, at: Ptr, size: int, into: Ptr) -> None:
     target, offset, unpack = at.object, at.offset, _codec(w, _INTEGERS[size], "unpack_from")
     w.bail_if(*_unusable(w, at))
-    w.emit(f"x = 0 if {target}.marks is None else {unpack}({target}.marks, {offset})[0]")
+    w.emit(f"x = 0 if {target}._marks is None else {unpack}({target}._marks, {offset})[0]")
     with w.block(f"if x == {_whole_pointer(w, size)}"):
-        w.emit(f"x = {target}.pointers[{offset}]")
+        w.emit(f"x = {target}._pointers[{offset}]")
         w.emit(f"{into.parts} = x.object, x.offset")
     with w.block("else"):
-        w.bail_if("x", f"{unpack}({target}.data, {offset})[0]")
+        w.bail_if("x", f"{unpack}({target}._data, {offset})[0]")
         w.emit(f"{into.parts} = NOWHERE, 0")
 
 
@@ -111,17 +112,30 @@ def store(w: Writer) -> None:
 
 
 def _observed_store(w: Writer, value: Variable, at: Ptr, size: int) -> None:
-    """Observers see a store before it is made, so nothing may stop it after they have."""
+    """Hooks see a store before it is made, so nothing may stop it after they have."""
     w.emit(f"x = {value.parts}")
     w.bail_if(*_unusable(w, at), f"{at.offset} + {size} > {at.object}.size")
     ask_to_write(w, at)
-    w.emit(f"xs = {handlers.observer(w, size, write=True)}({w.left_after}, {at.parts})")
+    must_stop = handlers.tell_hooks(w, w.unit.machine.hooks.write, at, size)
     _write(w, value, at, size)
-    w.emit("if xs: raise Finish(None)")
+    w.emit(f"if {must_stop}: raise Finish(None)")
 
 
 def ask_to_write(w: Writer, at: Ptr) -> None:
-    w.emit(f"if {at.object}.writable is not PERMIT: permit({at.object})")
+    """Once for each object and entry into generated code, see that history can undo the write."""
+    unit, memory = w.unit, w.unit.machine.memory
+
+    def permit(target: MemoryObject) -> None:
+        if target.constant or target.id < 0 or target.id in unit.mode.watched:
+            raise Bail
+        if target.epoch != memory.epoch:
+            cached = target._fields
+            memory.touch(target)
+            target._fields = cached
+        target._writable = unit.namespace["PERMIT"]
+
+    name = unit.shared_name("permit", permit)
+    w.emit(f"if {at.object}._writable is not PERMIT: {name}({at.object})")
 
 
 def _write(w: Writer, value: Variable, at: Ptr, size: int) -> None:
@@ -129,15 +143,43 @@ def _write(w: Writer, value: Variable, at: Ptr, size: int) -> None:
     ask_to_write(w, at)
     if isinstance(value, Ptr):
         whole, unsigned = _whole_pointer(w, size), _codec(w, _INTEGERS[size].upper(), "pack_into")
-        w.emit(
-            f"store_pointer({at.parts}, {value.parts}, {unsigned}, {whole}, {(1 << 8 * size) - 1})"
-        )
+        arguments = f"{at.parts}, {value.parts}, {unsigned}, {whole}, {ones(8 * size)}"
+        w.emit(f"{w.name_for(_store_pointer)}({arguments})")
     elif size == 1:
-        w.emit(f"{target}.data[{offset}] = {value.parts} & 255")
-        w.emit(f"if {target}.marks is not None: {target}.marks[{offset}] = 0")
+        w.emit(f"{target}._data[{offset}] = {value.parts} & 255")
+        w.emit(f"if {target}._marks is not None: {target}._marks[{offset}] = 0")
     else:
         put = _codec(w, _REALS[size], "pack_into") if isinstance(value, Real) else pack
-        w.emit(f"{put}({target}.data, {offset}, {value.parts})")
-        w.emit(f"if {target}.marks is not None: {pack}({target}.marks, {offset}, 0)")
+        w.emit(f"{put}({target}._data, {offset}, {value.parts})")
+        w.emit(f"if {target}._marks is not None: {pack}({target}._marks, {offset}, 0)")
     fields.remember(w, at, size, value)
     w.wrote(Write(target, offset, size))
+
+
+def _store_pointer(
+    target: MemoryObject,
+    at: int,
+    pointee: MemoryObject,
+    offset: int,
+    pack: Callable[[bytearray, int, int], None],
+    whole: int,
+    mask: int,
+) -> None:
+    pack(target._data, at, pointee.base + offset & mask)
+    if pointee is not NOWHERE:
+        pack(target._marks or target._ensure_marks(), at, whole)
+        target._pointers[at] = Pointer(pointee, offset)
+    elif target._marks is not None:
+        pack(target._marks, at, 0)
+
+
+def clean_content(machine: Machine, source: MemoryObject) -> Value:
+    """What a load of the whole alloca gives, or None if that would have any effect."""
+    assert source.type
+    if isinstance(source.type, PointerType):
+        if source._marks and source._marks[0] == POINTER_HEAD:
+            return source._pointers[0]
+        return NULL if source.is_plain(0, source.size) and not any(source._data) else None
+    if not source.is_plain(0, source.size):
+        return None
+    return machine.program.codec(source.type).read(machine, source, 0)

@@ -3,19 +3,18 @@
 Clang's own lowering of `va_arg` then walks that block, on x86-64 and AArch64 alike.
 """
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from irdebug.interp import stack
-from irdebug.interp.access import checked, load, store
-from irdebug.interp.contents import copy_bytes
+from irdebug.interp.checks.access import checked, load, store
 from irdebug.interp.frames import VariadicArgument
+from irdebug.interp.machine import Machine
+from irdebug.interp.memory.contents import copy_bytes
+from irdebug.interp.stops import Kind
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value
 from irdebug.ir.layout import align_up
 from irdebug.ir.types import I32, PTR, ArrayType, StructType, Type
-
-if TYPE_CHECKING:
-    from irdebug.interp.machine import Machine
 
 _BLOCK_ALIGNMENT = 64
 
@@ -29,7 +28,7 @@ class ListLayout(NamedTuple):
     counters: tuple[tuple[int, int], ...] = ()  # offsets, and values that say "no registers left"
 
 
-def list_layout(machine: "Machine") -> ListLayout:
+def list_layout(machine: Machine) -> ListLayout:
     triple = machine.module.triple
     if triple.startswith("x86_64") and "windows" not in triple:
         return ListLayout(24, 8, (16,), ((0, 48), (4, 176)))
@@ -38,7 +37,7 @@ def list_layout(machine: "Machine") -> ListLayout:
     return ListLayout(machine.layout.size(PTR), 0)
 
 
-def _place(machine: "Machine", type_: Type, at: int, alignment: int = 0) -> tuple[int, int]:
+def _place(machine: Machine, type_: Type, at: int, alignment: int = 0) -> tuple[int, int]:
     """Where the argument that comes after offset `at` starts, and where its slot ends."""
     layout = machine.layout
     slot, size = layout.size(PTR), layout.size(type_)
@@ -48,7 +47,7 @@ def _place(machine: "Machine", type_: Type, at: int, alignment: int = 0) -> tupl
     return end - size if right_aligned else start, end
 
 
-def _spill(machine: "Machine", arguments: tuple[VariadicArgument, ...]) -> Pointer:
+def _spill(machine: Machine, arguments: tuple[VariadicArgument, ...]) -> Pointer:
     starts, end = [], 0
     for type_, _, attributes in arguments:
         alignment = attributes.number("align" if attributes.byval else "alignstack")
@@ -65,7 +64,7 @@ def _spill(machine: "Machine", arguments: tuple[VariadicArgument, ...]) -> Point
     return block
 
 
-def start_list(machine: "Machine", address: Value) -> None:
+def start_list(machine: Machine, address: Value) -> None:
     layout = list_layout(machine)
     va_list = checked(machine, address, layout.size, write=True)
     block = _spill(machine, machine.frames[-1].variadic)
@@ -75,10 +74,10 @@ def start_list(machine: "Machine", address: Value) -> None:
         store(machine, va_list + offset, I32, value)
 
 
-def next_argument(machine: "Machine", address: Value, type_: Type) -> Value:
+def next_argument(machine: Machine, address: Value, type_: Type) -> Value:
     layout = list_layout(machine)
     cursor = checked(machine, address, layout.size, write=True) + layout.next_at
-    here = defined(machine, load(machine, cursor, PTR), "the va_list", "poison-pointer")
+    here = defined(machine, load(machine, cursor, PTR), "the va_list", Kind.POISON_POINTER)
     start, end = _place(machine, type_, here.offset)
     value = load(machine, Pointer(here.object, start), type_)
     store(machine, cursor, PTR, Pointer(here.object, end))

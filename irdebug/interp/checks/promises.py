@@ -1,24 +1,21 @@
 """What attributes and metadata promise of a value, and what follows when it breaks them."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from irdebug.interp import floats
-from irdebug.interp.access import access_problem, history, resolve
+from irdebug.interp.checks.access import access_problem, history
+from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Site
-from irdebug.interp.stops import UndefinedBehavior
+from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.taint import defined, new_poison
-from irdebug.interp.values import Drawn, Poison, Value, map_scalars, ones, plain
-from irdebug.interp.wording import show_number, show_scalar
+from irdebug.interp.values import Drawn, Poison, Value, floats, map_scalars, ones, plain
+from irdebug.interp.values.wording import show_number, show_scalar
 from irdebug.ir.layout import DataLayout
 from irdebug.ir.model import Attributes
+from irdebug.ir.module import Function
 from irdebug.ir.operands import Bits
 from irdebug.ir.types import FloatType, PointerType, Type, member_type
 
-if TYPE_CHECKING:
-    from irdebug.interp.machine import Machine
-
-Check = Callable[["Machine", Value], Value]
+Check = Callable[[Machine, Value], Value]
 Ranges = list[tuple[int, int]]
 PROMISES = {"noundef", "nonnull", "align", "range", "dereferenceable", "dereferenceable_or_null"}
 _CLASS_GROUPS = {"all": set(floats.CLASSES)} | {
@@ -30,6 +27,16 @@ _CLASS_GROUPS = {"all": set(floats.CLASSES)} | {
 def attribute_check(layout: DataLayout, type_: Type, stated: Attributes, what: str) -> Check | None:
     """None where nothing is promised. `what` is such as "argument 2 of @f"."""
     return _check(layout, type_, stated, [stated.range] if stated.range else [], what)
+
+
+def as_promised(machine: Machine, entry: Function, given: list[Value], of: str = "") -> list[Value]:
+    """Apply the attributes of the entry's parameters, as a call instruction would have."""
+    checked = []
+    for parameter, value in zip(entry.parameters, given, strict=True):
+        what = f"the argument {parameter.name}{of}"
+        check = attribute_check(machine.layout, parameter.type, parameter.attributes, what)
+        checked.append(check(machine, value) if check else value)
+    return checked
 
 
 def metadata_check(site: Site, what: str) -> Check | None:
@@ -81,7 +88,7 @@ def in_turn(*checks: Check | None) -> Check | None:
     if len(present) < 2:
         return present[0] if present else None
 
-    def check_all(machine: "Machine", value: Value) -> Value:
+    def check_all(machine: Machine, value: Value) -> Value:
         for check in present:
             value = check(machine, value)
         return value
@@ -121,7 +128,7 @@ def _check(
 
 
 def _poison_unless(holds: Callable[[Value], bool], lane: Type, what: str, promise: str) -> Check:
-    def check(machine: "Machine", value: Value) -> Value:
+    def check(machine: Machine, value: Value) -> Value:
         def check_lane(scalar: Value) -> Value:
             if type(scalar) is Poison or holds(plain(scalar)):
                 return scalar
@@ -136,8 +143,8 @@ def _poison_unless(holds: Callable[[Value], bool], lane: Type, what: str, promis
 def _noundef(what: str) -> Check:
     subject = f"{what}, which is noundef,"
 
-    def check(machine: "Machine", value: Value) -> Value:
-        defined(machine, value, subject, "noundef")
+    def check(machine: Machine, value: Value) -> Value:
+        defined(machine, value, subject, Kind.NOUNDEF)
         return value
 
     return check
@@ -146,13 +153,15 @@ def _noundef(what: str) -> Check:
 def dereferenceable(word: str, size: int, what: str) -> Check:
     subject = f"{what}, which is {word}({size}),"
 
-    def check(machine: "Machine", value: Value) -> Value:
-        pointer = resolve(machine, defined(machine, value, subject, "not-dereferenceable"))
+    def check(machine: Machine, value: Value) -> Value:
+        pointer = machine.memory.resolve(defined(machine, value, subject, Kind.NOT_DEREFERENCEABLE))
         if not size or (pointer.is_null and word != "dereferenceable"):
             return value
         if problem := access_problem(machine, pointer, size):
             message = f"{subject} promises a read {problem[1]}"
-            raise UndefinedBehavior("not-dereferenceable", message, notes=history(pointer.object))
+            raise UndefinedBehavior(
+                Kind.NOT_DEREFERENCEABLE, message, notes=history(pointer.object)
+            )
         return value
 
     return check

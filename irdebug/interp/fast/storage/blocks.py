@@ -1,11 +1,13 @@
 """Intrinsics on memory: `memset` and `memcpy` of a fixed size, and lifetime markers."""
 
-from irdebug.interp.fast import fields, handlers
-from irdebug.interp.fast.accesses import ask_to_write
+from irdebug.interp.fast import handlers
 from irdebug.interp.fast.exits import Declined, Write
+from irdebug.interp.fast.storage import fields
+from irdebug.interp.fast.storage.accesses import ask_to_write
 from irdebug.interp.fast.variables import Boxed, Int, Ptr
 from irdebug.interp.fast.writer import Writer, emits
-from irdebug.interp.objects import DORMANT, FREED, LIVE, Moment, quickly
+from irdebug.interp.memory.marks import UNDRAWN
+from irdebug.interp.memory.objects import DORMANT, FREED, LIVE, Moment, new_tuple
 
 _LARGEST = 4096
 
@@ -25,10 +27,16 @@ def _span(w: Writer, at: Ptr, size: int) -> str:
     return f"[{at.offset}:{end}]"
 
 
+def require_copyable(w: Writer, source: Ptr, size: int) -> None:
+    """Bail unless copying these bytes can neither fail nor draw."""
+    span = _span(w, source, size)
+    w.bail_if(f"{UNDRAWN} in ({source.object}._marks or ()){span}")
+
+
 def _write(w: Writer, to: Ptr, span: str, data: str, size: int) -> None:
     ask_to_write(w, to)
-    w.emit(f"{to.object}.data{span} = {data}")
-    w.emit(f"if {to.object}.marks is not None: {to.object}.marks{span} = {_filled(w, 0, size)}")
+    w.emit(f"{to.object}._data{span} = {data}")
+    w.emit(f"if {to.object}._marks is not None: {to.object}._marks{span} = {_filled(w, 0, size)}")
     fields.forget(w, to)
     w.wrote(Write(to.object, to.offset, size))
 
@@ -50,11 +58,11 @@ def copy(w: Writer) -> None:
     to, source, size = w.take(Ptr), w.take(Ptr, 1), _size(w)
     written, read = _span(w, to, size), _span(w, source, size)
     w.record_write()
-    marks = f"{source.object}.marks"
+    marks = f"{source.object}._marks"
     plain = f"({marks} is None or {marks}{read} == {_filled(w, 0, size)})"
     apart = f"({to.object} is not {source.object} or abs({to.offset} - {source.offset}) >= {size})"
     with w.block(f"if {plain} and {apart}"):
-        _write(w, to, written, f"{source.object}.data{read}", size)
+        _write(w, to, written, f"{source.object}._data{read}", size)
         w.record_write()
     with w.block("else"):
         handlers.call_model(w, Boxed("vx"))
@@ -71,6 +79,6 @@ def lifetime(w: Writer) -> None:
     if w.unit.emitter_name(w.here).endswith("start"):
         w.emit(f"{target}.state = {LIVE}; {target}.ended = None; {target}.forget_contents()")
     else:
-        now = f"unit.end - n + {w.place.uncounted + 1}, {w.name_for(w.here)}"
-        ended = f"{w.name_for(quickly)}({w.name_for(Moment)}, ({now}))"
+        now = f"{w.step}, {w.name_for(w.here)}"
+        ended = f"{w.name_for(new_tuple)}({w.name_for(Moment)}, ({now}))"
         w.emit(f"if {target}.state == {LIVE}: {target}.state = {DORMANT}; {target}.ended = {ended}")

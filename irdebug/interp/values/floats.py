@@ -106,7 +106,7 @@ def reader(type_: FloatType) -> Callable[[Value], Any]:
     """From a value to a number that Python's comparisons understand."""
     if not is_wide(type_):
         return float
-    from irdebug.interp.exact import format_of
+    from irdebug.interp.values.exact import format_of
 
     return format_of(type_).number
 

@@ -1,8 +1,7 @@
 """Numbers as a user types them."""
 
 from irdebug.errors import InputError
-from irdebug.interp import floats
-from irdebug.interp.values import ones
+from irdebug.interp.values import floats, ones
 from irdebug.ir.types import FloatType, IntType
 
 
@@ -27,7 +26,7 @@ def number_bits(type_: IntType | FloatType, text: str) -> int:
 
 
 def _float_bits(type_: FloatType, text: str) -> int:
-    from irdebug.interp.exact import format_of
+    from irdebug.interp.values.exact import format_of
 
     if type_.name == "ppc_fp128":
         raise InputError(f"numbers of type {type_} are not supported.")

@@ -1,0 +1,1 @@
+"""The checks for undefined behaviour that many instructions share."""

@@ -1,0 +1,35 @@
+"""What a machine tells its checkers. A checker appends to these lists before the run starts."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from irdebug.interp.memory.objects import MemoryObject
+from irdebug.interp.values import Value
+from irdebug.ir.model import Instruction
+
+AccessHook = Callable[[Instruction, MemoryObject, int, int], None]  # with an offset and a size
+
+
+class Rewindable(Protocol):
+    def save(self) -> Any: ...
+    def load(self, saved: Any) -> None: ...  # may be given the same `saved` many times
+
+
+class Hooks:
+    def __init__(self) -> None:
+        # A valid access to memory that threads can share and change, so never to the stack or to
+        # a constant. A write has yet to be made.
+        self.read: list[AccessHook] = []
+        self.write: list[AccessHook] = []
+        # An instruction has given a named result. While any listens, the fast tier is off.
+        self.result: list[Callable[[Instruction, Value], None]] = []
+        # Threads synchronise: at a fence with these orderings, at a barrier that orders these
+        # kinds of memory, and when a new work-group starts.
+        self.fence: list[Callable[[frozenset[str]], None]] = []
+        self.barrier: list[Callable[[int], None]] = []
+        self.group: list[Callable[[], None]] = []
+        # The step is complete. Called at least when someone has asked, by setting `due` to 0.
+        # Only these may raise Stop.
+        self.after_step: list[Callable[[], None]] = []
+        # State that each snapshot saves, and that going back puts back.
+        self.rewound: list[Rewindable] = []

@@ -1,0 +1,65 @@
+"""The part of a machine that values and memory need. It knows no frames and runs no code."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+
+from irdebug.interp.memory.objects import Moment, new_tuple
+from irdebug.interp.memory.space import Memory
+from irdebug.interp.options import RunOptions
+from irdebug.interp.origins import Origin
+from irdebug.interp.stops import Kind, Notes, Report
+from irdebug.interp.traps import NO_TRAPS, Event
+from irdebug.interp.values.draws import Draw
+from irdebug.ir.layout import DataLayout
+from irdebug.ir.model import Instruction
+
+_REPORTED_CALLS = 64
+
+
+class RunState(ABC):
+    def __init__(self, layout: DataLayout, options: RunOptions) -> None:
+        self.layout, self.options = layout, options
+        self.memory = Memory(layout, options.max_mem)
+        self.steps = 0  # while an instruction executes, its own number
+        self.thread_label = ""
+        self.findings: dict[Hashable, Report] = {}
+        self.draws: list[Draw] = []
+        self.draw_count = 0
+        self.last_draw: Draw | None = None
+        self.first_poison: Origin | None = None
+        self.traps = NO_TRAPS
+        self.trapped: set[Event] = set()  # those of `traps` that happened in the last step
+
+    @property
+    @abstractmethod
+    def instruction(self) -> Instruction | None:
+        """The one executing, or between steps the next. After a fault, the faulting one."""
+
+    @abstractmethod
+    def call_path(self, most: int) -> tuple[Instruction, ...]:
+        """The innermost calls that led to the current instruction, and then itself."""
+
+    @property
+    def now(self) -> Moment:
+        return new_tuple(Moment, (self.steps, self.instruction))
+
+    def signal(self, event: Event) -> None:
+        if event in self.traps.events:
+            self.trapped = self.trapped | {event}
+
+    def report(
+        self, kind: Kind, message: str, origin: Origin | None = None, notes: Notes = ()
+    ) -> Report:
+        stack = self.call_path(_REPORTED_CALLS)[-2::-1]
+        return Report(kind, message, *self.now, origin, notes, stack, self.thread_label)
+
+    def add_finding(self, kind: Kind, message: str, origin: Origin | None = None) -> None:
+        """Report once for each kind and instruction."""
+        if (kind, self.instruction) not in self.findings:
+            self.add_report(self.report(kind, message, origin), self.instruction)
+
+    def add_report(self, report: Report, key: Hashable) -> None:
+        """Keep it as a finding, unless there is one of its kind with this key."""
+        if (report.kind, key) not in self.findings:
+            self.findings[report.kind, key] = report
+            self.signal(Event.FINDING)
