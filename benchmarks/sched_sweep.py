@@ -15,7 +15,7 @@ import tempfile
 from collections import Counter
 
 from irdebug.backend.codegen import resolve
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.features.sched.analysis.model import EXIT
 from irdebug.features.sched.analysis.query import schedule
 from irdebug.ir.load import load_file, load_text
@@ -152,7 +152,7 @@ def main():
                 load_file(case) if case in options.files else load_text(csmith_ir(case, triple))
             )
             try:
-                totals += audit(module, TargetOptions(triple, cpu))
+                totals += audit(module, Target(triple, cpu))
             except AssertionError as fault:
                 faults += 1
                 print(f"{target} {case}: {fault}")

@@ -7,9 +7,9 @@ from pathlib import Path
 from irdebug.app.app import DebuggerApp
 from irdebug.app.keymap import Keymap
 from irdebug.app.picture import save_picture
-from irdebug.session import panes
+from irdebug.session.commands import Command, by_feature
+from irdebug.session.features import panes
 from irdebug.session.session import Session
-from irdebug.session.table import Command, by_group
 
 PAGE = Path(__file__).with_name("commands.md")
 INTRODUCTION = """\
@@ -29,7 +29,11 @@ def _code(text: str) -> str:
 
 def _row(keymap: Keymap, command: Command) -> str:
     keys = " ".join(map(_code, keymap.keys_of(command)))
-    where = f" ({panes.TITLES.get(command.pane, command.pane)})" if keys and command.pane else ""
+    where = (
+        f" ({panes()[command.pane].title if command.pane in panes() else command.pane})"
+        if keys and command.pane
+        else ""
+    )
     also = f" Also {', '.join(map(_code, command.aliases))}." if command.aliases else ""
     text = " ".join(command.help.split()).replace("|", "\\|")
     return f"| {_code(command.usage)} | {keys}{where} | {text}{also} |"
@@ -37,9 +41,9 @@ def _row(keymap: Keymap, command: Command) -> str:
 
 def _lines() -> Iterator[str]:
     keymap = Keymap({})
-    for group, commands in by_group().items():
+    for group, commands in by_feature().items():
         yield from ["", f"## {group}", "", "| Command | Keys | Does |", "|---|---|---|"]
-        yield from (_row(keymap, command) for command in commands)
+        yield from (_row(keymap, command) for command in commands if not command.retired)
 
 
 def page() -> str:

@@ -5,8 +5,7 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from irdebug.backend.target import TargetOptions
-from irdebug.cli.output import JSON_VERSION
+from irdebug.cli.output import as_json
 from irdebug.debug.expressions import evaluate
 from irdebug.errors import InputError
 from irdebug.features.undef.analysis import explore
@@ -15,10 +14,11 @@ from irdebug.interp.options import RunOptions
 from irdebug.interp.reports import export_run
 from irdebug.ir.load import load_file, load_text
 from irdebug.ir.module import Module
-from irdebug.session import settings
+from irdebug.options import written
 from irdebug.session.session import Session
-from irdebug.session.table import finish
+from irdebug.session.settings import Settings
 from irdebug.session.transcript import Transcript
+from irdebug.work import finish
 
 __all__ = ["InputError", "Program", "Run", "load", "loads"]
 
@@ -35,26 +35,18 @@ def loads(text: str) -> "Program":
     return Program(load_text(text))
 
 
-def _written(value: object) -> str:
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
-
-
-def _options(
-    given: dict[str, Any], entry: str = "main", args: Iterable[object] = ()
-) -> settings.Options:
+def _settings(given: dict[str, Any], entry: str = "main", args: Iterable[object] = ()) -> Settings:
     arguments = tuple(str(arg).lower() if isinstance(arg, bool) else str(arg) for arg in args)
     run = RunOptions(entry, arguments, tuple(given.pop("argv", ())), given.pop("stdin", ""))
-    options = run, TargetOptions()
+    settings = Settings().with_(run)
     for name, value in given.items():
-        options = settings.with_setting(options, name.replace("_", "-"), _written(value))
-    return options
+        settings = settings.with_setting(name.replace("_", "-"), written(value))
+    return settings
 
 
-def _report(document: Json) -> Json:
+def _report(document: object) -> Json:
     """Through JSON, so that it holds exactly what the command prints."""
-    report: Json = json.loads(json.dumps({"version": JSON_VERSION, **document}))
+    report: Json = json.loads(as_json(document))
     return report
 
 
@@ -78,9 +70,9 @@ class Program:
     def start(self, entry: str = "main", args: Iterable[object] = (), **options: Any) -> "Run":
         """A run at step 0. Each of `args` is a number, or text as for `--arg`."""
         session = Session()
-        session.open(self._module, *_options(options, entry, args))
-        if session.start_problem:
-            raise InputError(session.start_problem)
+        session.open(self._module, _settings(options, entry, args))
+        if session.run.problem:
+            raise InputError(session.run.problem)
         return Run(session)
 
     def run(self, entry: str = "main", args: Iterable[object] = (), **options: Any) -> Json:
@@ -95,26 +87,26 @@ class Program:
         **options: Any,
     ) -> Json:
         """The report of `irdebug explore`."""
-        found = finish(explore.explore(self._module, _options(options, entry, args)[0], runs))
+        found = finish(explore.explore(self._module, _settings(options, entry, args).run, runs))
         return _report(explore.document(found))
 
     def lds(self, **options: Any) -> Json:
         """The report of `irdebug lds`."""
-        from irdebug.features.lds.cli import plain_document
+        from irdebug.features.lds.document import document
 
-        return _report(plain_document(self._module, _options(options)[1]))
+        return _report(document(self._module, _settings(options)))
 
     def sched(self, **options: Any) -> Json:
         """The report of `irdebug sched`."""
-        from irdebug.features.sched.cli import plain_document
+        from irdebug.features.sched.document import document
 
-        return _report(plain_document(self._module, _options(options)[1]))
+        return _report(document(self._module, _settings(options)))
 
     def cfg(self, **options: Any) -> Json:
         """The report of `irdebug cfg`."""
         from irdebug.features.cfg.document import document
 
-        return _report(document(self._module, _options(options)[1]))
+        return _report(document(self._module, _settings(options)))
 
 
 class Run:

@@ -3,9 +3,11 @@
 import os
 from pathlib import Path
 
+from irdebug import demos
 from irdebug.errors import InputError
 
 SESSION_SUFFIX = ".irdebug"
+DEMOS = Path(demos.__file__).parent
 
 
 def write_atomically(path: Path, text: str) -> None:

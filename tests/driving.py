@@ -7,9 +7,10 @@ from time import monotonic
 from textual._context import active_app
 
 from irdebug.app.app import DebuggerApp
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.interp.options import RunOptions
 from irdebug.session.session import Session
+from irdebug.session.settings import Settings
 from irdebug.session.transcript import Transcript
 
 from support import module
@@ -17,7 +18,7 @@ from support import module
 
 def session_on(text, target=None, **options):
     session = Session()
-    session.open(module(text), RunOptions(**options), target or TargetOptions())
+    session.open(module(text), Settings().with_(RunOptions(**options), target or Target()))
     return session
 
 

@@ -1,8 +1,7 @@
 """The bars: the status at the top, the tabs, and the message and keys at the foot."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import PurePath
-from typing import ClassVar
 
 from textual import events
 from textual.strip import Strip
@@ -10,22 +9,23 @@ from textual.strip import Strip
 from irdebug.demangle import demangle
 from irdebug.interp.reports import STATUS_WORDS
 from irdebug.interp.stops import Status
-from irdebug.session import panes
-from irdebug.session.session import Change
+from irdebug.session.features import PaneInfo, panes
+from irdebug.session.state import Change
 from irdebug.text import counted
 from irdebug.view.rows import Row, Span
+from irdebug.view.tabs import clickable
+from irdebug.view.wrapping import width_of, wrapped
 from irdebug.widgets.base import SessionWidget
-from irdebug.widgets.paint import paint, palette_of, width_of, wrapped
+from irdebug.widgets.paint import paint, palette_of
 
-_SHORT = {"values": "Val", "memory": "Mem", "sched": "Sched", "source": "Src", "passes": "Pass"}
-# The titles of the tabs, and what follows each: the widest first.
-_TAB_STYLES = [
-    (panes.TITLES, " "),
-    (panes.TITLES, ""),
-    (panes.TITLES | _SHORT, ""),
-    ({name: _SHORT.get(name, title)[:3] for name, title in panes.TITLES.items()}, ""),
-    ({name: title[:1] for name, title in panes.TITLES.items()}, ""),
-    (dict.fromkeys(panes.TITLES, ""), ""),
+# How each tab is titled, and what follows it: the widest first.
+_TAB_STYLES: list[tuple[Callable[[PaneInfo], str], str]] = [
+    (lambda pane: pane.title, " "),
+    (lambda pane: pane.title, ""),
+    (lambda pane: pane.short_title or pane.title, ""),
+    (lambda pane: (pane.short_title or pane.title)[:3], ""),
+    (lambda pane: pane.title[:1], ""),
+    (lambda _: "", ""),
 ]
 _FOOT_ROWS = 4  # at most
 
@@ -74,45 +74,39 @@ class StatusBar(SessionWidget):
 
 
 class Tabs(SessionWidget):
-    REDRAW_ON: ClassVar[Change] = Change.LAYOUT
+    """Those that apply to the program, and the one on show."""
 
-    def _labels(self) -> list[tuple[str, list[Span]]]:
+    redraw_on = Change.LAYOUT | Change.SETTINGS
+
+    def _row(self) -> Row:
         """As much of each title as fits. The one on show keeps all of its own."""
-        current = self.session.pane
-        keys = {name: str(number) for number, name in enumerate(panes.NUMBERED, 1)}
-        keys.setdefault(current, "")
-        chosen = [
-            (" ", ""),
-            (f"{keys[current]} {panes.TITLES[current]}".lstrip(), "heading reverse"),
-        ]
-        for titles, end in _TAB_STYLES:
-            labels = [
-                (name, [*chosen, (end, "")])
-                if name == current
-                else (name, [(f" {key}", "key"), (f" {titles[name]}".rstrip() + end, "dim")])
-                for name, key in keys.items()
-            ]
-            if sum(width_of(spans) for _, spans in labels) <= self.size.width:
+        session, front = self.session, panes()[self.session.layout.pane]
+        shown = [p for p in panes().values() if p is front or (p.is_tab and p.applies(session))]
+        chosen = [(" ", ""), (f"{front.key} {front.title}".lstrip(), "heading reverse")]
+        for title, end in _TAB_STYLES:
+            labels = (
+                [*chosen, (end, "")]
+                if pane is front
+                else [(f" {pane.key}", "key"), (f" {title(pane)}".rstrip() + end, "dim")]
+                for pane in shown
+            )
+            row = clickable(zip(labels, (f"pane {pane.name}" for pane in shown), strict=True))
+            if width_of(row.spans) <= self.size.width:
                 break
-        return labels
+        return row
 
     def draw(self) -> list[Strip]:
-        row = Row([span for _, spans in self._labels() for span in spans])
-        return [paint(palette_of(self), row, self.size.width)]
+        return [paint(palette_of(self), self._row(), self.size.width)]
 
     def on_click(self, event: events.Click) -> None:
-        end = 0
-        for name, spans in self._labels():
-            end += width_of(spans)
-            if event.x < end:
-                self.issue(f"pane {name}")
-                return
+        if command := self._row().command_at(event.x):
+            self.issue(command)
 
 
 class Foot(SessionWidget):
     """The last reply, and as many keys as fit beside it. A long one takes more rows."""
 
-    REDRAW_ON: ClassVar[Change] = Change.LAYOUT
+    redraw_on = Change.LAYOUT
     message: Span = ("", "")
     hints: Sequence[tuple[str, str]] = ()  # keys and words, the most needed first
     _height = 1

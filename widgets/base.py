@@ -1,13 +1,12 @@
 """What every widget that draws the session shares."""
 
-from typing import ClassVar
-
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from irdebug.session.requests import Run
-from irdebug.session.session import Change, Session
+from irdebug.session.requests import Issue
+from irdebug.session.session import Session
+from irdebug.session.state import Change
 from irdebug.themes.palette import style_of
 from irdebug.widgets.paint import palette_of
 
@@ -16,7 +15,7 @@ class SessionWidget(Widget):
     """Draws lines of cells, and repaints only those that have changed."""
 
     ALLOW_SELECT = False
-    REDRAW_ON: ClassVar[Change] = Change.RUN | Change.VIEW
+    redraw_on = Change.RUN | Change.VIEW
 
     def __init__(self, session: Session, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -24,12 +23,13 @@ class SessionWidget(Widget):
         self._strips: list[Strip] = []
 
     def issue(self, line: str) -> None:
-        """Run a command line, as a key would."""
-        self.session.request(Run(line))
+        """Run a command line, if there is one, as a key would."""
+        if line:
+            self.session.request(Issue(line))
 
     def session_changed(self, change: Change) -> None:
         """The app calls this, at most once for each batch of changes."""
-        if change & (self.REDRAW_ON | Change.PROGRAM):
+        if change & (self.redraw_on | Change.PROGRAM):
             self.redraw()
 
     def on_resize(self) -> None:

@@ -8,11 +8,12 @@ from os.path import commonprefix
 
 from textual.strip import Strip
 
+from irdebug.session.commands import completions
 from irdebug.session.session import Session
-from irdebug.session.table import completions
 from irdebug.view.rows import Row
+from irdebug.view.wrapping import width_of
 from irdebug.widgets.base import SessionWidget
-from irdebug.widgets.paint import paint, palette_of, width_of
+from irdebug.widgets.paint import paint, palette_of
 
 
 class Console(SessionWidget):

@@ -1,11 +1,9 @@
 """From rows and spans to the cells of the screen. All text passes here, and only as text."""
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
 from functools import lru_cache
 
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.text import Text
 from textual.strip import Strip
@@ -14,15 +12,11 @@ from textual.widget import Widget
 from irdebug.text import one_line
 from irdebug.themes.builtin import DARK, PALETTES
 from irdebug.themes.palette import Palette, style_of
-from irdebug.view.rows import Row, Span, plain_text
+from irdebug.view.rows import Row, Span
 
 
 def palette_of(widget: Widget) -> Palette:
     return PALETTES.get(widget.app.theme, DARK)
-
-
-def width_of(spans: Iterable[Span]) -> int:
-    return cell_len(one_line(plain_text(spans)))
 
 
 def as_text(palette: Palette, spans: Iterable[Span]) -> Text:
@@ -65,34 +59,3 @@ def paint(palette: Palette, row: Row, width: int, under: str = "base", scroll: i
         _fitted(palette, tail, tail_width, under),
     ]
     return Strip.join(parts).adjust_cell_length(width, style_of(palette, under))
-
-
-def wrapped(row: Row, width: int) -> list[Row]:
-    """The row broken at spaces. Later lines are indented past its head."""
-    if not row.wrap:
-        return [row]
-    indent = width_of(row.head)
-    room = max(width - indent, 8)
-    if width_of(row.spans) <= room:
-        return [row]
-    lines: list[list[Span]] = [[]]
-    used = 0
-    for word, meaning in _words(row.spans, room):
-        if used + cell_len(word.rstrip(" ")) > room:
-            lines.append([])
-            used = 0
-        if used or word != " " or len(lines) == 1:
-            lines[-1].append((word, meaning))
-            used += cell_len(word)
-    for line in lines:
-        while line and not line[-1][0].strip(" "):
-            line.pop()
-        line[-1:] = [(text.rstrip(" "), meaning) for text, meaning in line[-1:]]
-    later = replace(row, head=[(" " * indent, "")], tail=())
-    return [replace(later if index else row, spans=line) for index, line in enumerate(lines)]
-
-
-def _words(spans: Sequence[Span], room: int) -> Iterable[Span]:
-    for text, meaning in spans:
-        for word in re.findall(r"[^ ]+ ?| ", one_line(text)):
-            yield from ((piece, meaning) for piece in chop_cells(word, room))

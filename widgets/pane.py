@@ -1,38 +1,30 @@
-"""The base of every pane: rows with a cursor, which scroll, and wait for analyses."""
+"""Every pane is this widget: it shows a page, with a cursor, and scrolls it."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
-from typing import ClassVar, TypeVar
 
 from textual import events
 from textual.strip import Strip
 
 from irdebug.errors import InputError
-from irdebug.session.session import Change, Session
+from irdebug.session.features import PaneInfo
+from irdebug.session.pages import Pending, views_of
+from irdebug.session.session import Session
+from irdebug.session.state import Change
 from irdebug.themes.palette import Palette
-from irdebug.view.rows import LazyRows, Row, Span, prose
+from irdebug.view.frame import as_lines, header_and_footer, with_tabs
+from irdebug.view.page import NothingToShow, Page
+from irdebug.view.rows import Row, Span, prose
+from irdebug.view.tabs import view_tabs
+from irdebug.view.wrapping import width_of
 from irdebug.widgets.base import SessionWidget
-from irdebug.widgets.paint import as_text, paint, palette_of, wrapped
-from irdebug.widgets.waiting import Pending, Waiter
+from irdebug.widgets.paint import as_text, paint, palette_of
+from irdebug.widgets.waiting import PaneViewport
 
-T = TypeVar("T")
 _BLANK = Row()
 _MARGIN = 3  # rows kept in sight around the cursor
-
-
-@dataclass(frozen=True)
-class View:
-    """What a pane shows now."""
-
-    rows: Sequence[Row]  # a list, whose rows may wrap, or LazyRows
-    title: str = ""
-    header: Sequence[Row] = ()  # these two stay put while `rows` scroll
-    footer: Sequence[Row] = ()
-    cursor: int | None = None  # move the cursor to this one of `rows`, and scroll to it
-    top: int | None = None  # scroll so that this one of `rows` is the first on show
-    row_of_line: Sequence[int] = ()  # if some LazyRows wrap: the row of each line on the screen
 
 
 @cache
@@ -40,105 +32,102 @@ def _edge(palette: Palette, glyph: str) -> Strip:
     return paint(palette, Row([(glyph, "rule")]), 1)
 
 
-def empty(text: str, title: str = "") -> View:
-    """For a pane with nothing to show: say why, and what to press."""
-    return View([], title, header=prose(text, "dim"))
-
-
-def _as_lines(view: View, width: int) -> tuple[Sequence[int], Sequence[Row]]:
-    """The rows wrapped, after the index of the row that each line comes from."""
-    rows, owners = view.rows, view.row_of_line
-    if owners:
-
-        def line(y: int) -> Row:
-            return wrapped(rows[owners[y]], width)[y - bisect_left(owners, owners[y])]
-
-        return owners, LazyRows(len(owners), line)
-    if isinstance(rows, list) and any(row.wrap for row in rows):
-        pairs = [(i, line) for i, row in enumerate(rows) for line in wrapped(row, width)]
-        return [i for i, _ in pairs], [line for _, line in pairs]
-    return range(len(rows)), rows
-
-
 class Pane(SessionWidget, can_focus=True):
-    """Subclasses set NAME and write `view`. They act only by `issue`-ing commands."""
+    """It acts on the session only by issuing the commands that its page names."""
 
-    NAME: ClassVar[str]
-    WIDE: ClassVar[bool] = False  # take room from the IR, the stack and the output
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, id=self.NAME)
-        self.cursor = 0  # an index into the view's rows
-        self.changes = ~Change(0)  # since `view` last succeeded
-        self._view = View([])
+    def __init__(self, session: Session, info: PaneInfo) -> None:
+        super().__init__(session, id=info.name)
+        self.info, self.redraw_on = info, info.redraw_on
+        self.viewport = PaneViewport(self)
+        self.page = Page()
+        self.cursor = 0  # an index into the page's rows
         self._lines: Sequence[Row] = []  # the rows, wrapped
         self._row_of_line: Sequence[int] = []
         self._header: list[Row] = []
         self._footer: list[Row] = []
         self._top = self._left = 0
+        # What the last page that had rows was laid out for, listed and pointed at.
+        self._room_for: object = None
+        self._listing: object = None
+        self._pointed: tuple[int | None, object] = (None, None)
+        self._about: object = None
+        self._user_moved = False  # the next page answers a move of this pane's own cursor
         self._painted: dict[int, tuple[object, Strip]] = {}
         self._title: Span | None = None
-        self._waiter = Waiter(self, session, self.redraw)
-
-    def view(self) -> View:
-        """May raise InputError, whose message is then shown."""
-        raise NotImplementedError
-
-    @property
-    def columns(self) -> int:
-        """The cells that a row has."""
-        return max(self.size.width - 1, 1)
-
-    def answer(self, analysis: Callable[..., T], *arguments: Hashable) -> T:
-        """For `view`: the analysis's answer. Until there is one, the pane shows progress."""
-        return self._waiter.answer(analysis, arguments)
-
-    def cancel_analysis(self) -> bool:
-        return self._waiter.cancel()
-
-    def ask_again(self) -> None:
-        self._waiter.forget_cancellation()
-        self.redraw()
 
     @property
     def current_row(self) -> Row | None:
-        rows = self._view.rows
+        rows = self.page.rows
         return rows[self.cursor] if self.cursor < len(rows) else None
 
     def session_changed(self, change: Change) -> None:
-        self.changes |= change
+        if Change.PROGRAM in change:
+            self._listing = None
         super().session_changed(change)
+
+    def ask_again(self) -> None:
+        self.viewport.forget_cancellation()
+        self.redraw()
 
     # Drawing
 
-    def _current_view(self) -> View:
+    def _new_page(self) -> Page:
+        name, viewport = self.info.name, self.viewport
+        viewport.width, viewport.height = max(self.size.width - 1, 1), self.size.height
+        viewport.focused = self.screen.focused is self
         try:
-            view = self.view()
+            page = self.session.page(name, viewport)
         except Pending as pending:
-            return empty(str(pending), self._view.title)
+            page = Page(title=self.page.title, header=prose(str(pending), "dim"))
+        except NothingToShow as nothing:
+            page = Page(title=nothing.title, header=prose(str(nothing), "dim"))
         except InputError as problem:
-            return View([], header=prose(str(problem), "warning"))
-        self.changes = Change(0)
-        return view
+            page = Page(header=prose(str(problem), "warning"))
+        titles = {view: found.title for view, found in views_of(name).items()}
+        if len(titles) == 1 or not self.info.wide:
+            return page
+        tabs = view_tabs(titles, self.session.view_of(name), viewport.width)
+        return with_tabs(page, tabs, viewport.width)
 
     def draw(self) -> list[Strip]:
-        view = self._view = self._current_view()
-        self._set_title(view.title)
-        width, height = self.columns, self.size.height
-        self._header = [line for row in view.header for line in wrapped(row, width)]
-        self._footer = [line for row in view.footer for line in wrapped(row, width)]
-        if view.rows:  # the rows always keep a third of a small pane
-            spare = height - max(height // 3, 1)
-            self._header = self._header[:spare]
-            self._footer = self._footer[: spare - len(self._header)]
-        self._row_of_line, self._lines = _as_lines(view, width)
-        wanted = self.cursor if view.cursor is None else view.cursor
-        self.cursor = max(min(wanted, len(view.rows) - 1), 0)
-        if view.top is not None:
-            self._top = bisect_left(self._row_of_line, view.top)
-        if view.cursor is not None:
-            self._scroll_to_cursor()
+        page, room_for = self._new_page(), (self.size, self.app.theme)
+        if page is self.page and room_for == self._room_for and self._listing:
+            return self._strips
+        resized, self.page, self._room_for = room_for != self._room_for, page, room_for
+        self._set_title(page.title)
+        self._header, self._footer = header_and_footer(page, self.viewport.width, self.size.height)
+        self._row_of_line, self._lines = as_lines(page, self.viewport.width)
+        if page.rows:
+            self._place_cursor(page, resized)
+        self._user_moved = False
         return self._strips_now()
+
+    def _place_cursor(self, page: Page, resized: bool) -> None:
+        listing = (self.session.view_of(self.info.name), page.listing)
+        (cursor, moment), self._pointed = self._pointed, (page.cursor, page.moment)
+        if listing != self._listing:
+            self._listing, self._left = listing, 0
+            self._top = bisect_left(self._row_of_line, page.top or 0)
+            self._go_to((page.cursor or page.top or 0) if page.start is None else page.start)
+        elif page.cursor is not None and (
+            page.moment != moment or resized or (page.cursor != cursor and not self._user_moved)
+        ):
+            self._go_to(page.cursor)
+        elif self._about and getattr(self.current_row, "about", None) != self._about:
+            self._go_to(next((i for i, r in enumerate(page.rows) if r.about == self._about), 0))
+        self.cursor = min(self.cursor, len(page.rows) - 1)
+
+    def _go_to(self, index: int) -> None:
+        self.cursor = max(min(index, len(self.page.rows) - 1), 0)
+        self._about = getattr(self.current_row, "about", None)
+        if not self._lines or self.page.shows_cursor == "never":
+            return
+        first, room = bisect_left(self._row_of_line, self.cursor), self._room
+        last = bisect_right(self._row_of_line, self.cursor) - 1
+        margin = min(_MARGIN, max(room - 1 - (last - first), 0) // 2)
+        if not self._top - room // 2 <= first < self._top + room + room // 2:
+            self._top = first - room // 3  # a long jump: show what surrounds it
+        self._top = min(max(self._top, last + margin + 1 - room), first - margin)
 
     def _set_title(self, title: str) -> None:
         if self._title != (title, self.app.theme):
@@ -149,34 +138,32 @@ class Pane(SessionWidget, can_focus=True):
     def _room(self) -> int:
         return max(self.size.height - len(self._header) - len(self._footer), 0)
 
-    def _scroll_to_cursor(self) -> None:
-        if not self._lines:
-            return
-        first, room = bisect_left(self._row_of_line, self.cursor), self._room
-        last = bisect_right(self._row_of_line, self.cursor) - 1
-        margin = min(_MARGIN, max(room - 1 - (last - first), 0) // 2)
-        if not self._top - room // 2 <= first < self._top + room + room // 2:
-            self._top = first - room // 3  # a long jump: show what surrounds it
-        self._top = min(max(self._top, last + margin + 1 - room), first - margin)
+    @property
+    def _has_more(self) -> bool:
+        return self.display and self._room > 1 and self._top + self._room < len(self._lines)
 
     def _strips_now(self) -> list[Strip]:
         room, total = self._room, len(self._lines)
-        self._top = max(min(self._top, total - room), 0)
+        if total:  # a page that waits for an answer must not lose the place
+            self._top = max(min(self._top, total - room), 0)
         shown = [(row, 0, " ") for row in self._header]
         thumb = range(0)
         if total > room > 0:
             start = self._top * room // total
             thumb = range(start, max(-(-(self._top + room) * room // total), start + 1))
-        cursor = self.cursor if self.shows_cursor() else None
+        cursor = self.cursor if self._shows_cursor() else None
         for y, index in enumerate(range(self._top, self._top + room)):
             row = self._tinted(index, cursor) if index < total else _BLANK
             shown.append((row, self._left, "▐" if y in thumb else " "))
+        if self.page.more and self._has_more:
+            shown[-1] = (self.page.more, 0, " ")
         shown += [(row, 0, " ") for row in self._footer]
-        palette, width = palette_of(self), self.columns
+        palette, width = palette_of(self), self.viewport.width
         return [self._paint(y, palette, width, *entry) for y, entry in enumerate(shown)]
 
-    def shows_cursor(self) -> bool:
-        return self.screen.focused is self
+    def _shows_cursor(self) -> bool:
+        when = self.page.shows_cursor
+        return self.screen.focused is self if when == "with focus" else when == "always"
 
     def _tinted(self, index: int, cursor: int | None) -> Row:
         row = self._lines[index]
@@ -202,43 +189,58 @@ class Pane(SessionWidget, can_focus=True):
 
     # Keys and the mouse
 
-    def move_cursor(self, index: int) -> None:
-        self.cursor = max(min(index, len(self._view.rows) - 1), 0)
-        self._scroll_to_cursor()
-        self._repaint()
+    def press(self, key: str) -> None:
+        """One of up, down, left, right, pageup, pagedown, home, end and enter."""
+        screenful = max(self._room - 1, 1)
+        distances = {"up": -1, "down": 1, "pageup": -screenful, "pagedown": screenful}
         row = self.current_row
+        if key in self.page.keys:
+            self.issue(self.page.keys[key])
+        elif key == "enter":
+            self.issue(row.enter if row else "")
+        elif key in ("left", "right"):
+            self._left = max(self._left + (8 if key == "right" else -8), 0)
+            self._repaint()
+        else:
+            by = distances.get(key) or (1 << 60 if key == "end" else -(1 << 60))
+            if self.page.shows_cursor == "never":
+                self.scroll_by(by)
+            else:
+                self._go_to(self.cursor + by)
+                self._select_row()
+
+    def _select_row(self) -> None:
+        row, self._user_moved = self.current_row, True
         if row and (row.select or row.line):
             self.issue(row.select or f"line {row.line}")
+        if self._user_moved:  # nothing has redrawn it
+            self._user_moved = False
+            self._repaint()
 
-    def move_by(self, by: int) -> None:
-        self.move_cursor(self.cursor + by)
-
-    @property
-    def page(self) -> int:
-        return max(self._room - 1, 1)
-
-    def pan(self, by: int) -> None:
-        self._left = max(self._left + by, 0)
-        self._repaint()
-
-    def enter(self) -> None:
-        if self.current_row and self.current_row.enter:
-            self.issue(self.current_row.enter)
+    def turn_page(self) -> bool:
+        """False if there is no more below."""
+        if has_more := self._has_more:
+            self.scroll_by(self._room - 1)
+        return has_more
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
-        y = at.y - len(self._header) if at else -1
-        if at and 0 <= y < self._room and self._top + y < len(self._lines):
-            top = self._top
-            self.move_cursor(self._row_of_line[self._top + y])
+        if not at:
+            return
+        y = at.y - len(self._header)
+        if y < 0:
+            row = self._header[at.y]
+            self.issue(row.command_at(at.x) or (row.enter if event.chain == 2 else row.select))
+        elif y < self._room and self._top + y < len(self._lines):
+            row, top = self._lines[self._top + y], self._top
+            self._go_to(self._row_of_line[top + y])
             self._top = top  # the row stays under the pointer, for a second click
-            self._repaint()
-            self.clicked(at.x + self._left, event.chain)
-
-    def clicked(self, column: int, times: int) -> None:
-        """The cursor is already on the row."""
-        if times == 2:
-            self.enter()
+            self._select_row()
+            command = row.command_at(at.x if at.x < width_of(row.head) else at.x + self._left)
+            if command:
+                self.issue(command)
+            elif event.chain == 2:
+                self.press("enter")
 
     def scroll_by(self, lines: int) -> None:
         self._top += lines

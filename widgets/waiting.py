@@ -1,80 +1,111 @@
-"""Runs the analysis that a pane waits for in a thread, with progress, and cancels it."""
+"""A pane's viewport: it runs the analysis that a page waits for in a thread, and cancels it."""
 
 import asyncio
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import dataclass, field
 from threading import Thread
 from time import monotonic
 from typing import Any, TypeVar
 
-from textual.widget import Widget
-
 from irdebug.errors import Cancelled, InputError
-from irdebug.session.session import Session
+from irdebug.session.pages import Pending, Viewport
 from irdebug.toolchain.process import CancelScope
+from irdebug.widgets.base import SessionWidget
 
 T = TypeVar("T")
-Question = tuple[Callable[..., Any], tuple[Hashable, ...]]
 SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _TICK = 0.1
+_BETWEEN_STRETCHES = 0.003  # seconds; keys get through then
+_STRETCHES_PER_REDRAW = 10
 
 
-class Pending(Exception):
-    """The answer is not there yet. The message is what to show meanwhile."""
+@dataclass
+class _Wait:
+    question: tuple[Callable[..., Any], tuple[Hashable, ...]]
+    scope: CancelScope = field(default_factory=CancelScope)
+    started: float = field(default_factory=monotonic)
+    partial: Any = None
 
-
-class Waiter:
-    def __init__(self, widget: Widget, session: Session, redraw: Callable[[], None]) -> None:
-        self._widget, self._session, self._redraw = widget, session, redraw
-        self._question: Question | None = None
-        self._scope = CancelScope()
-        self._started = 0.0
-
-    def answer(self, analysis: Callable[..., T], arguments: tuple[Hashable, ...]) -> T:
-        if self._session.answers.has(analysis, *arguments):
-            return self._session.answers.get(analysis, *arguments)
-        if self._question != (analysis, arguments):
-            self._scope.cancel()  # the pane has moved on from what it asked before
-            self._question, self._scope, self._started = (
-                (analysis, arguments),
-                CancelScope(),
-                monotonic(),
-            )
-            self._widget.run_worker(self._wait(self._question, self._scope), group="analysis")
-        if self._scope.cancelled:
-            raise Pending("Cancelled. Press this pane's number to ask again.")
-        waited = monotonic() - self._started
+    def pending(self) -> Pending:
+        if self.scope.cancelled:
+            return Pending("Cancelled. Press this pane's number to ask again.", self.partial)
+        waited = monotonic() - self.started
         frame = SPINNER[int(waited / _TICK) % len(SPINNER)]
-        raise Pending(f"{frame} Working…" + f" {waited:.0f} s. Escape cancels." * (waited > 1))
+        advice = f" {waited:.0f} s. Escape cancels." if waited > 1 else ""
+        return Pending(f"{frame} Working…{advice}", self.partial)
+
+
+class PaneViewport(Viewport):
+    interactive = True
+
+    def __init__(self, pane: SessionWidget) -> None:
+        super().__init__(pane.session.answers)
+        self._pane = pane
+        self._wait: _Wait | None = None
+        self._catching_up = False
+
+    def answer(self, analysis: Callable[..., T], *arguments: Hashable) -> T:
+        if self._answers.has(analysis, *arguments):
+            return self._answers.get(analysis, *arguments)
+        if not self._wait or self._wait.question != (analysis, arguments):
+            self.cancel()  # the pane has moved on from what it asked before
+            self._wait = _Wait((analysis, arguments))
+            self._pane.run_worker(self._compute(self._wait), group="analysis")
+        raise self._wait.pending()
 
     def cancel(self) -> bool:
         """True if there was something to cancel."""
-        if not self._question or self._scope.cancelled:
+        if not self._wait or self._wait.scope.cancelled:
             return False
-        self._scope.cancel()
+        self._wait.scope.cancel()
         return True
 
     def forget_cancellation(self) -> None:
-        if self._scope.cancelled:
-            self._question = None
+        if self._wait and self._wait.scope.cancelled:
+            self._wait = None
 
-    async def _wait(self, question: Question, scope: CancelScope) -> None:
+    async def _compute(self, wait: _Wait) -> None:
+        (analysis, arguments), scope = wait.question, wait.scope
+        loop = asyncio.get_running_loop()
+
+        def progress(partial: object) -> None:
+            loop.call_soon_threadsafe(setattr, wait, "partial", partial)
+
         def compute() -> None:
             with suppress(Cancelled, InputError):  # a refusal is remembered, and shown by the pane
-                scope.run(lambda: self._session.answers.get(question[0], *question[1]))
+                scope.run(lambda: self._answers.get(analysis, *arguments, progress=progress))
 
         job = in_thread(compute)
         try:
             while not (scope.cancelled or (await asyncio.wait([job], timeout=_TICK))[0]):
-                self._redraw()
+                self._pane.redraw()
         except asyncio.CancelledError:
             scope.cancel()
             raise
         if not scope.cancelled:
             job.result()
-            self._question = None
-        self._redraw()
+            self._wait = None
+        self._pane.redraw()
+
+    def catch_up(self, stretch: Callable[[], bool]) -> None:
+        if not self._catching_up:
+            self._catching_up = True
+            self._pane.run_worker(self._stretches(stretch), group="analysis")
+
+    async def _stretches(self, stretch: Callable[[], bool]) -> None:
+        """Work for a while. The page asks again, as it is redrawn, if more is wanted."""
+        session = self._pane.session
+        for _ in range(_STRETCHES_PER_REDRAW):
+            before = session.machine and session.machine.steps
+            await asyncio.sleep(_BETWEEN_STRETCHES)
+            if before != (session.machine and session.machine.steps):
+                await asyncio.sleep(10 * _BETWEEN_STRETCHES)  # the run is moving, and goes first
+            elif stretch():
+                break
+        self._catching_up = False
+        self._pane.redraw()
 
 
 def in_thread(work: Callable[[], T]) -> "asyncio.Future[T]":

@@ -13,7 +13,7 @@ from textual.markup import escape
 from textual.screen import Screen
 
 from irdebug.app.keymap import Keymap, check_bindable
-from irdebug.app.keys import handle_key
+from irdebug.app.keys import handle_key, prompt_for
 from irdebug.app.picture import save_picture
 from irdebug.app.preferences import Preferences, settings_path
 from irdebug.app.runner import Runner
@@ -21,9 +21,12 @@ from irdebug.app.watching import FileWatch, run_editor
 from irdebug.app.workspace import Workspace
 from irdebug.errors import InputError
 from irdebug.session import requests
-from irdebug.session.session import EVERYTHING, Change, Session
-from irdebug.session.table import Reply, Work, all_commands
+from irdebug.session.commands import all_commands
+from irdebug.session.replies import Reply
+from irdebug.session.session import Session
+from irdebug.session.state import EVERYTHING, Change
 from irdebug.themes.builtin import DARK, MONOCHROME, PALETTES
+from irdebug.work import Work
 
 _WATCH_SECONDS = 0.4
 
@@ -54,7 +57,7 @@ class DebuggerApp(App[None]):
         return self.workspace
 
     def on_mount(self) -> None:
-        self.session.screen = self._serve
+        self.session.attach(self._serve)
         self.session.subscribe(self._note_change)
         self.set_interval(_WATCH_SECONDS, self.reload_if_changed)
         self.workspace.foot.say(self.preferences.problem, "warning")
@@ -68,7 +71,7 @@ class DebuggerApp(App[None]):
             self.runner.start(self._opening())
 
     def on_unmount(self) -> None:
-        self.session.screen = None
+        self.session.attach(None)
 
     async def on_event(self, event: events.Event) -> None:
         if not event.is_forwarded and self.screen_stack[-1:] == [self.workspace]:
@@ -99,15 +102,17 @@ class DebuggerApp(App[None]):
         if self._watch.has_changed():
             self.runner.run("reload")
 
-    def _serve(self, request: requests.Request) -> None:
+    def _serve(self, request: requests.Request) -> bool:
         self._show_changes()
         match request:
-            case requests.Run(line):
+            case requests.Issue(line):
                 self.runner.run(line)
             case requests.Prompt(text, hint):
                 self.workspace.open_console(text, hint)
             case requests.Focus(pane):
                 self.workspace.focus_pane(pane)
+            case requests.TurnPage(pane):
+                return self.workspace.panes[pane].turn_page()
             case requests.SetTheme(name):
                 self._set_theme(name)
             case requests.Bind(key, line):
@@ -122,6 +127,7 @@ class DebuggerApp(App[None]):
                 from irdebug.app.dialogs import dialog_for  # their widgets are slow to import
 
                 self.push_screen(dialog_for(request, self.session, self.workspace), self._chosen)
+        return True
 
     def _chosen(self, line: str | None) -> None:
         if line:
@@ -130,12 +136,13 @@ class DebuggerApp(App[None]):
     def _set_theme(self, name: str) -> None:
         if not name:
             choices = [requests.Choice(known, "", f"theme {known}") for known in PALETTES]
-            return self._serve(requests.Choose("Theme", choices, list(PALETTES).index(self.theme)))
+            self._serve(requests.Choose("Theme", choices, list(PALETTES).index(self.theme)))
+            return
         if name not in PALETTES:
             raise InputError(f"There is no theme '{name}'. The themes are {', '.join(PALETTES)}.")
         self.theme = name
-        self.workspace.session_changed(EVERYTHING & ~Change.RUN)
-        return self.preferences.remember(theme=name)
+        self.workspace.session_changed(EVERYTHING & ~Change.PROGRAM)
+        self.preferences.remember(theme=name)
 
     def _remap(self, key: str, line: str) -> None:
         check_bindable(key)
@@ -155,12 +162,10 @@ class DebuggerApp(App[None]):
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         """The palette offers the command table."""
         for command in all_commands():
-            if command.reaches_host and self.session.sandboxed:
+            if not command.is_offered or (command.reaches_host and self.session.sandboxed):
                 continue
             keys = " ".join(self.workspace.keymap.keys_of(command)[:2])
-            request: requests.Request = requests.Run(command.name)
-            if command.needs_arguments:
-                request = requests.Prompt(f"{command.name} ", f"{command.usage}: {command.summary}")
+            request = prompt_for(command) if command.prompts else requests.Issue(command.word)
             title = f"{command.name}  ({keys})" if keys else command.name
             yield SystemCommand(
                 escape(title), escape(command.summary), partial(self._serve, request)

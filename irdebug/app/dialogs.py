@@ -15,8 +15,9 @@ from irdebug.errors import InputError
 from irdebug.features.program.commands import start_command
 from irdebug.ir.module import Function
 from irdebug.ir.types import FloatType, IntType, PointerType, Type
-from irdebug.session import requests, settings
+from irdebug.session import requests
 from irdebug.session.session import Session
+from irdebug.session.settings import Settings
 from irdebug.view.rows import Span
 from irdebug.widgets.paint import as_text, palette_of
 
@@ -164,7 +165,7 @@ class Arguments(Dialog):
                     name = [(f"{parameter.name} ", "local"), (str(parameter.type), "type")]
                     yield self._field(name, earlier.get(index, default), hint)
                 for flag, hint in _LAUNCH_FLAGS.items() if function.is_kernel else ():
-                    value = settings.written((options, self._session.target), flag)
+                    value = self._session.settings.written(flag)
                     yield self._field([(flag, "keyword")], value, f"{hint}; empty for the default")
             yield self.label(id="note")
 
@@ -187,7 +188,7 @@ class Arguments(Dialog):
         )
         flags = zip(_LAUNCH_FLAGS, values[count:], strict=False)
         words = [f"--arg={value}" for value in values[:count]]
-        words += [f"--{flag}={value or '0' * (flag == 'dynamic-lds')}" for flag, value in flags]
+        words += [f"--{flag}={value or Settings().written(flag)}" for flag, value in flags]
         try:  # here, so that a mistake leaves the dialog open with all that was typed
             self._session.execute(start_command(self._function.name, words))
         except InputError as problem:
@@ -206,7 +207,9 @@ class HelpScreen(Dialog):
     def compose(self) -> ComposeResult:
         workspace = self._workspace
         with self.frame("Keys and commands", "↑ ↓ scroll, Esc closes"), VerticalScroll():
-            yield Static(help_table(palette_of(self), workspace.keymap, workspace.session.pane))
+            yield Static(
+                help_table(palette_of(self), workspace.keymap, workspace.session.layout.pane)
+            )
 
 
 def dialog_for(request: requests.Request, session: Session, workspace: Workspace) -> Dialog:

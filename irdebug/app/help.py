@@ -4,8 +4,9 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 
 from irdebug.app.keymap import Keymap
-from irdebug.session.table import Command, by_group
+from irdebug.session.commands import Command, by_feature
 from irdebug.themes.palette import Palette
+from irdebug.view.rows import with_code
 from irdebug.widgets.paint import as_text
 
 _LEGEND = [
@@ -13,12 +14,15 @@ _LEGEND = [
     ("?", "undef"), (" from undef  ", ""), ("!", "poison"), (" poison  ", ""),
     ("✗", "error"), (" stopped here", ""),
 ]  # fmt: skip
-_MOVING = "Arrows, j, k and the mouse move. Ctrl+p finds a command by name."
+_MOVING = (
+    "Arrows, j, k and the mouse move. Ctrl+p finds a command by name. In every pane, [ ] change "
+    "the view, < > the item, { } step, and Backspace goes back."
+)
 
 
 def help_table(palette: Palette, keymap: Keymap, pane: str) -> RenderableType:
     """The commands of the pane on show come first."""
-    groups = sorted(by_group().items(), key=lambda group: all(c.pane != pane for c in group[1]))
+    groups = sorted(by_feature().items(), key=lambda group: all(c.pane != pane for c in group[1]))
     table = Table.grid(padding=(0, 2), expand=True)
     table.add_column(width=9)
     table.add_column(width=18, overflow="fold")
@@ -26,9 +30,8 @@ def help_table(palette: Palette, keymap: Keymap, pane: str) -> RenderableType:
     for title, commands in groups:
         table.add_row()
         table.add_row("", as_text(palette, [(title, "heading")]))
-        for command in commands:
-            parts = enumerate(command.summary.split("`"))
-            summary = [(text, "accent" if index % 2 else "") for index, text in parts]
+        for command in (command for command in commands if command.is_offered):
+            summary = with_code(command.summary)
             cells = [[(_keys(keymap, command), "key")], [(command.name, "keyword")], summary]
             table.add_row(*(as_text(palette, cell) for cell in cells))
     return Group(as_text(palette, _LEGEND), as_text(palette, [(_MOVING, "dim")]), table)

@@ -7,10 +7,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from irdebug.errors import InputError
-from irdebug.session.table import Command, all_commands, split_command
+from irdebug.session.commands import Command, all_commands, split_command
 from irdebug.view.rows import Row
 
-_NAMES = {"escape": "Esc", "backspace": "Bksp", "pagedown": "PgDn", "pageup": "PgUp"}
+_NAMES = {
+    "escape": "Esc",
+    "backspace": "Bksp",
+    "delete": "Del",
+    "pagedown": "PgDn",
+    "pageup": "PgUp",
+}
 _NAMED_KEYS = "space|enter|tab|backspace|delete|insert|home|end|pageup|pagedown|up|down|left|right"
 _KEY = re.compile(rf"\S|((ctrl|alt|shift)\+)*([a-z]|f\d\d?|{_NAMED_KEYS})")
 _RESERVED = (":", "ctrl+c", "ctrl+p")  # with these, any remapping can be undone
@@ -24,7 +30,7 @@ class Bound(NamedTuple):
     def line(self, row: Row | None) -> str:
         """The command line, with what the row under the cursor has to add."""
         extra = row.arguments.get(self.command.name, "") if row else ""
-        return f"{self.command.name} {self.arguments or extra}".strip()
+        return f"{self.command.word} {self.arguments or extra}".strip()
 
 
 def key_name(key: str) -> str:
@@ -49,7 +55,7 @@ class Keymap:
         table = {
             (command.pane, key): Bound(command, arguments)
             for command in all_commands()
-            for key, arguments in command.keys.items()
+            for key, arguments in command.key_arguments.items()
         }
         for key, line in self._remapped.items():
             # A command that this version does not have leaves the key alone.
@@ -59,7 +65,7 @@ class Keymap:
         return table
 
     def find(self, key: str, panes: Iterable[str]) -> Bound | None:
-        """The keys of the given panes come before those that work everywhere."""
+        """A mode and a pane may share a key. The first that is given wins."""
         found = (self._bound.get((pane, key)) for pane in (*panes, ""))
         return next(filter(None, found), None)
 
@@ -72,3 +78,8 @@ class Keymap:
         hinted = [c for c in all_commands() if c.hint and c.pane == pane and self.keys_of(c)]
         hinted.sort(key=lambda c: (*_HINT_ORDER, c.name).index(c.name))
         return [(self.keys_of(command)[0], command.hint) for command in hinted]
+
+    def hints_for(self, lines: Mapping[str, str]) -> list[tuple[str, str]]:
+        """For command lines and their words: the first global key of each that has one."""
+        keys = {b.line(None): key for (pane, key), b in reversed(self._bound.items()) if not pane}
+        return [(key_name(keys[line]), word) for line, word in lines.items() if line in keys]

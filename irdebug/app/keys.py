@@ -4,26 +4,19 @@ Keys are handled here, one after the other, before Textual routes them by focus.
 always meets the state that the one before it left, however fast they come.
 """
 
-from collections.abc import Callable
-
 from textual import events
 
 from irdebug.app.runner import Runner
 from irdebug.app.workspace import Workspace
+from irdebug.session.commands import Command
 from irdebug.session.requests import Prompt
-from irdebug.widgets.pane import Pane
 
-_NAVIGATION: dict[str, Callable[[Pane], None]] = {
-    **dict.fromkeys(["up", "k"], lambda pane: pane.move_by(-1)),
-    **dict.fromkeys(["down", "j"], lambda pane: pane.move_by(1)),
-    **dict.fromkeys(["left", "h"], lambda pane: pane.pan(-8)),
-    **dict.fromkeys(["right", "l"], lambda pane: pane.pan(8)),
-    "pageup": lambda pane: pane.move_by(-pane.page),
-    "pagedown": lambda pane: pane.move_by(pane.page),
-    "home": lambda pane: pane.move_by(-(1 << 60)),
-    "end": lambda pane: pane.move_by(1 << 60),
-    "enter": lambda pane: pane.enter(),
-}
+_VI_KEYS = {"k": "up", "j": "down", "h": "left", "l": "right"}
+NAVIGATION = (*_VI_KEYS, *_VI_KEYS.values(), "pageup", "pagedown", "home", "end", "enter")
+
+
+def prompt_for(command: Command) -> Prompt:
+    return Prompt(f"{command.name} ", f"{command.usage}: {command.summary}")
 
 
 def handle_key(workspace: Workspace, runner: Runner, event: events.Key) -> bool:
@@ -35,18 +28,17 @@ def handle_key(workspace: Workspace, runner: Runner, event: events.Key) -> bool:
     pane, session = workspace.focused_pane, workspace.session
     if key in ("escape", "ctrl+c") and _stop_work(workspace, runner):
         return True
-    if bound := workspace.keymap.find(key, [*sorted(session.modes), pane.NAME, session.pane]):
-        line = (
-            bound.line(pane.current_row)
-            if bound.command.name != "zoom"
-            else f"zoom {session.zoomed or pane.NAME}"
-        )
-        if bound.command.needs_arguments and line == bound.command.name:
-            session.request(Prompt(f"{line} ", f"{bound.command.usage}: {bound.command.summary}"))
+    layout, focused = session.layout, pane.info.name
+    if bound := workspace.keymap.find(key, [*sorted(layout.modes), focused, layout.pane]):
+        line = bound.line(pane.current_row)
+        if line == "zoom":
+            runner.run(f"zoom {layout.zoomed or focused}")
+        elif bound.command.prompts and line == bound.command.word:
+            session.request(prompt_for(bound.command))
         else:
             runner.run(line)
-    elif key in _NAVIGATION:
-        _NAVIGATION[key](pane)
+    elif key in NAVIGATION:
+        pane.press(_VI_KEYS.get(key, key))
     elif key == "ctrl+c":
         runner.run("quit")
     else:
@@ -55,7 +47,7 @@ def handle_key(workspace: Workspace, runner: Runner, event: events.Key) -> bool:
 
 
 def _stop_work(workspace: Workspace, runner: Runner) -> bool:
-    cancelled = [pane.cancel_analysis() for pane in workspace.panes.values()]
+    cancelled = [pane.viewport.cancel() for pane in workspace.panes.values()]
     return runner.interrupt() or any(cancelled)
 
 

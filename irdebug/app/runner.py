@@ -10,10 +10,13 @@ from typing import Any
 from textual.dom import DOMNode
 
 from irdebug.errors import Cancelled, InputError
-from irdebug.session.session import Change, Session
-from irdebug.session.table import Reply, Work, split_command
+from irdebug.session.commands import split_command
+from irdebug.session.parts import Activity
+from irdebug.session.replies import Reply
+from irdebug.session.session import Session
 from irdebug.toolchain.process import CancelScope
 from irdebug.widgets.waiting import SPINNER, in_thread
+from irdebug.work import Work
 
 _STRETCH = 0.03  # seconds of work between two looks at the keyboard
 _PROGRESS_EVERY = 0.25
@@ -42,7 +45,7 @@ class Runner:
     def run(self, line: str) -> None:
         debugger = self._session.debugger
         try:
-            is_step = bool(line.strip()) and split_command(line)[0].usage.endswith("[COUNT]")
+            is_step = bool(line.strip()) and split_command(line, self._session)[0].is_step
             if is_step and self._work and self._stepping:
                 return self._waiting.append(line)
             begun = self._session.begin(line)
@@ -52,7 +55,7 @@ class Runner:
             return self.start(begun, is_step=is_step)
         if self._session.debugger is not debugger:
             self.interrupt()
-        return self._say(begun.message, "")
+        return self._say(begun.tip or begun.message, "")
 
     def start(self, work: Work[Reply], *, is_step: bool = False) -> None:
         if self._work:
@@ -83,7 +86,7 @@ class Runner:
                 job = next(work)
         except StopIteration as done:
             self._work = None
-            self._say(done.value.message, "")
+            self._say(done.value.tip or done.value.message, "")
         except InputError as problem:
             self._work = None
             self._say(str(problem), "warning")
@@ -95,9 +98,9 @@ class Runner:
         shown, ticks = 0.0, 0
         while self._work is work:
             if monotonic() > shown + _PROGRESS_EVERY:
-                activity = self._session.activity or "working…"
+                activity = self._session.state(Activity).text or "working…"
                 self._say(f"{SPINNER[ticks % len(SPINNER)]} {activity} Escape stops", "accent")
-                self._session.announce(Change.RUN)
+                self._session.run.moved()
                 shown, ticks = monotonic(), ticks + 1
             resume = await self._awaited(work, job)
             if self._work is work:

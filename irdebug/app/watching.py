@@ -22,17 +22,17 @@ class FileWatch:
         self._loaded = self._seen = self._stamp()
 
     def _stamp(self) -> tuple[str, int, int] | None:
-        source = self._session.source
-        if not source:
+        file = self._session.program.file
+        if not file:
             return None
         try:
-            found = [Path(source.path).stat()]
+            found = [Path(file.path).stat()]
         except OSError:  # some editors remove the file for a moment as they save
             return None
         for header in self._session.module.headers:
             with suppress(OSError):
                 found.append(Path(header).stat())
-        return source.path, max(status.st_mtime_ns for status in found), found[0].st_size
+        return file.path, max(status.st_mtime_ns for status in found), found[0].st_size
 
     def has_changed(self) -> bool:
         """True once for each change, and only when the file has come to rest."""

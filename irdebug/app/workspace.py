@@ -1,6 +1,5 @@
 """The main screen: where the panes go, and which of them are on show."""
 
-from importlib import import_module
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -8,18 +7,16 @@ from textual.containers import Container
 from textual.screen import Screen
 
 from irdebug.app.keymap import Keymap
-from irdebug.session.session import Change, Session
-from irdebug.session.table import Reply
-from irdebug.widgets.answer import AnswerPane
+from irdebug.session.features import panes
+from irdebug.session.pages import views_of
+from irdebug.session.replies import Reply
+from irdebug.session.session import Session
+from irdebug.session.state import Change
 from irdebug.widgets.bars import Foot, StatusBar, Tabs
 from irdebug.widgets.base import SessionWidget
 from irdebug.widgets.console import Console
-from irdebug.widgets.ir import IRPane
-from irdebug.widgets.lesson import LessonPane
-from irdebug.widgets.output import OutputPane
 from irdebug.widgets.paint import as_text, palette_of
 from irdebug.widgets.pane import Pane
-from irdebug.widgets.stack import StackPane
 from irdebug.widgets.timeline import Timeline
 
 _SIDE_BY_SIDE = 110  # columns; below this the side panes go under the IR
@@ -34,8 +31,9 @@ class Workspace(Screen[None]):
     def __init__(self, session: Session, keymap: Keymap) -> None:
         super().__init__()
         self.session, self.keymap = session, keymap
-        fixed = (IRPane, StackPane, OutputPane, AnswerPane, LessonPane)
-        self.panes: dict[str, Pane] = {kind.NAME: kind(session) for kind in fixed}
+        self.panes = {
+            name: Pane(session, info) for name, info in panes().items() if not info.is_tab
+        }
         self.foot, self.console = Foot(session), Console(session)
         self._bars: list[SessionWidget] = [
             StatusBar(session),
@@ -43,7 +41,7 @@ class Workspace(Screen[None]):
             Timeline(session),
             self.foot,
         ]
-        self._side_panes = Container(self._new_pane(session.pane), id="panes")
+        self._side_panes = Container(self._new_pane(session.layout.pane), id="panes")
         self._answered: Reply | None = None
         self._hinting = False
         self._aside = False  # a side pane was asked for more lately than the IR
@@ -60,8 +58,8 @@ class Workspace(Screen[None]):
         yield foot
 
     def _new_pane(self, name: str) -> Pane:
-        """Side panes are imported when first shown, which keeps the start quick."""
-        self.panes[name] = import_module(f"irdebug.widgets.{name}").PANE(self.session)
+        """Side panes are made when first shown, which keeps the start quick."""
+        self.panes[name] = Pane(self.session, panes()[name])
         return self.panes[name]
 
     def on_mount(self) -> None:
@@ -82,19 +80,19 @@ class Workspace(Screen[None]):
             widget.session_changed(change)
 
     def _arrange(self) -> None:
-        session = self.session
-        if session.pane not in self.panes:
-            self._side_panes.mount(self._new_pane(session.pane))
-        front, width = self.panes[session.pane], self.app.size.width
-        has_lesson = "lesson" in session.modes
+        layout = self.session.layout
+        if layout.pane not in self.panes:
+            self._side_panes.mount(self._new_pane(layout.pane))
+        front, width = self.panes[layout.pane], self.app.size.width
+        has_lesson = "lesson" in layout.modes
         lesson_beside = has_lesson and width >= _SIDE_BY_SIDE
-        narrow = width - _LESSON_WIDTH * lesson_beside < _SIDE_BY_SIDE
-        shown = {session.zoomed} if session.zoomed else self._unzoomed(front, narrow)
-        lesson_above = has_lesson and not lesson_beside and not session.zoomed
+        narrow = (width - _LESSON_WIDTH if lesson_beside else width) < _SIDE_BY_SIDE
+        shown = {layout.zoomed} if layout.zoomed else self._unzoomed(front, narrow)
+        lesson_above = has_lesson and not lesson_beside and not layout.zoomed
         if single := lesson_above and self.app.size.height < _TWO_UNDER_LESSON:
-            shown = {("answer" if session.answer else front.NAME) if self._aside else "ir"}
-        shown |= {"answer"} if session.answer else set()
-        shown |= {"lesson"} if has_lesson and not session.zoomed else set()
+            shown = {("answer" if layout.answer else front.info.name) if self._aside else "ir"}
+        shown |= {"answer"} if layout.answer else set()
+        shown |= {"lesson"} if has_lesson and not layout.zoomed else set()
         self.foot.hints = self.keymap.hints() if self._hinting else ()
         for name, pane in self.panes.items():
             pane.display = name in shown
@@ -106,39 +104,52 @@ class Workspace(Screen[None]):
         self.query_one("#side").set_class(single and shown == {"ir", "lesson"}, "tabs-only")
         self.query_one("#main").display = shown != {"lesson"}
         self.set_class(lesson_beside, "lesson-beside")
-        self.set_class(narrow or bool(session.zoomed), "stacked")
-        self.set_class(front.WIDE and front.display, "roomy")
-        self.set_class(bool(session.zoomed), "zoomed")
-        self.set_class(len(session.answer.rows if session.answer else ()) > _SHORT_ANSWER, "wordy")
+        self.set_class(narrow or bool(layout.zoomed), "stacked")
+        self.set_class(front.info.wide and front.display, "roomy")
+        self.set_class(bool(layout.zoomed), "zoomed")
+        self.set_class(len(layout.answer.rows if layout.answer else ()) > _SHORT_ANSWER, "wordy")
         self._follow_answer()
 
     def _unzoomed(self, front: Pane, narrow: bool) -> set[str]:
-        if self.session.answer:
-            return {"ir"} if narrow else {"ir", front.NAME}
-        return {"ir", front.NAME} if front.WIDE else {"ir", front.NAME, "stack", "output"}
+        if self.session.layout.answer:
+            return {"ir"} if narrow else {"ir", front.info.name}
+        return (
+            {"ir", front.info.name}
+            if front.info.wide
+            else {"ir", front.info.name, "stack", "output"}
+        )
 
     def _follow_answer(self) -> None:
         """A new answer takes the keys, so that Enter works on it at once."""
-        answer, is_new = self.session.answer, self.session.answer is not self._answered
+        answer, is_new = (
+            self.session.layout.answer,
+            self.session.layout.answer is not self._answered,
+        )
         self._answered = answer
         if answer and is_new:
             self.focus_pane("answer")
         elif not self.focused or (isinstance(self.focused, Pane) and not self.focused.display):
-            in_view = "ir" if self.panes["ir"].display else self.session.pane
-            self.focus_pane(self.session.zoomed or in_view)
+            in_view = "ir" if self.panes["ir"].display else self.session.layout.pane
+            self.focus_pane(self.session.layout.zoomed or in_view)
 
     def _show_keys(self, pane: Pane) -> None:
-        hints, answer = self.keymap.hints(pane.NAME), self.session.answer
-        taken = {key for mode in self.session.modes for key, _ in self.keymap.hints(mode)}
-        hints = [hint for hint in hints if pane.NAME in self.session.modes or hint[0] not in taken]
-        if pane.NAME == "answer" and answer:
-            hints = [("Enter", "go there")] * any(row.enter for row in answer.rows)
+        hints, answer = self.keymap.hints(pane.info.name), self.session.layout.answer
+        taken = {key for mode in self.session.layout.modes for key, _ in self.keymap.hints(mode)}
+        hints = [
+            hint
+            for hint in hints
+            if pane.info.name in self.session.layout.modes or hint[0] not in taken
+        ]
+        views = {"view next": "view"} if len(views_of(pane.info.name)) > 1 else {}
+        hints = self.keymap.hints_for(views) + hints + self.keymap.hints_for(pane.info.hints)
+        if pane.info.name == "answer" and answer:
+            hints = [("Enter", "go there")] if any(row.enter for row in answer.rows) else []
             hints.append(("Esc", "close"))
         spans = [span for key, word in hints for span in ((f" {key}", "key"), (f" {word} ", "dim"))]
         pane.border_subtitle = as_text(palette_of(self), spans) if spans else None
 
     def focus_pane(self, name: str) -> None:
-        if name in ("ir", "answer", self.session.pane) and self._aside != (name != "ir"):
+        if name in ("ir", "answer", self.session.layout.pane) and self._aside != (name != "ir"):
             self._aside = name != "ir"
             self._arrange()
         pane = self.panes.get(name)

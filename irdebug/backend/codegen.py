@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.errors import InputError
 from irdebug.ir.load import retarget
 from irdebug.ir.module import Function, Module
@@ -140,20 +140,17 @@ class Backend:
 
 
 def resolve(
-    module: Module, options: TargetOptions, *, default_triple: str = "", default_cpu: str = ""
+    module: Module, options: Target, *, default_triple: str = "", default_cpu: str = ""
 ) -> Backend:
     """Settle the target: the options first, then the module, then the defaults.
 
     With no default, the triple is the host's and the CPU is LLVM's choice (gfx90a for AMDGPU).
     Raises `InputError`, with suggestions, for a triple, CPU or feature that LLVM does not know.
     """
-    triple = options.triple or module.triple
-    if not triple:
-        on_gpu = (options.cpu or _module_cpu(module, on_gpu=True)).startswith("gfx")
-        triple = GPU_TRIPLE if on_gpu else default_triple or llvm.host_triple()
+    triple = triple_of(module, options, default_triple)
     features = split_features(options.features)
     if options.cpu or features or triple not in COMMON_TRIPLES:
-        _refuse_unknown(triple, options.cpu, features)
+        refuse_unknown(triple, options.cpu, features)
     on_gpu = family(triple) == "amdgcn"
     foreign = _is_foreign(module, triple)
     named = "" if foreign else _module_cpu(module, on_gpu)
@@ -163,7 +160,14 @@ def resolve(
     )
 
 
-def _refuse_unknown(triple: str, cpu: str, features: list[str]) -> None:
+def triple_of(module: Module, target: Target, default: str = "") -> str:
+    if triple := target.triple or module.triple:
+        return triple
+    on_gpu = (target.cpu or _module_cpu(module, on_gpu=True)).startswith("gfx")
+    return GPU_TRIPLE if on_gpu else default or llvm.host_triple()
+
+
+def refuse_unknown(triple: str, cpu: str, features: list[str]) -> None:
     known = catalog(triple)
     if cpu and cpu not in known.cpus:
         hint = suggestion(cpu.lower(), known.cpus)

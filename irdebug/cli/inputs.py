@@ -48,3 +48,7 @@ def load_input(options: Namespace, path: str = "") -> Module:
     if module.warnings:
         print(printable(module.warnings), file=sys.stderr)
     return module
+
+
+def read_standard_input() -> bytes:
+    return sys.stdin.buffer.read() if sys.stdin else b""

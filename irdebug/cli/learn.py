@@ -15,8 +15,8 @@ from irdebug.features.lessons.commands import open_lesson
 from irdebug.features.lessons.document import Lesson, read_lesson
 from irdebug.features.lessons.library import Library
 from irdebug.session.session import Session
-from irdebug.session.table import finish
 from irdebug.text import counted
+from irdebug.work import finish
 
 EXAMPLES = """\
   irdebug learn
@@ -37,7 +37,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     if options.list:
-        lessons = {name: read_lesson(str(path)) for name, path in Library().paths.items()}
+        lessons = {
+            name: read_lesson(str(path)) for name, path in Session().state(Library).paths.items()
+        }
         print_lines(f"{name:<12} {found.title}. {found.summary}" for name, found in lessons.items())
         return 0
     if not options.check:
@@ -54,7 +56,7 @@ def main(options: Namespace) -> int:
 
 def _find(name: str) -> Lesson:
     is_file = name.endswith(".md") or Path(name).name != name or name == "-"
-    return read_lesson(name if is_file else str(Library().find(name)))
+    return read_lesson(name if is_file else str(Session().state(Library).find(name)))
 
 
 def _open(name: str | None) -> tuple[Session, Opening]:

@@ -1,6 +1,6 @@
 """The entry point: picks the command, and turns errors into messages and exit statuses.
 
-Each command is a module here with a docstring for its help, `EXAMPLES`,
+Each command is a feature's `cli` module, or one here, with a docstring for its help, `EXAMPLES`,
 `add_arguments(parser)` and `main(options) -> int`. Only the chosen one is imported.
 """
 
@@ -12,29 +12,34 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from irdebug.errors import InputError
+from irdebug.session.features import features
 from irdebug.text import printable
 from irdebug.toolchain.process import start_llvm_early
 
-COMMANDS = {
-    "run": "run a function to its end, checking for undefined behaviour",
-    "explore": "run under many choices of undef and group the outcomes",
-    "lds": "show where each AMDGPU kernel's LDS goes",
-    "sched": "show the machine scheduler's DAGs and fused pairs",
-    "cfg": "show control flow, divergence and exit unification",
-    "compare": "test whether one function behaves as another may",
-    "bisect": "find the first pass that changes behaviour",
+_OWN_COMMANDS = {
     "script": "run debugger commands without a screen",
     "learn": "take a guided lesson",
     "serve": "offer the debugger in a browser",
 }
-_MODULES = {
-    name: f"irdebug.features.{dict(run='running', explore='undef').get(name, name)}.cli"
-    for name in ("run", "explore", "lds", "sched", "cfg", "compare", "bisect")
-}
 BAD_INPUT = 2
+
+
+class Subcommand(NamedTuple):
+    module: str
+    summary: str
+
+
+def commands() -> dict[str, Subcommand]:
+    of_features = {
+        word: Subcommand(f"irdebug.features.{name}.cli", summary)
+        for name, feature in features().items()
+        for word, summary in feature.cli.items()
+    }
+    own = {word: Subcommand(f"irdebug.cli.{word}", text) for word, text in _OWN_COMMANDS.items()}
+    return of_features | own
 
 
 class _Version(argparse.Action):
@@ -47,10 +52,10 @@ class _Version(argparse.Action):
 
 def build_parser(name: str | None) -> argparse.ArgumentParser:
     """The parser of one command, or of the debugger itself for None."""
-    command = import_module(_MODULES.get(name or "") or f"irdebug.cli.{name or 'tui'}")
+    command = import_module(commands()[name].module if name else "irdebug.cli.tui")
     epilog = f"examples:\n{command.EXAMPLES}"
     if name is None:
-        listing = "".join(f"  {word:<9} {summary}\n" for word, summary in COMMANDS.items())
+        listing = "".join(f"  {word:<9} {found.summary}\n" for word, found in commands().items())
         epilog = f"commands (irdebug COMMAND --help tells more):\n{listing}\n{epilog}"
     parser = argparse.ArgumentParser(
         prog=f"irdebug {name or ''}".strip(),
@@ -78,7 +83,7 @@ def _join_dashed_values(words: list[str]) -> list[str]:
 
 
 def _dispatch(words: list[str]) -> int:
-    name = words.pop(0) if words and words[0] in COMMANDS else None
+    name = words.pop(0) if words and words[0] in commands() else None
     end = words.index("--") if "--" in words else len(words)
     if name != "serve":
         start_llvm_early()  # it takes about as long to load as our own imports

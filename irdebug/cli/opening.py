@@ -5,23 +5,23 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from irdebug.cli.flags import add_all_flags, settings_from
 from irdebug.cli.inputs import add_input, compile_options, load_input
-from irdebug.cli.run_flags import add_run_flags, run_options
-from irdebug.cli.target_flags import add_target_flags, target_options
 from irdebug.errors import InputError
 from irdebug.features.program.demos import find_demo
 from irdebug.files import SESSION_SUFFIX
 from irdebug.ir.load import load_file
-from irdebug.session.session import Session, Source
-from irdebug.session.table import Reply, Work
+from irdebug.session.parts import ProgramFile
+from irdebug.session.replies import Reply
+from irdebug.session.session import Session
+from irdebug.work import Work
 
 Opening = Callable[[], Work[Reply]]
 
 
 def add_session_arguments(parser: ArgumentParser, *, optional: bool) -> None:
     add_input(parser, optional=optional)
-    add_run_flags(parser)
-    add_target_flags(parser, fusion=True, lds=True)
+    add_all_flags(parser)
 
 
 def open_session(options: Namespace) -> tuple[Session, Opening | None]:
@@ -34,16 +34,16 @@ def open_session(options: Namespace) -> tuple[Session, Opening | None]:
         return session, lambda: saved.restore(session, *contents)
     module = load_input(options)
     again = partial(load_file, options.file, compile_options(options))
-    source = Source(options.file, again) if Path(options.file).is_file() else None
+    file = ProgramFile(options.file, again) if Path(options.file).is_file() else None
     if options.function:
         module.function(options.function)
-    session.open(module, run_options(options), target_options(options), source)
+    session.open(module, settings_from(options), file)
     if module.compiled:
         session.show("source")
     if options.entry:
         module.function(options.entry)
-    if options.arg and session.start_problem:
-        raise InputError(session.start_problem)
+    if options.arg and session.run.problem:
+        raise InputError(session.run.problem)
     return session, None
 
 

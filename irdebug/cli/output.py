@@ -8,6 +8,7 @@ from typing import Any, TextIO
 from irdebug.ir.debug_info import DebugInfo, debug_info
 from irdebug.ir.module import Module
 from irdebug.text import printable
+from irdebug.view.page import Page
 
 JSON_VERSION = 1
 
@@ -16,11 +17,19 @@ def add_json_flag(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON document instead")
 
 
-def print_json(document: Mapping[str, object], module: Module | None = None) -> None:
-    """`module` is the one whose lines the document holds."""
+def as_json(document: object, module: Module | None = None) -> str:
+    """Of a msgspec Struct or a dict. `module` is the one whose lines the document holds."""
+    import msgspec  # most runs print no JSON
+
+    data = msgspec.to_builtins(document)
     if module and module.compiled:
-        document = _with_source_lines(document, debug_info(module))
-    print(json.dumps({"version": JSON_VERSION, **document}, allow_nan=False))
+        data = _with_source_lines(data, debug_info(module))
+    # msgspec's own encoder would leave a name's control characters for the terminal to obey.
+    return json.dumps({"version": JSON_VERSION, **data}, allow_nan=False)
+
+
+def print_json(document: object, module: Module | None = None) -> None:
+    print(as_json(document, module))
 
 
 def _with_source_lines(data: Any, info: DebugInfo) -> Any:
@@ -37,6 +46,10 @@ def _with_source_lines(data: Any, info: DebugInfo) -> Any:
             if place and place.file != info.main_file and key == "line":
                 result["file"] = place.file.path
     return result
+
+
+def print_page(page: Page) -> None:
+    print_lines([*filter(None, [page.title]), *(row.text for row in page.printed())])
 
 
 def print_lines(lines: Iterable[str], file: TextIO | None = None) -> None:

@@ -11,8 +11,9 @@ from irdebug.cli.opening import add_session_arguments, open_session
 from irdebug.cli.output import print_lines
 from irdebug.errors import InputError
 from irdebug.ir.load import decode, read_input
-from irdebug.session.table import finish, split_command
+from irdebug.session.commands import split_command
 from irdebug.session.transcript import Transcript
+from irdebug.work import finish
 
 EXAMPLES = """\
   irdebug script prog.ll commands.txt

@@ -13,17 +13,16 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from irdebug.cli.flags import add_all_flags, natural
 from irdebug.cli.inputs import add_compile_flags
 from irdebug.cli.opening import open_session
 from irdebug.cli.output import print_lines
-from irdebug.cli.run_flags import add_run_flags, natural
-from irdebug.cli.target_flags import add_target_flags
 from irdebug.errors import InputError
 from irdebug.features.lessons.document import parse_lesson
 from irdebug.interp.options import RunOptions
 from irdebug.ir.load import decode, read_input
 from irdebug.serve.offer import Offer
-from irdebug.session.table import finish
+from irdebug.work import finish
 
 EXAMPLES = """\
   irdebug serve
@@ -40,8 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--port", type=natural, default=8000, help="default: 8000; 0 takes any free port")
     add("--max-visitors", type=natural, default=30, metavar="N", help="at once (default: 30)")
     add_compile_flags(parser)
-    add_run_flags(parser, _LIMITS)
-    add_target_flags(parser, fusion=True, lds=True)
+    add_all_flags(parser, _LIMITS)
 
 
 def main(options: Namespace) -> int:

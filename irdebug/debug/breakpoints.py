@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from irdebug.debug.conditions import Condition
-from irdebug.debug.debugger import Debugger
 from irdebug.errors import InputError
 from irdebug.interp.machine import Machine
 from irdebug.interp.traps import Event, Traps
 from irdebug.ir.model import Instruction
 from irdebug.ir.module import Module
-from irdebug.session.table import Work
 
 EVENTS = {
     "poison": "the first poison",
@@ -42,13 +40,18 @@ class Breakpoint:
         elif self.watch:
             where = f"on writes to {self.label}"
         elif self.function:
-            where = f"at @{self.function}" + f" %{self.block}" * bool(self.block)
+            where = f"at @{self.function} %{self.block}" if self.block else f"at @{self.function}"
         else:
             where = f"at {self.label or f'line {self.lines[0]}'}"
         condition = f" if {self.condition}" if self.condition else ""
         count = f", hit {self.count}" if self.count else ""
         kind = "watchpoint" if self.watch else "breakpoint"
-        return f"{kind} {self.number} {where}{condition}{count}{' (disabled)' * (not self.enabled)}"
+        state = "" if self.enabled else " (disabled)"
+        return f"{kind} {self.number} {where}{condition}{count}{state}"
+
+    @property
+    def glyph(self) -> str:
+        return "○" if not self.enabled else "◆" if self.condition or self.count else "●"
 
     def instructions(self, module: Module) -> list[Instruction]:
         """Where it stops; empty if an edit has taken the place away."""
@@ -87,9 +90,8 @@ class _Tally:
 class Armed:
     """Breakpoints made ready for one run."""
 
-    def __init__(self, debugger: Debugger, breakpoints: Iterable[Breakpoint]) -> None:
-        self._debugger = debugger
-        module = debugger.machine.module
+    def __init__(self, machine: Machine, breakpoints: Iterable[Breakpoint]) -> None:
+        self._machine, module = machine, machine.module
         self._places = {b: frozenset(b.instructions(module)) for b in breakpoints if b.enabled}
         self._conditions = {b: Condition(b.condition) for b in self._places if b.condition}
         self._tallies = {b: _Tally() for b in self._places if b.count}
@@ -102,7 +104,7 @@ class Armed:
 
     def firing(self) -> Breakpoint | None:
         """The first breakpoint that stops the machine where it is, just after a trap."""
-        machine = self._debugger.machine
+        machine = self._machine
         hits = [b for b in self._places if self._is_hit(b, machine)]
         counted = [b for b in hits if not b.count or self._is_counted_hit(b, machine.steps)]
         return counted[0] if counted else None
@@ -142,16 +144,11 @@ class Armed:
                 tally.fires_at = step
         return tally.fires_at == step
 
-    def count_hits_so_far(self) -> Work[None]:
-        """Replay what was passed with the traps off, so that counts hold in both directions."""
-        debugger, now = self._debugger, self._debugger.machine.steps
-        behind = [t for t in self._tallies.values() if t.fires_at is None and t.covered < now]
-        if not behind:
-            return
-        yield from debugger.go_to(max(min(tally.covered for tally in behind), 0))
-        debugger.machine.trapped = set()
-        self.firing()
-        while (yield from debugger.run_until(self.traps, lambda: True, now)):
-            self.firing()
-        for tally in behind:
-            tally.covered = now
+    def counted_up_to(self, now: int) -> int:
+        """The last step, up to `now`, until which all hits that matter have been counted."""
+        return min([now, *(t.covered for t in self._tallies.values() if t.fires_at is None)])
+
+    def mark_counted(self, step: int) -> None:
+        for tally in self._tallies.values():
+            if tally.fires_at is None:
+                tally.covered = max(tally.covered, step)

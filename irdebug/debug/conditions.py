@@ -10,9 +10,9 @@ from irdebug.errors import InputError
 from irdebug.interp.frames import Frame
 from irdebug.interp.machine import Machine
 from irdebug.interp.values import Drawn, Pointer, Poison, Value, ones, plain, signed, worst_taint
-from irdebug.interp.values.literals import parse_number
 from irdebug.ir.names import NAME, local_name
 from irdebug.ir.types import FloatType, IntType, Type
+from irdebug.options import parse_number
 
 _TERM = r"(?:[%@]\"[^\"]*\"|[^\s=!<>&|\"])+"
 _COMPARISON = re.compile(rf"\s*({_TERM})\s*(?:(==|!=|<=|>=|<|>)\s*({_TERM})\s*)?")

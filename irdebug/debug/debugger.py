@@ -1,15 +1,16 @@
 """Moving through one run, in either direction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from irdebug.debug.breakpoints import Armed, Breakpoint
 from irdebug.debug.history import History
 from irdebug.interp.machine import FOREVER, Machine
 from irdebug.interp.origins import Origin
 from irdebug.interp.stops import Outcome, Report
 from irdebug.interp.traps import NO_TRAPS, Traps
 from irdebug.interp.values.draws import Draw
-from irdebug.session.table import Work
+from irdebug.work import Work
 
 _APPROACH = 400  # a checkpoint this far before a target makes the next steps back quick
 
@@ -31,6 +32,29 @@ class Debugger:
         self.history = History(machine)
         self._explored = self._explored_now()
         self.stops: set[int] = set()  # the steps at which breakpoints have stopped it
+        self._breakpoints: tuple[Breakpoint, ...] = ()
+        self._armed: Armed | None = None
+
+    def arm(self, breakpoints: Iterable[Breakpoint]) -> None:
+        self._breakpoints, self._armed = tuple(breakpoints), None
+
+    @property
+    def armed(self) -> Armed:
+        if not self._armed:
+            self._armed = Armed(self.machine, self._breakpoints)
+        return self._armed
+
+    def count_hits_so_far(self) -> Work[None]:
+        """Replay what was passed with the traps off, so that counts hold in both directions."""
+        armed, now = self.armed, self.machine.steps
+        if (counted := armed.counted_up_to(now)) == now:
+            return
+        yield from self.go_to(max(counted, 0))
+        self.machine.trapped = set()
+        armed.firing()
+        while (yield from self.run_until(armed.traps, lambda: True, now)):
+            armed.firing()
+        armed.mark_counted(now)
 
     @property
     def explored(self) -> Explored:
@@ -45,7 +69,8 @@ class Debugger:
         return Explored(machine.steps, draws, machine.first_poison, findings, machine.outcome)
 
     def forget_future(self) -> None:
-        """The run is to go otherwise from this step on."""
+        """The run is to go otherwise from this step on, so hits must be counted anew."""
+        self._armed = None
         self._explored = self._explored_now()
         self.stops = {step for step in self.stops if step <= self.machine.steps}
 

@@ -16,11 +16,11 @@ from irdebug.interp.memory.objects import FREED, MemoryObject
 from irdebug.interp.memory.peek import peek
 from irdebug.interp.stops import Stop
 from irdebug.interp.values import Pointer, Value, plain
-from irdebug.interp.values.literals import parse_number
 from irdebug.interp.values.shapes import check_holdable
 from irdebug.interp.values.wording import cell_name, show
 from irdebug.ir.names import NAME, local_name, quote, unquote
 from irdebug.ir.types import I8, PTR, ArrayType, StructType, Type
+from irdebug.options import parse_number
 from irdebug.text import suggestion
 
 PLACE = re.compile(rf"\*?(?P<name>[%@]{NAME}|#\d+)(?P<path>(?:\[\d+\]|\.\d+)*)(?P<offset>\+\w+)?")
@@ -31,7 +31,7 @@ class Typed(NamedTuple):
     value: Value
 
 
-class Place(NamedTuple):
+class MemoryCell(NamedTuple):
     object: MemoryObject
     offset: int
     type: Type
@@ -71,7 +71,7 @@ def evaluate(machine: Machine, frame: Frame | None, text: str) -> Typed:
     """A register's value, or else what a place in memory holds."""
     if is_local(frame, text):
         return local(frame, local_name(text))
-    place = find_place(machine, frame, text)
+    place = find_cell(machine, frame, text)
     try:
         check_holdable(machine.layout, place.type)
     except Stop:
@@ -87,7 +87,7 @@ def _split_fields(name: str, known: Any) -> tuple[str, str]:
     return (stem, name[len(stem) :]) if stem in known else (name, "")
 
 
-def find_place(machine: Machine, frame: Frame | None, text: str) -> Place:
+def find_cell(machine: Machine, frame: Frame | None, text: str) -> MemoryCell:
     found = PLACE.fullmatch(text.replace(" + ", "+"))
     if not found:
         raise InputError(f"'{text}' names nothing. Try %name, @name, @name[3], *%pointer or %p+8.")
@@ -105,7 +105,7 @@ def find_place(machine: Machine, frame: Frame | None, text: str) -> Place:
     if not 0 <= at <= target.size - machine.layout.store_size(type_):
         cell = cell_name(machine.layout, target, at)
         raise InputError(f"{cell} is outside {target.name}, which has {target.size} bytes.")
-    return Place(target, at, type_)
+    return MemoryCell(target, at, type_)
 
 
 def _pointer_named(machine: Machine, frame: Frame | None, name: str) -> tuple[Pointer, str]:

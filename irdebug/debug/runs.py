@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import LdsOptions, Target
 from irdebug.errors import InputError
 from irdebug.interp import startup
 from irdebug.interp.machine import Machine
@@ -19,31 +19,21 @@ if TYPE_CHECKING:
 
 # What only kernels need is imported where it is used, so that other programs start sooner.
 
-_MODULES_OWN_TARGET = TargetOptions()
-
-# Limits, by their names in RunOptions, that no run of this process may pass. 0 is none.
-# A browser visitor's process sets them.
-CEILINGS: dict[str, int] = {}
-
-
-def capped(options: RunOptions) -> RunOptions:
-    lowered: dict[str, Any] = {
-        name: min(getattr(options, name) or most, most) for name, most in CEILINGS.items() if most
-    }
-    return replace(options, **lowered) if lowered else options
+_MODULES_OWN_TARGET = Target()
 
 
 def start(
     module: Module,
     options: RunOptions,
     read_input: Callable[[], bytes] | None = None,
-    target: TargetOptions = _MODULES_OWN_TARGET,
+    target: Target = _MODULES_OWN_TARGET,
+    strategy: str = LdsOptions.strategy,
 ) -> Machine:
     """A machine at step 0. Raises InputError for a bad entry function or bad arguments.
 
-    The target decides a kernel's LDS offsets and the size of its waves.
+    The target decides the size of a kernel's waves and, with the strategy, its LDS offsets.
     """
-    options = _with_only_kernel(module, capped(options))
+    options = _with_only_kernel(module, options)
     entry = module.function(options.entry)
     launched = entry.is_kernel or options.grid or options.block or options.dynamic_lds
     if launched and entry.signature.type.result != VOID:
@@ -54,15 +44,10 @@ def start(
         from irdebug.gpu import startup as gpu
 
         if launched:
-            placement = replace(_placement(entry, target), target=launch_target(target))
+            placement = replace(_placement(entry, target, strategy), target=(target, strategy))
             return gpu.start(entry, options, placement, _wave_size(entry, target))
         gpu.register_builtins()
     return startup.start(module, options, read_input)
-
-
-def launch_target(target: TargetOptions) -> TargetOptions:
-    """The part of a target that a launch depends on."""
-    return replace(target, function="", fusion=True)
 
 
 def again(machine: Machine) -> Machine:
@@ -78,7 +63,7 @@ def _with_only_kernel(module: Module, options: RunOptions) -> RunOptions:
     return replace(options, entry=kernels[0]) if len(kernels) == 1 else options
 
 
-def _placement(kernel: Function, target: TargetOptions) -> "Placement":
+def _placement(kernel: Function, target: Target, strategy: str) -> "Placement":
     from irdebug.gpu.lds import Placement
 
     variables = kernel.module.globals.values()
@@ -87,13 +72,13 @@ def _placement(kernel: Function, target: TargetOptions) -> "Placement":
     from irdebug.backend.lds.report import kernel_layout
 
     try:
-        layout = kernel_layout(kernel.module, kernel.name, launch_target(target))
+        layout = kernel_layout(kernel.module, kernel.name, target, strategy)
     except InputError as problem:
         return Placement(problem=str(problem))
     return Placement(layout.offsets, layout.dynamic_start, layout.limit)
 
 
-def _wave_size(kernel: Function, target: TargetOptions) -> int:
+def _wave_size(kernel: Function, target: Target) -> int:
     """The last feature that names one, or else 32 from gfx10 on and 64 before."""
     attributes = kernel.signature.attributes
     own_cpu = attributes.text("target-cpu")

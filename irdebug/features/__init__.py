@@ -1,1 +1,16 @@
-"""One folder for each feature."""
+"""One folder for each feature. docs/architecture.md shows how to add one."""
+
+# In the order of the help.
+FEATURES = (
+    "running",
+    "breakpoints",
+    "values",
+    "memory",
+    "undef",
+    "reading",
+    "program",
+    "source",
+    "screen",
+    "presenting",
+    "lessons",
+)

@@ -2,51 +2,66 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from irdebug.errors import InputError
+from irdebug.options import Option, extent, natural, one_of, parse_number, switch
 
 MAX_VSCALE = 1024
 UNDEF_BEHAVIORS = ("nondet", "zero", "per-use")
 UNDEF_STOPS = ("drawn", "observed")
+# The sections of --help.
+WHAT, UNDEF, LIMITS = "what to run", "undef", "limits (0 is none)"
 
 
-@dataclass(frozen=True)
-class RunOptions:
-    """Plain data, so that a saved session can hold it. A limit of 0 is no limit."""
-
-    entry: str = "main"
-    arguments: tuple[str, ...] = ()  # one per parameter, written as for --arg
-    program_arguments: tuple[str, ...] = ()  # for the argv of main
-    stdin: str = ""
-    seed: int = 0
-    pins: Mapping[int, int] = field(default_factory=dict)  # the bits chosen for a draw, by number
-    undef_behavior: str = "nondet"
-    poison_uninit: bool = False
-    stop_on_undef: str = ""
-    max_steps: int = 0
-    max_mem: int = 2 << 30
-    max_stack_depth: int = 100_000
-    vscale: int = 4
-    grid: tuple[int, ...] = ()  # work-groups of a kernel launch
-    block: tuple[int, ...] = ()  # work-items in each
-    dynamic_lds: int = 0
-    switches: Mapping[int, int] = field(default_factory=dict)  # the work-item chosen at a step
-
-
-def natural(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and len(text) < 40):
-        raise InputError(f"'{text}' is not a whole number.")
-    return int(text)
-
-
-def vscale(text: str) -> int:
+def _vscale(text: str) -> int:
     if natural(text).bit_count() != 1 or int(text) > MAX_VSCALE:
         raise InputError(f"{text} is not a power of two up to {MAX_VSCALE}.")
     return int(text)
 
 
-def extent(text: str) -> tuple[int, ...]:
-    sizes = tuple(natural(part.strip()) for part in text.split(",")) if text else ()
-    if len(sizes) > 3 or 0 in sizes:
-        raise InputError(f"'{text}' is not one to three sizes above 0, such as 16,16.")
-    return sizes
+def _undef_stop(text: str) -> str:
+    return one_of(*UNDEF_STOPS, "off", "")(text).replace("off", "")
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """Plain data, so that a saved session can hold it."""
+
+    entry: str = "main"
+    arguments: tuple[str, ...] = ()  # one per parameter, written as for --arg
+    program_arguments: tuple[str, ...] = ()  # for the argv of main
+    pins: Mapping[int, int] = field(default_factory=dict)  # the bits chosen for a draw, by number
+    switches: Mapping[int, int] = field(default_factory=dict)  # the work-item chosen at a step
+    seed: Annotated[int, Option(parse_number, "N", "below 0, draws are boundary values", UNDEF)] = 0
+    undef_behavior: Annotated[
+        str,
+        Option(
+            one_of(*UNDEF_BEHAVIORS),
+            help="draw at random (default), draw zeros, or also draw again at each use of a copy",
+            section=UNDEF,
+            choices=UNDEF_BEHAVIORS,
+        ),
+    ] = "nondet"
+    poison_uninit: Annotated[
+        bool, Option(switch, help="unwritten memory reads as poison", section=UNDEF)
+    ] = False
+    stop_on_undef: Annotated[
+        str,
+        Option(
+            _undef_stop,
+            help="stop at the first draw, or when drawn bits first matter",
+            section=UNDEF,
+            choices=UNDEF_STOPS,
+        ),
+    ] = ""
+    stdin: Annotated[str, Option(lambda text: text.replace("\\n", "\n"))] = ""
+    max_steps: Annotated[int, Option(natural, "N", "default: %(default)s", LIMITS)] = 0
+    max_mem: Annotated[int, Option(natural, "BYTES", "default: %(default)s", LIMITS)] = 2 << 30
+    max_stack_depth: Annotated[int, Option(natural, "N", "default: %(default)s", LIMITS)] = 100_000
+    vscale: Annotated[int, Option(_vscale, "N", "default: %(default)s", WHAT)] = 4
+    grid: Annotated[
+        tuple[int, ...], Option(extent, "X[,Y[,Z]]", "work-groups of a kernel", WHAT)
+    ] = ()
+    block: Annotated[tuple[int, ...], Option(extent, "X[,Y[,Z]]", "work-items in each", WHAT)] = ()
+    dynamic_lds: Annotated[int, Option(natural, "BYTES", "for each work-group", WHAT)] = 0

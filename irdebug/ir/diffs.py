@@ -6,15 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from irdebug.view.rows import Row
-
 _NOISE = re.compile(
     r'("[^"]*")|,? !dbg !\d+|, !DIAssignID !\d+| +; preds = .*| +; No predecessors!| #\d+\b'
 )
 _NOISY_LINES = ("#dbg_", "; ModuleID", "source_filename", "attributes #", "!")
 _NODE_NUMBER = re.compile(r"!\d+")
 _GLOBAL = re.compile(r'@(?:"[^"]*"|[-\w$.]+)')
-_MEANINGS = {"+": "added", "-": "removed", " ": "", "…": "dim"}
 
 
 class DiffLine(NamedTuple):
@@ -93,8 +90,3 @@ def near_changes(lines: Sequence[DiffLine], context: int = 3) -> Iterator[DiffLi
 
 def count(lines: Iterable[DiffLine], sign: str) -> int:
     return sum(line.sign == sign for line in lines)
-
-
-def diff_row(line: DiffLine, enter: str = "") -> Row:
-    meaning = _MEANINGS[line.sign]
-    return Row([(line.text, meaning)], head=[(f"{line.sign} ", meaning)], enter=enter)

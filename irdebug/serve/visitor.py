@@ -10,7 +10,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from irdebug.app.app import DebuggerApp
-from irdebug.debug import runs
 from irdebug.features.lessons.library import Library
 from irdebug.features.program.handouts import Handouts
 from irdebug.serve.offer import Offer
@@ -23,7 +22,6 @@ _NICENESS = 5  # a class of busy visitors must not starve the server
 
 def confine(offer: Offer) -> None:
     """Limit this process and LLVM's. The system's limits back up the session's own refusals."""
-    runs.CEILINGS.update(offer.limits)
     limits = {resource.RLIMIT_FSIZE: 0, resource.RLIMIT_CORE: 0}
     if memory := offer.limits["max_mem"]:
         limits[resource.RLIMIT_DATA] = _BASE_BYTES + _COPIES * memory
@@ -34,13 +32,12 @@ def confine(offer: Offer) -> None:
 
 
 def new_session(offer: Offer) -> Session:
-    session = Session()
-    session.sandboxed = True
+    session = Session(sandboxed=True, ceilings=offer.limits)
     for name, path in offer.files.items():
         if path.endswith(".md"):
-            session.state(Library).extra.append(Path(path))
+            session.state(Library).extra += (Path(path),)
         else:
-            session.state(Handouts).paths[name] = path
+            session.state(Handouts).paths = {**session.state(Handouts).paths, name: path}
     return session
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from irdebug.debug.breakpoints import Breakpoint, stopping_line
 from irdebug.debug.expressions import spelled
 from irdebug.errors import InputError
-from irdebug.features.source import state as source
-from irdebug.interp.options import natural
 from irdebug.ir.names import NAME, unquote
+from irdebug.options import natural
+from irdebug.session import source_lines
 from irdebug.session.session import Session
 from irdebug.text import suggestion
 
@@ -18,8 +18,8 @@ _LOCATION = re.compile(rf"(?:@?(?P<function>{NAME}))?(?:[\s:]*[%:](?P<block>{NAM
 def location(session: Session, text: str) -> Breakpoint:
     """A line, `@function`, `%block` or `@function %block` or `prog.c:12`; if empty, the cursor."""
     module = session.module
-    if source.names_source_line(session, text):
-        return source.source_breakpoint(session, text)
+    if source_lines.names_source_line(session, text):
+        return source_lines.source_breakpoint(session, text)
     if not text or text.isdigit():
         return Breakpoint(0, (stopping_line(module, natural(text) if text else session.cursor),))
     found = _LOCATION.fullmatch(text)
@@ -53,5 +53,8 @@ def values(session: Session) -> Iterator[str]:
     yield from (spelled(f"@{name}") for name in session.module.globals)
 
 
-def search_pattern(text: str) -> re.Pattern[str] | None:
-    return re.compile(re.escape(text), re.IGNORECASE if text.islower() else 0) if text else None
+def split_format(arguments: str) -> tuple[str, str]:
+    """`/x %sum` is the format x and the rest."""
+    found = re.fullmatch(r"(?:/(\S*))?\s*(.*)", arguments, re.DOTALL)
+    assert found
+    return found[1] or "", found[2]

@@ -11,7 +11,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Run(Request):
+class Issue(Request):
     """Run a command line without freezing, and show its reply."""
 
     line: str
@@ -70,6 +70,13 @@ class Bind(Request):
 @dataclass(frozen=True)
 class Screenshot(Request):
     path: Path
+
+
+@dataclass(frozen=True)
+class TurnPage(Request):
+    """Scroll a pane on, if it has more below."""
+
+    pane: str
 
 
 class Help(Request):

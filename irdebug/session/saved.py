@@ -3,21 +3,22 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
-from irdebug.backend.target import TargetOptions
 from irdebug.debug.breakpoints import EVENTS, Breakpoint
 from irdebug.debug.conditions import Condition
+from irdebug.debug.source.listing import listing
 from irdebug.errors import InputError
-from irdebug.features.source.state import texts_to_save
 from irdebug.files import write_atomically
 from irdebug.interp.options import RunOptions
 from irdebug.ir.load import decode, load_text, read_input
 from irdebug.ir.module import Module
-from irdebug.session import settings
+from irdebug.session.replies import Reply
 from irdebug.session.session import Session
-from irdebug.session.table import Reply, Work
+from irdebug.session.settings import Settings, option_kinds, setting_names
+from irdebug.work import Work
 
 FORMAT = "irdebug-session"
 VERSION = 1
@@ -31,11 +32,29 @@ class Saved:
     name: str
     ir: str
     run: RunOptions
-    target: TargetOptions
+    target: dict[str, Any]  # the fields of all other kinds of options, side by side
     breakpoints: tuple[Breakpoint, ...]
     step: int
     ended: bool = False  # --max-steps ends a run without taking a step
     sources: dict[str, str] = field(default_factory=dict)  # by the paths in debug information
+
+    @property
+    def settings(self) -> Settings:
+        return Settings().with_(
+            self.run, *(msgspec.convert(self.target, k) for k in _other_kinds())
+        )
+
+
+def _other_kinds() -> list[type]:
+    return [kind for kind in option_kinds() if kind is not RunOptions]
+
+
+def _texts_to_save(session: Session) -> dict[str, str]:
+    """A file that merely has the name that the IR gives might be anything, so it stays here."""
+    found = listing(session.module, not session.sandboxed)
+    texts = map(found.text, found.by_line) if found.info else ()
+    verified = {text.file.path: text.text for text in texts if text and text.verified}
+    return {**session.module.sources, **verified}
 
 
 def write(session: Session, path: Path) -> None:
@@ -46,11 +65,11 @@ def write(session: Session, path: Path) -> None:
         session.module.name,
         session.module.text,
         session.options,
-        session.target,
-        tuple(session.breakpoints.values()),
+        {k: v for kind in _other_kinds() for k, v in vars(session.settings[kind]).items()},
+        tuple(session.breakpoints),
         machine.steps if machine else 0,
         bool(machine and machine.outcome),
-        texts_to_save(session),
+        _texts_to_save(session),
     )
     write_atomically(
         path, json.dumps({"format": FORMAT, "version": VERSION, **asdict(saved)}, indent=1)
@@ -81,9 +100,9 @@ def read(path: str) -> tuple[Saved, Module]:
 
 def _check(saved: Saved) -> None:
     """What the types alone do not say."""
-    options = (saved.run, saved.target)
-    for name in (*settings.RUN_SETTINGS, *settings.TARGET_SETTINGS):
-        settings.with_setting(options, name, settings.written(options, name))
+    settings = saved.settings
+    for name in setting_names():
+        settings.with_setting(name, settings.written(name))
     for text in (saved.ir, saved.run.stdin, *saved.sources.values()):
         text.encode()
     if saved.step < 0:
@@ -98,7 +117,7 @@ def _check(saved: Saved) -> None:
 
 
 def restore(session: Session, saved: Saved, module: Module) -> Work[Reply]:
-    session.open(module, saved.run, saved.target, breakpoints=saved.breakpoints)
+    session.open(module, saved.settings, breakpoints=saved.breakpoints)
     if session.debugger:
         try:
             yield from session.debugger.go_to(saved.step + saved.ended)

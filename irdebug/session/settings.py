@@ -1,72 +1,94 @@
-"""The run and target options by the names of their flags, for `set`, `start` and the demos."""
+"""All options together, by the names of their flags, for `set`, `start` and the demos."""
 
 import shlex
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Annotated, Any, TypeVar
 
-from irdebug.backend.target import STRATEGIES, TargetOptions
+from irdebug.backend.target import Target
 from irdebug.errors import InputError
-from irdebug.interp.options import UNDEF_BEHAVIORS, UNDEF_STOPS, RunOptions, extent, natural, vscale
-from irdebug.interp.values.literals import parse_number
+from irdebug.interp.options import RunOptions
+from irdebug.options import Option, options_of, written
+from irdebug.session.features import features
 from irdebug.text import suggestion
 
-
-def one_of(*words: str) -> Callable[[str], str]:
-    def parse(text: str) -> str:
-        if text not in words:
-            raise InputError(f"'{text}' is not one of {', '.join(filter(None, words))}.")
-        return text
-
-    return parse
+T = TypeVar("T")
 
 
-def _switch(text: str) -> bool:
-    return one_of("on", "off", "")(text) != "off"
+@dataclass(frozen=True)
+class Subject:
+    """What a report is about, or where the cursor starts."""
+
+    function: Annotated[str, Option(str, "NAME", "this function alone")] = ""
 
 
-RUN_SETTINGS: dict[str, Callable[[str], Any]] = {
-    "seed": parse_number,
-    "undef-behavior": one_of(*UNDEF_BEHAVIORS),
-    "poison-uninit": _switch,
-    "stop-on-undef": lambda text: one_of(*UNDEF_STOPS, "off", "")(text).replace("off", ""),
-    "stdin": lambda text: text.replace("\\n", "\n"),
-    "max-steps": natural,
-    "max-mem": natural,
-    "max-stack-depth": natural,
-    "vscale": vscale,
-    "grid": extent,
-    "block": extent,
-    "dynamic-lds": natural,
-}
-TARGET_SETTINGS: dict[str, Callable[[str], Any]] = {
-    "triple": str,
-    "cpu": str,
-    "features": str,
-    "function": str,
-    "fusion": _switch,
-    "strategy": one_of(*STRATEGIES),
-}
-Options = tuple[RunOptions, TargetOptions]
+@cache
+def option_kinds() -> Sequence[type]:
+    declared = (kind for feature in features().values() for kind in feature.options)
+    return (RunOptions, Target, Subject, *declared)
 
 
-def with_setting(options: Options, name: str, text: str) -> Options:
-    run, target = options
-    field = name.replace("-", "_")
-    if name in RUN_SETTINGS:
-        return replace(run, **{field: RUN_SETTINGS[name](text)}), target
-    if name in TARGET_SETTINGS:
-        return run, replace(target, **{field: TARGET_SETTINGS[name](text)})
-    hint = suggestion(name, [*RUN_SETTINGS, *TARGET_SETTINGS])
-    raise InputError(f"There is no setting '{name}'.{hint}")
+@cache
+def setting_names() -> Mapping[str, type]:
+    """Each with the dataclass that declares it."""
+    return {name.replace("_", "-"): kind for kind in option_kinds() for name in options_of(kind)}
 
 
-def written(options: Options, name: str) -> str:
-    """A setting's value, as `set` takes it."""
-    value = getattr(options[name in TARGET_SETTINGS], name.replace("-", "_"))
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+def option_named(name: str) -> Option:
+    if name not in setting_names():
+        raise InputError(f"There is no setting '{name}'.{suggestion(name, setting_names())}")
+    return options_of(setting_names()[name])[name.replace("-", "_")]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """One value of each kind of options. An analysis takes only those that it depends on."""
+
+    _chosen: Mapping[type, Any] = field(default_factory=dict)  # where it is not the default
+
+    def __getitem__(self, kind: type[T]) -> T:
+        options: T = self._chosen.get(kind) or kind()
+        return options
+
+    @property
+    def run(self) -> RunOptions:
+        return self[RunOptions]
+
+    @property
+    def target(self) -> Target:
+        return self[Target]
+
+    def with_(self, *parts: object) -> "Settings":
+        chosen = {**self._chosen, **{type(part): part for part in parts}}
+        return Settings({kind: part for kind, part in chosen.items() if part != kind()})
+
+    def with_setting(self, name: str, text: str) -> "Settings":
+        value = option_named(name).parse(text)
+        options: Any = self[setting_names()[name]]
+        return self.with_(replace(options, **{name.replace("-", "_"): value}))
+
+    def written(self, name: str) -> str:
+        """A setting's value, as `set` takes it."""
+        return written(getattr(self[setting_names()[name]], name.replace("-", "_")))
+
+    def with_flags(self, words: Sequence[str]) -> "Settings":
+        """Apply `--name value` flags. A word without a flag is one more argument."""
+        settings, rest = self, list(words)
+        while rest:
+            word, run = rest.pop(0), settings.run
+            name, equals, value = (
+                word[2:].partition("=") if word.startswith("--") else ("arg", "=", word)
+            )
+            if not equals and rest and not rest[0].startswith("--"):
+                value = rest.pop(0)
+            if name == "arg":
+                settings = settings.with_(replace(run, arguments=(*run.arguments, value)))
+            elif name == "entry":
+                settings = settings.with_(replace(run, entry=value))
+            else:
+                settings = settings.with_setting(name, value)
+        return settings
 
 
 def split_words(text: str) -> list[str]:
@@ -77,23 +99,3 @@ def split_words(text: str) -> list[str]:
         return [word[1:-1] if word[0] == "'" else word for word in lexer]
     except ValueError:
         raise InputError("A quote is not closed.") from None
-
-
-def with_flags(options: Options, words: Sequence[str]) -> Options:
-    """Apply `--name value` flags. A word without a flag is one more argument."""
-    rest = list(words)
-    while rest:
-        word = rest.pop(0)
-        name, equals, value = (
-            word[2:].partition("=") if word.startswith("--") else ("arg", "=", word)
-        )
-        if not equals and rest and not rest[0].startswith("--"):
-            value = rest.pop(0)
-        run, target = options
-        if name == "arg":
-            options = replace(run, arguments=(*run.arguments, value)), target
-        elif name == "entry":
-            options = replace(run, entry=value), target
-        else:
-            options = with_setting(options, name, value)
-    return options

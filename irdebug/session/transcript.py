@@ -13,7 +13,7 @@ class Transcript:
     def _position(self) -> tuple[Machine | None, int, int, bool]:
         machine = self._session.machine
         ended = bool(machine and machine.outcome)
-        return machine, machine.steps if machine else 0, self._session.frame_number, ended
+        return machine, machine.steps if machine else 0, self._session.selection.frame_number, ended
 
     def run(self, line: str) -> list[str]:
         """The program's new output, the reply, and the place if that has changed."""

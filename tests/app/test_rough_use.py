@@ -7,8 +7,8 @@ from textual import events
 
 from irdebug.features.program.demos import all_demos
 from irdebug.session import panes
+from irdebug.session.commands import all_commands
 from irdebug.session.session import Session
-from irdebug.session.table import all_commands
 
 from driving import Screen, asynchronous, session_on
 from support import cli, sweep

@@ -3,10 +3,10 @@
 import os
 
 from irdebug.app import runner
-from irdebug.backend.target import TargetOptions
-from irdebug.interp.options import RunOptions
 from irdebug.ir.load import load_file
-from irdebug.session.session import Session, Source
+from irdebug.session.parts import ProgramFile
+from irdebug.session.session import Session
+from irdebug.session.settings import Settings
 
 from driving import Screen, asynchronous, session_on
 from support import DEMOS
@@ -119,7 +119,7 @@ async def test_an_endless_run_leaves_the_screen_alive_and_can_be_interrupted():
     session = session_on(ENDLESS)
     async with Screen(session) as screen:
         await screen.pilot.press("c", "2")
-        assert (screen.app.runner.busy, session.pane) == (True, "memory")
+        assert (screen.app.runner.busy, session.layout.pane) == (True, "memory")
         await screen.press("escape")
         assert "interrupted" in screen.text()
         assert session.machine.steps > 0
@@ -202,8 +202,8 @@ async def test_the_picker_the_help_and_the_palette():
 async def test_a_changed_file_is_reloaded_and_a_broken_one_is_not(tmp_path):
     path, session = tmp_path / "edit.ll", Session()
     path.write_text("define i32 @main() {\n  ret i32 1\n}\n")
-    source = Source(str(path), lambda: load_file(str(path)))
-    session.open(source.load(), RunOptions(), TargetOptions(), source)
+    source = ProgramFile(str(path), lambda: load_file(str(path)))
+    session.open(source.load(), Settings(), source)
 
     async def save(text, second):
         path.write_text(text)

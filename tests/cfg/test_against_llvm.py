@@ -7,7 +7,7 @@ from functools import cache
 
 import pytest
 
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.features.cfg.analysis.graph import graph_of
 from irdebug.features.cfg.analysis.query import gpu_flow
 from irdebug.features.cfg.analysis.uniformity import Subject
@@ -63,7 +63,7 @@ def sample(seed, nameless):
     if nameless:
         text = tool("opt-22", text, "-S", "-passes=strip").stdout
     module = load_text(text)
-    return module, gpu_flow(module, TargetOptions())
+    return module, gpu_flow(module, Target())
 
 
 @pytest.fixture(params=[(1, False), (2, True)], ids=["named", "nameless"])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.features.cfg.analysis import query
 from irdebug.features.cfg.analysis.query import gpu_flow
 from irdebug.features.cfg.analysis.uniformity import Subject
@@ -10,7 +10,7 @@ from irdebug.features.cfg.analysis.uniformity import Subject
 from support import DEMOS, cli, cli_json, module
 
 DEMO = DEMOS / "divergence.ll"
-GPU = TargetOptions(cpu="gfx90a")
+GPU = Target(cpu="gfx90a")
 SOURCES = """
     declare i32 @outside()
     declare i32 @llvm.amdgcn.readfirstlane.i32(i32)
@@ -103,7 +103,7 @@ def test_reasons_for_exits_keep_the_users_numbers():
 
 
 def test_one_function_alone_gets_the_same_answer():
-    flow = gpu_flow(module(EXITS), TargetOptions(cpu="gfx90a", function="pulled"))
+    flow = gpu_flow(module(EXITS), Target(cpu="gfx90a", function="pulled"))
     assert list(flow.divergence) == list(flow.unification) == ["pulled"]
     assert flow.unification["pulled"].rewritten
 

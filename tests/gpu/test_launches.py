@@ -5,7 +5,7 @@ import re
 import pytest
 
 from irdebug.backend.lds.report import kernel_layout
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.debug import runs
 from irdebug.errors import InputError
 from irdebug.interp.export import export_buffers
@@ -113,7 +113,7 @@ def test_a_built_in_declared_with_another_type_is_unsupported(launch):
 
 
 def test_lds_is_where_llvm_puts_it_and_its_first_byte_is_not_null(hip, compiled):
-    offsets = kernel_layout(compiled("kernels.hip", "-O0"), "addresses", TargetOptions()).offsets
+    offsets = kernel_layout(compiled("kernels.hip", "-O0"), "addresses", Target()).offsets
     wanted = [
         next(at for name, at in offsets.items() if stem in name)
         for stem in ("small", "large", "words")
@@ -212,13 +212,13 @@ def test_a_race_is_explained_once(compiled, launch, name, sizes, buffers, words)
 def test_sizes_default_to_what_the_kernel_allows():
     def shape(entry, *arguments, target=None):
         options = RunOptions(entry, arguments)
-        return runs.start(module(PLAIN), options, target=target or TargetOptions()).shape
+        return runs.start(module(PLAIN), options, target=target or Target()).shape
 
     assert (shape("wide", "null").block, shape("wide", "null").wave_size) == ((96, 1, 1), 64)
     assert (shape("exact", "i32*4").block, shape("exact", "i32*4").dimensions) == ((4, 2, 1), 2)
     assert (shape("narrow").block, shape("narrow").wave_size) == ((64, 1, 1), 32)
-    assert shape("narrow", target=TargetOptions(features="+wavefrontsize64")).wave_size == 64
-    assert shape("narrow", target=TargetOptions(cpu="gfx90a")).wave_size == 64
+    assert shape("narrow", target=Target(features="+wavefrontsize64")).wave_size == 64
+    assert shape("narrow", target=Target(cpu="gfx90a")).wave_size == 64
 
 
 @pytest.mark.parametrize(
@@ -291,5 +291,5 @@ def test_the_target_reaches_a_launch_from_the_command_line_and_a_session():
     """
     report = cli_json("run", "-", "--arg", "i32*1", "--cpu", "gfx1100", stdin=text.encode())
     assert report["buffers"] == {"0": [32]}
-    session = session_on(text, TargetOptions(cpu="gfx1100"), arguments=("i32*1",))
+    session = session_on(text, Target(cpu="gfx1100"), arguments=("i32*1",))
     assert session.machine.shape.wave_size == 32

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.debug import runs
 from irdebug.errors import InputError
 from irdebug.features.program.demos import Demo
@@ -186,7 +186,7 @@ def test_a_wave_can_be_undone():
 def test_diverged_lanes_meet_again(compiled, level):
     session = Session()
     options = RunOptions("uneven", ("i32*16",), block=(4,))
-    session.open(compiled("kernels.hip", level), options, TargetOptions())
+    session.open(compiled("kernels.hip", level), options, Target())
     lanes = []
     while not session.machine.group.barriers_passed:
         lanes.append(int(re.search(r"with (\d) of", session.execute("wave").message)[1]))

@@ -4,7 +4,7 @@ import pytest
 
 from irdebug.backend.lds.decisions import UNEXPLAINED
 from irdebug.backend.lds.report import analyse, kernel_layout
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.errors import InputError
 from irdebug.features.lds.rows import Page
 from irdebug.features.lds.show_frames import frame_rows
@@ -15,7 +15,7 @@ DEMO = (DEMOS / "lds.ll").read_text()
 
 
 def report_of(ir, **options):
-    return analyse(module(ir), TargetOptions(**options))
+    return analyse(module(ir), Target(**options))
 
 
 def layout(frame):
@@ -39,10 +39,10 @@ def test_a_kernel_over_the_limit_still_gets_its_map(debian):
 
 
 def test_the_layout_for_running_a_kernel():
-    found = kernel_layout(module(DEMO), "histogram", TargetOptions())
+    found = kernel_layout(module(DEMO), "histogram", Target())
     assert (found.offsets, found.dynamic_start) == ({"ticket": 0, "seen": 4, "bins": 16}, 16)
     with pytest.raises(InputError, match="@invert is not a kernel"):
-        kernel_layout(module(DEMO), "invert", TargetOptions())
+        kernel_layout(module(DEMO), "invert", Target())
 
 
 def test_the_module_strategy_charges_for_what_a_kernel_never_uses():

@@ -1,7 +1,7 @@
 import pytest
 
 from irdebug.backend.lds.report import analyse
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.features.lds.analysis.occupancy import Launch, occupancy
 
 from support import DEMOS, module
@@ -41,7 +41,7 @@ def llc_waves(debian, kernels, work_group, cpu):
     ("cpu", "work_group"), [("gfx90a", 256), ("gfx942", 64), ("gfx950", 192), ("gfx1100", 128)]
 )
 def test_waves_and_steps_are_those_of_llc(debian, cpu, work_group):
-    report = analyse(module(source(KERNELS, work_group)), TargetOptions(cpu=cpu))
+    report = analyse(module(source(KERNELS, work_group)), Target(cpu=cpu))
     found = occupancy(report, Launch())
     assert {k: each.waves for k, each in found.items()} == llc_waves(
         debian, KERNELS, work_group, cpu
@@ -61,7 +61,7 @@ def test_waves_and_steps_are_those_of_llc(debian, cpu, work_group):
 
 
 def test_a_launch_with_dynamic_bytes_and_another_size(debian):
-    report = analyse(module(source(KERNELS, 256)), TargetOptions(cpu="gfx90a"))
+    report = analyse(module(source(KERNELS, 256)), Target(cpu="gfx90a"))
     found = occupancy(report, Launch(128, 10000))
     same = llc_waves(debian, {"light": (10064, "v1", "")}, 128, "gfx90a")
     assert found["light"].waves == same["light"]
@@ -69,6 +69,6 @@ def test_a_launch_with_dynamic_bytes_and_another_size(debian):
 
 
 def test_one_kernel_over_the_limit_does_not_hide_the_registers_of_the_others():
-    found = occupancy(analyse(module((DEMOS / "lds.ll").read_text()), TargetOptions()), Launch())
+    found = occupancy(analyse(module((DEMOS / "lds.ll").read_text()), Target()), Launch())
     assert (found["edges"].waves, found["edges"].bytes_to_free) == (0, 2064)
     assert found["brightness"].registers.vgprs > 0

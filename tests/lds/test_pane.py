@@ -3,9 +3,7 @@ import asyncio
 import pytest
 
 from irdebug.app.app import DebuggerApp
-from irdebug.backend.target import TargetOptions
 from irdebug.errors import InputError
-from irdebug.interp.options import RunOptions
 from irdebug.session.session import Session
 
 from support import DEMOS, module
@@ -15,7 +13,7 @@ DEMO = (DEMOS / "lds.ll").read_text()
 
 def session_on(text):
     session = Session()
-    session.open(module(text), RunOptions(), TargetOptions())
+    session.open(module(text), Settings())
     return session
 
 
@@ -60,7 +58,7 @@ def test_the_cause_is_on_the_first_small_screen_and_keys_lead_to_its_lines():
         await screen.press(*"jjjjjj")
         assert screen.session.cursor == line_with("@median.window =")
         path = ["%filter(", "@filters =", "@remember(i32 %pixel)\n", "(3) @median.window"]
-        assert screen.session.marked == set(map(line_with, path))
+        assert screen.session.selection.marked == set(map(line_with, path))
         await screen.press("space")
         assert "Only @edges reaches it" in screen.text
         await screen.press(*"jjj", "enter")

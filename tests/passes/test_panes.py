@@ -4,12 +4,12 @@ import re
 import subprocess
 
 import pytest
-
-from irdebug.backend.target import TargetOptions
 from irdebug.features.lessons.probes import read_truth
+
+from irdebug.backend.target import Target
 from irdebug.features.passes.analysis.stages import module_at, trace_pipeline
 from irdebug.ir import diffs
-from irdebug.session.table import finish
+from irdebug.work import finish
 
 from driving import Screen, asynchronous, session_on, transcript
 from support import DEMOS, clang, module, oracle
@@ -34,7 +34,7 @@ def body(loaded, name):
 @pytest.mark.parametrize("level", [1, 2, 3])
 def test_the_passes_are_those_that_opt_reports(level):
     text = clang(LOOPS, "-O0", "-g", "-fno-discard-value-names")
-    pipeline = trace_pipeline(module(text), TargetOptions(), "f", level)
+    pipeline = trace_pipeline(module(text), Target(), "f", level)
     command = [oracle("opt-22"), f"-O{level}", "-S", "-print-changed", "-filter-print-funcs=f"]
     done = subprocess.run(
         command, input=pipeline.subject.text, capture_output=True, text=True, check=True
@@ -50,7 +50,7 @@ def test_the_passes_are_those_that_opt_reports(level):
 
 
 def test_an_opened_stage_is_the_one_listed():
-    pipeline = trace_pipeline(module(DEMO), TargetOptions(), "sum_of_squares", 2)
+    pipeline = trace_pipeline(module(DEMO), Target(), "sum_of_squares", 2)
     names = [stage.name for stage in pipeline.stages]
     for index in (
         1,
@@ -64,7 +64,7 @@ def test_an_opened_stage_is_the_one_listed():
 
 def test_a_function_with_an_odd_name_that_is_inlined_away():
     text = DEMO.replace("@square", '@"a, (b)"')
-    pipeline = trace_pipeline(module(text), TargetOptions(), "a, (b)", 2)
+    pipeline = trace_pipeline(module(text), Target(), "a, (b)", 2)
     assert not pipeline.stages[-1].after
     assert "a, (b)" in module_at(pipeline, len(pipeline.stages) - 2).functions
     assert "a, (b)" not in module_at(pipeline, len(pipeline.stages) - 1).functions

@@ -1,7 +1,7 @@
 import pytest
 
 from irdebug.backend.codegen import catalog, resolve
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.errors import InputError
 
 from support import module
@@ -20,7 +20,7 @@ def groups(backend, **how):
 
 
 def test_a_cpu_replaces_the_functions_own_and_the_features_that_came_with_it():
-    backend = resolve(module(TUNED), TargetOptions(cpu="atom", features="-cx8,bmi"))
+    backend = resolve(module(TUNED), Target(cpu="atom", features="-cx8,bmi"))
     assert groups(backend, drop_optnone=True) == [
         '{ noinline "target-cpu"="atom" "target-features"="+popcnt,-cx8,+bmi" }',
         '{ "target-cpu"="atom" }',
@@ -28,19 +28,19 @@ def test_a_cpu_replaces_the_functions_own_and_the_features_that_came_with_it():
 
 
 def test_without_flags_each_function_keeps_its_cpu():
-    backend = resolve(module(TUNED), TargetOptions())
+    backend = resolve(module(TUNED), Target())
     assert [backend.cpu_of(f) for f in backend.module.defined_functions] == ["x86-64", "haswell"]
     assert "optnone" in backend.text()
 
 
 def test_another_architecture_drops_the_target_attributes():
-    backend = resolve(module(TUNED), TargetOptions(triple="riscv64-unknown-linux-gnu"))
+    backend = resolve(module(TUNED), Target(triple="riscv64-unknown-linux-gnu"))
     assert "haswell" not in backend.text()
     assert "not a recognized" not in backend.codegen(backend.text()).checked("compile").log
 
 
 def test_a_gfx_cpu_implies_the_gpu():
-    backend = resolve(module("define void @f() { ret void }"), TargetOptions(cpu="gfx1100"))
+    backend = resolve(module("define void @f() { ret void }"), Target(cpu="gfx1100"))
     assert backend.triple == backend.module.triple == "amdgcn-amd-amdhsa"
 
 
@@ -53,10 +53,10 @@ def test_the_catalog_is_llvms():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (TargetOptions(cpu="skylak"), "no CPU skylak .* Did you mean skylake"),
-        (TargetOptions(cpu="help"), "no CPU help"),
-        (TargetOptions(features="+macrofuson"), "no feature macrofuson .* mean macrofusion"),
-        (TargetOptions(triple="arch64-linux"), "no back end .* Did you mean aarch64"),
+        (Target(cpu="skylak"), "no CPU skylak .* Did you mean skylake"),
+        (Target(cpu="help"), "no CPU help"),
+        (Target(features="+macrofuson"), "no feature macrofuson .* mean macrofusion"),
+        (Target(triple="arch64-linux"), "no back end .* Did you mean aarch64"),
     ],
 )
 def test_what_llvm_does_not_know_is_refused(options, message):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.errors import InputError
 from irdebug.session.answers import Answers
 
@@ -20,7 +20,7 @@ def line_with(text):
 
 
 def opened(text=DEMO, at="%byte = load", **target):
-    session = session_on(text, TargetOptions(**target))
+    session = session_on(text, Target(**target))
     session.answers = ANSWERS
     if at:
         session.select(line_with(at))
@@ -123,7 +123,7 @@ def test_a_bad_command_changes_nothing(line, message):
     session = opened()
     with pytest.raises(InputError, match=message):
         session.execute(line)
-    assert (session.target, session.cursor) == (TargetOptions(), line_with("%byte = load"))
+    assert (session.target, session.cursor) == (Target(), line_with("%byte = load"))
 
 
 def test_a_module_without_a_body_has_nothing_to_schedule():

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.errors import InputError
 from irdebug.features.sched import wording
 from irdebug.features.sched.analysis.machine import read_instruction
@@ -87,19 +87,19 @@ def test_a_gpu_kernel_with_debug_information_loses_nothing(tmp_path):
 
 
 def test_a_compare_fuses_with_the_exit_and_the_rest_is_tied_before_it():
-    region = loop(TargetOptions())
+    region = loop(Target())
     ((compare, branch),) = region.pairs
     assert (region.node[compare].opcode, branch, region.order[-1]) == ("SUBSXrr", EXIT, compare)
     assert {edge.latency for edge in region.outgoing[compare]} == {0}
     (added,) = (edge for edge in region.edges if edge.by_fusion)
     assert (region.node[added.source].opcode, added.target) == ("MADDWrrr", compare)
-    unfused = loop(TargetOptions(fusion=False))
+    unfused = loop(Target(fusion=False))
     assert not unfused.pairs
     assert not any(edge.by_fusion for edge in unfused.edges)
 
 
 def test_nodes_name_the_users_lines_and_the_critical_path_adds_up():
-    region = loop(TargetOptions())
+    region = loop(Target())
     lines = {node.opcode: HASH.split("\n")[node.line - 1] for node in region.nodes}
     assert "load i8" in lines["LDRBBpost"]
     assert "mul i32" in lines["MADDWrrr"]
@@ -119,7 +119,7 @@ def test_nodes_name_the_users_lines_and_the_critical_path_adds_up():
     ],
 )
 def test_every_pick_comes_from_a_queue_and_has_a_known_reason(triple, cpu, stage, scheduler):
-    region = loop(TargetOptions(triple, cpu, function="hash"), stage)
+    region = loop(Target(triple, cpu, function="hash"), stage)
     assert region.scheduler == scheduler
     assert sorted(pick.node for pick in region.picks) == sorted(region.order)
     for pick in region.picks:
@@ -136,15 +136,15 @@ def test_memory_clustering_is_not_fusion():
           %r = mul i64 %a, %b
           ret i64 %r
         }"""
-    region = schedule(module(text), TargetOptions(ARM64)).regions[0]
+    region = schedule(module(text), Target(ARM64)).regions[0]
     assert [edge.kind for edge in region.edges if edge.kind in ("cluster", "fusion")] == ["cluster"]
 
 
 def test_one_function_alone_is_scheduled_as_in_the_whole_module():
-    whole = schedule(module(AWKWARD), TargetOptions(X86, "znver4"))
+    whole = schedule(module(AWKWARD), Target(X86, "znver4"))
     assert 'odd: "block' in {region.block for region in whole.regions}
     for name in ("a b", "0"):
-        alone = schedule(module(AWKWARD), TargetOptions(X86, "znver4", function=name))
+        alone = schedule(module(AWKWARD), Target(X86, "znver4", function=name))
         same = [region for region in whole.regions if region.function == name]
         assert same
         assert [(r.block, r.edges, r.order) for r in alone.regions] == [
@@ -153,7 +153,7 @@ def test_one_function_alone_is_scheduled_as_in_the_whole_module():
 
 
 def test_inline_assembly_for_another_target_is_still_scheduled():
-    found = schedule(module(AWKWARD), TargetOptions("riscv64", function="opaque"))
+    found = schedule(module(AWKWARD), Target("riscv64", function="opaque"))
     assert "INLINEASM" in {node.opcode for region in found.regions for node in region.nodes}
     assert "No assembly" in found.notes[0]
 
@@ -161,7 +161,7 @@ def test_inline_assembly_for_another_target_is_still_scheduled():
 def test_unoptimised_c_with_debug_information_names_ir_lines_and_blocks():
     text = clang("int f(int a, int b) { return a * b > 7 ? a * a - b : b; }", "-O0", "-g")
     loaded = load_text(text)
-    found = schedule(loaded, TargetOptions(X86))
+    found = schedule(loaded, Target(X86))
     assert "optnone" in found.notes[0]
     multiplies = [(r, n) for r in found.regions for n in r.nodes if n.opcode.startswith("IMUL")]
     assert len(multiplies) == 2
@@ -177,7 +177,7 @@ def test_what_the_target_cannot_compile_gets_llvms_message():
           ret i32 %id
         }"""
     with pytest.raises(InputError, match=r"could not compile .*Cannot select"):
-        schedule(module(text), TargetOptions(X86))
+        schedule(module(text), Target(X86))
 
 
 def test_a_region_of_150_nodes_fits_its_width_and_draws_every_fusion():
@@ -188,7 +188,7 @@ def test_a_region_of_150_nodes_fits_its_width_and_draws_every_fusion():
         for i in range(50)
     )
     text = f"define i64 @f(ptr %p, i64 %s0) {{\n{steps}ret i64 %s50\n}}"
-    region = schedule(module(text), TargetOptions("powerpc64le", "pwr10")).regions[0]
+    region = schedule(module(text), Target("powerpc64le", "pwr10")).regions[0]
     assert len(region.nodes) >= 150
     assert region.pairs
     for width in (36, 100):

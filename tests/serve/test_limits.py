@@ -2,13 +2,11 @@
 
 import pytest
 
-from irdebug.debug import runs
 from irdebug.errors import InputError
-from irdebug.interp.options import RunOptions
 from irdebug.serve.offer import Offer
 from irdebug.serve.visit import screen_size
 from irdebug.serve.visitor import new_session
-from irdebug.session.table import all_commands
+from irdebug.session.commands import all_commands
 
 from driving import transcript
 from support import DEMOS, module
@@ -35,10 +33,9 @@ GREEDY = """
 
 
 @pytest.fixture
-def session(monkeypatch):
-    monkeypatch.setattr(runs, "CEILINGS", LIMITS)
+def session():
     session = new_session(Offer({}, LIMITS))
-    session.open(module(GREEDY), RunOptions(), session.target)
+    session.open(module(GREEDY), session.settings)
     return session
 
 

@@ -5,7 +5,7 @@ import pytest
 from irdebug.errors import InputError
 from irdebug.features.reading import glossary
 from irdebug.ir.instructions import OPCODES
-from irdebug.session.table import all_commands, completions
+from irdebug.session.commands import all_commands, completions
 
 from driving import session_on, transcript
 from support import DEMOS, cli
@@ -100,7 +100,11 @@ def test_mistakes_are_named_and_lose_nothing(session, line, complaint):
     machine, steps = session.machine, session.machine.steps
     with pytest.raises(InputError, match=complaint):
         session.execute(line)
-    assert (session.machine, session.machine.steps, session.breakpoints) == (machine, steps, {})
+    assert (session.machine, session.machine.steps, session.breakpoints.by_number) == (
+        machine,
+        steps,
+        {},
+    )
 
 
 def test_the_stack_has_demangled_names_and_frames_can_be_chosen(session):

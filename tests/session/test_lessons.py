@@ -3,17 +3,17 @@
 import re
 
 import pytest
+from irdebug.features.lessons.probes import find_probe
 
 from irdebug.errors import InputError
 from irdebug.features.lessons import player
 from irdebug.features.lessons.commands import open_lesson
 from irdebug.features.lessons.document import parse_lesson
 from irdebug.features.lessons.library import Library
-from irdebug.features.lessons.probes import find_probe
-from irdebug.features.lessons.truths import PROBES
 from irdebug.interp.stops import Kind
+from irdebug.session.probes import all_probes
 from irdebug.session.session import Session
-from irdebug.session.table import finish
+from irdebug.work import finish
 
 from driving import Screen, asynchronous, transcript
 from support import ROOT, cli
@@ -119,7 +119,7 @@ def test_a_lesson_can_ask_about_every_kind_in_the_manual():
 def test_the_manual_lists_every_probe():
     page = (ROOT / "docs/lessons.md").read_text("utf-8").partition("## What an answer")[2]
     find_probe("value")  # which loads them all
-    assert set(re.findall(r"^\| `([a-z-]+)", page.partition("\n## ")[0], re.M)) == set(PROBES)
+    assert set(re.findall(r"^\| `([a-z-]+)", page.partition("\n## ")[0], re.M)) == set(all_probes())
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_a_student_can_explore_and_come_back():
     transcript(
         session, "lesson-next", "break 4", "continue", "demo undef", "radix hex", "lesson-return"
     )
-    assert (session.machine.steps, session.breakpoints) == (1, {})
+    assert (session.machine.steps, session.breakpoints.by_number) == (1, {})
     assert transcript(session, "print %x") == "%x = i8 21"
     assert "✓ Right." in transcript(session, "continue", "predict 42")
 

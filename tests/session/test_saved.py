@@ -4,13 +4,15 @@ import json
 
 import pytest
 
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.errors import InputError
 from irdebug.interp.options import RunOptions
 from irdebug.ir.load import load_file
 from irdebug.session import saved
-from irdebug.session.session import Session, Source
-from irdebug.session.table import finish
+from irdebug.session.parts import ProgramFile
+from irdebug.session.session import Session
+from irdebug.session.settings import Settings
+from irdebug.work import finish
 
 from driving import session_on, transcript
 from support import ROOT, cli
@@ -55,7 +57,7 @@ def test_a_session_reopens_at_the_same_moment(tmp_path):
     assert (again.options, again.target, again.breakpoints) == (
         session.options,
         session.target,
-        session.breakpoints,
+        session.breakpoints.by_number,
     )
     probe = ["locals", "continue", "continue", "continue"]
     assert transcript(again, *probe) == transcript(session, *probe)
@@ -104,8 +106,10 @@ def test_saving_replaces_no_other_kind_of_file(tmp_path):
 def test_reloading_moves_breakpoints_and_survives_a_broken_edit(tmp_path):
     path, session = tmp_path / "count.ll", Session()
     path.write_text(COUNTER)
-    source = Source(str(path), lambda: load_file(str(path)))
-    session.open(source.load(), RunOptions("count", ("20",)), TargetOptions(cpu="znver4"), source)
+    source = ProgramFile(str(path), lambda: load_file(str(path)))
+    session.open(
+        source.load(), Settings().with_(RunOptions("count", ("20",)), Target(cpu="znver4")), source
+    )
     transcript(session, "break 9", "watch @last")
 
     path.write_text("@first = global i8 0\n\n" + COUNTER)

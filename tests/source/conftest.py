@@ -2,10 +2,10 @@ from textwrap import dedent
 
 import pytest
 
-from irdebug.backend.target import TargetOptions
 from irdebug.interp.options import RunOptions
 from irdebug.ir.load import load_file
 from irdebug.session.session import Session
+from irdebug.session.settings import Settings
 from irdebug.toolchain.clang import CompileOptions
 
 from support import oracle
@@ -20,7 +20,7 @@ def compiled(tmp_path):
         compiling = CompileOptions(level, clang=oracle("clang-22"), flags=flags)
         session = Session()
         module = load_file(str(tmp_path / name), compiling)
-        session.open(module, RunOptions(**options), TargetOptions())
+        session.open(module, Settings().with_(RunOptions(**options)))
         return session
 
     return open_

@@ -11,7 +11,7 @@ import pytest
 from irdebug.debug.source.tracking import fragment, tracking
 from irdebug.features.source import state as source
 from irdebug.features.source.analysis.owners import job, owners
-from irdebug.features.source.data import datum_spans, find
+from irdebug.features.source.values import datum_spans, find
 from irdebug.ir.debug_info import debug_info
 from irdebug.view.rows import plain_text
 

@@ -115,7 +115,7 @@ def test_reloading_compiles_again_and_breakpoints_follow_the_source(tmp_path):
     options = build_parser("script").parse_args(["prog.c"])
     options.program_arguments = []
     session, _ = open_session(options)
-    assert session.pane == "source"
+    assert session.layout.pane == "source"
     session.execute("break prog.c:5")
     path.write_text(text.replace("  n *= 2;", "  if (n) n++;\n  n *= 2;"))
     shown = transcript(session, "reload", "continue", "variables n")

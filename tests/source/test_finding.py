@@ -6,13 +6,12 @@ import shutil
 
 import pytest
 
-from irdebug.backend.target import TargetOptions
 from irdebug.errors import InputError
-from irdebug.interp.options import RunOptions
 from irdebug.ir.load import load_file
 from irdebug.session import saved
 from irdebug.session.session import Session
-from irdebug.session.table import finish
+from irdebug.session.settings import Settings
+from irdebug.work import finish
 
 from driving import session_on, transcript
 from support import DEMOS, oracle
@@ -26,7 +25,7 @@ def beside(tmp_path):
     for name in ("statements.ll", "statements.c"):
         shutil.copy(DEMOS / name, tmp_path)
     session = Session()
-    session.open(load_file(str(tmp_path / "statements.ll")), RunOptions(), TargetOptions())
+    session.open(load_file(str(tmp_path / "statements.ll")), Settings())
     return session
 
 

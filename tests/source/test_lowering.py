@@ -55,7 +55,9 @@ def test_a_statement_of_the_demos(demo, name, piece, blocks, said):
     named = [row.split()[0][1:] for row in shown.splitlines() if row[0] == "%"]
     assert said in shown
     assert blocks is None or named == blocks.split()
-    assert set(named) <= {session.module.block_at(line)[1].name for line in session.marked}
+    assert set(named) <= {
+        session.module.block_at(line)[1].name for line in session.selection.marked
+    }
 
 
 def test_weights_and_what_cannot_be_told_after_optimisation(compiled):

@@ -3,11 +3,11 @@
 import re
 
 import pytest
+from irdebug.features.source.state import selected_place
+from irdebug.session.visits import visit
 
 from irdebug.errors import InputError
-from irdebug.features.source.state import selected_place
 from irdebug.ir.load import load_text
-from irdebug.session.visits import visit
 
 from driving import Screen, asynchronous, transcript
 

@@ -14,7 +14,7 @@ from irdebug.backend.lds.markers import trace_variables
 from irdebug.backend.lds.model import Frame, Gpu, Report
 from irdebug.backend.lds.naming import listed, shown
 from irdebug.backend.lds.uses import UseMap
-from irdebug.backend.target import STRATEGIES, TargetOptions
+from irdebug.backend.target import STRATEGIES, Target
 from irdebug.errors import InputError
 from irdebug.ir.module import Module
 from irdebug.toolchain.llvm import LlvmError
@@ -27,25 +27,21 @@ class NotAmdgpu(InputError):
     """The target has no LDS, though its globals can still be mapped."""
 
 
-def analyse(module: Module, target: TargetOptions) -> Report:
-    """Lower the module for the target. Where LLVM refuses, the report says so and has the uses."""
-    return _analyse(module, replace(target, function="", fusion=True))
-
-
 @lru_cache(maxsize=8)
-def _analyse(module: Module, target: TargetOptions) -> Report:
+def analyse(module: Module, target: Target, strategy: str) -> Report:
+    """Lower the module for the target. Where LLVM refuses, the report says so and has the uses."""
     backend = _gpu_backend(module, target)
     uses = _kernel_uses(backend.module)
     limit = queries.lds_limit(Gpu(backend.triple, backend.cpu, backend.features))
-    lowering = queries.lower(backend, target.strategy)
+    lowering = queries.lower(backend, strategy)
     before, after = lowering.before, lowering.after
-    report = Report(backend, target.strategy, limit, uses, before=before, after=after)
+    report = Report(backend, strategy, limit, uses, before=before, after=after)
     if not (before and after):
         return replace(report, refusal=lowering.refusal, notes=tuple(_mixed_addresses(uses)))
-    trail = trace_variables(backend, before, target.strategy)
+    trail = trace_variables(backend, before, strategy)
     dropped = backend.module.functions.keys() - before.functions.keys()
     seen = _kernel_uses(before) if dropped or _REWRITTEN.search(backend.module.printed) else uses
-    decisions = {d.name: d for d in Explainer(seen, uses, target.strategy).decisions(trail)}
+    decisions = {d.name: d for d in Explainer(seen, uses, strategy).decisions(trail)}
     if lowering.refusal:
         return replace(report, decisions=decisions, refusal=lowering.refusal)
     frames = {f.kernel: f for f in FrameBuilder(backend, lowering, trail, uses, decisions).frames()}
@@ -58,7 +54,7 @@ def _kernel_uses(module: Module) -> UseMap:
     return UseMap(module, kernels, variables.lds_globals(module))
 
 
-def _gpu_backend(module: Module, target: TargetOptions) -> Backend:
+def _gpu_backend(module: Module, target: Target) -> Backend:
     triple = target.triple or module.triple or GPU_TRIPLE
     if family(triple) != "amdgcn":
         raise NotAmdgpu(f"Only AMDGPU kernels have LDS, and {module.name} is for {triple}.")
@@ -107,11 +103,13 @@ def _notes(report: Report) -> Iterator[str]:
                 yield f"In {shown(frame.kernel)}, LLVM gave {both} the same barrier id, {b.id}."
 
 
-def variants(module: Module, target: TargetOptions, cpus: Sequence[str] = ()) -> list[Report]:
+def variants(
+    module: Module, target: Target, strategy: str, cpus: Sequence[str] = ()
+) -> list[Report]:
     """Reports to set side by side: one for each of the GPUs, or without any, for each strategy."""
-    targets = [replace(target, cpu=cpu) for cpu in cpus]
-    targets = targets or [replace(target, strategy=strategy) for strategy in STRATEGIES]
-    return [analyse(module, each) for each in targets]
+    if cpus:
+        return [analyse(module, replace(target, cpu=cpu), strategy) for cpu in cpus]
+    return [analyse(module, target, each) for each in STRATEGIES]
 
 
 @dataclass(frozen=True)
@@ -125,9 +123,9 @@ class KernelLayout:
     limit: int
 
 
-def kernel_layout(module: Module, kernel: str, target: TargetOptions) -> KernelLayout:
+def kernel_layout(module: Module, kernel: str, target: Target, strategy: str) -> KernelLayout:
     """Raises `InputError` if the target has no LDS or LLVM refuses the module."""
-    frame = frame_of(analyse(module, target), kernel)
+    frame = frame_of(analyse(module, target, strategy), kernel)
     offsets = {slot.name: slot.offset for slot in frame.variables if slot.name in module.globals}
     return KernelLayout(offsets, frame.bytes, frame.limit)
 

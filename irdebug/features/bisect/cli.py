@@ -10,7 +10,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.cli.inputs import add_compile_flags, load_input
 from irdebug.cli.output import add_json_flag, print_json, print_lines
 from irdebug.cli.run_flags import add_run_flags, run_options
@@ -59,7 +59,7 @@ def main(options: Namespace) -> int:
         given = subject.for_own_opt(module, entry)
         series = optimisers.own_series(given, path, options.passes or f"default<O{level}>")
     else:
-        given = subject.for_our_llvm(module, TargetOptions(), entry)
+        given = subject.for_our_llvm(module, Target(), entry)
         series = optimisers.default_series(given, level)
     original, flags = Side(given.module, entry), run_options(options)
     try:

@@ -1,1 +1,5 @@
-"""The breakpoints feature."""
+"""Breakpoints, watchpoints and stops on events."""
+
+from irdebug.session.features import Feature
+
+FEATURE = Feature("Breakpoints")

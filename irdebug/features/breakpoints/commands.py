@@ -5,18 +5,17 @@ from dataclasses import replace
 
 from irdebug.debug.breakpoints import EVENTS, Breakpoint
 from irdebug.debug.conditions import Condition
-from irdebug.debug.expressions import find_place
+from irdebug.debug.expressions import find_cell
 from irdebug.errors import InputError
-from irdebug.interp.options import natural
 from irdebug.interp.values.wording import cell_name
+from irdebug.options import natural, one_of
 from irdebug.session import naming
-from irdebug.session.session import Change, Session
-from irdebug.session.settings import one_of
-from irdebug.session.table import Reply, command
+from irdebug.session.commands import Command
+from irdebug.session.replies import Reply
+from irdebug.session.session import Session
 from irdebug.text import suggestion
 from irdebug.view.rows import Row
 
-GROUP = "Breakpoints"
 _CLAUSES = re.compile(r"(.*?)(?:(?:^|\s+)if\s+(.*?))?(?:(?:^|\s+)count\s+(\S+))?", re.DOTALL)
 
 
@@ -30,10 +29,7 @@ def split_clauses(arguments: str) -> tuple[str, str, int]:
 def add_breakpoint(session: Session, place: Breakpoint, condition: str = "", count: int = 0) -> str:
     if condition:
         _check_names(session, place, Condition(condition))
-    number = max(session.breakpoints, default=0) + 1
-    session.breakpoints[number] = replace(place, number=number, condition=condition, count=count)
-    session.announce(Change.BREAKPOINTS)
-    return str(session.breakpoints[number])
+    return str(session.breakpoints.add(replace(place, condition=condition, count=count)))
 
 
 def _check_names(session: Session, place: Breakpoint, condition: Condition) -> None:
@@ -46,7 +42,7 @@ def _check_names(session: Session, place: Breakpoint, condition: Condition) -> N
                 raise InputError(f"@{function.name} has no {name}.{suggestion(name, known)}")
 
 
-@command("break [WHERE] [if CONDITION] [count N]", GROUP, aliases=["b"], complete=naming.locations)
+@Command("break", "[WHERE] [if CONDITION] [count N]", aliases=["b"], complete=naming.locations)
 def break_(session: Session, arguments: str) -> str:
     """Stop at the cursor, a line, a @function, a %block or a source line such as prog.c:12.
 
@@ -57,21 +53,23 @@ def break_(session: Session, arguments: str) -> str:
     return add_breakpoint(session, naming.location(session, where), condition, count)
 
 
-@command("toggle-break [LINE]", GROUP, keys=["b"], hint="break")
+@Command("toggle-break", "[LINE]", keys=["b"], hint="break")
 def toggle_break(session: Session, where: str) -> str:
     """Set a breakpoint at the cursor, or remove the one there."""
     place = naming.location(session, where)
     here = set(place.instructions(session.module))
-    found = [n for n, b in session.breakpoints.items() if here & {*b.instructions(session.module)}]
+    found = [b.number for b in session.breakpoints if here & {*b.instructions(session.module)}]
     return delete(session, " ".join(map(str, found))) if found else add_breakpoint(session, place)
 
 
-@command("watch PLACE [if CONDITION] [count N]", GROUP, keys=["W"], complete=naming.values)
+@Command(
+    "watch", "PLACE [if CONDITION] [count N]", prompts=True, keys=["W"], complete=naming.values
+)
 def watch(session: Session, arguments: str) -> str:
     """Stop after each write to memory: @table, @table[3], %slot or *%pointer."""
     what, condition, count = split_clauses(arguments)
     machine = session.require_run().machine
-    target, offset, type_ = find_place(machine, session.frame, what)
+    target, offset, type_ = find_cell(machine, session.frame, what)
     whole = offset == 0 and not re.search(r"^\*|[+\]]", what) and type_ is (target.type or type_)
     size = target.size if whole else machine.layout.store_size(type_)
     label = target.name if whole else cell_name(machine.layout, target, offset)
@@ -80,7 +78,7 @@ def watch(session: Session, arguments: str) -> str:
     )
 
 
-@command("catch EVENT [if CONDITION] [count N]", GROUP, complete=lambda _: EVENTS)
+@Command("catch", "EVENT [if CONDITION] [count N]", prompts=True, complete=lambda _: EVENTS)
 def catch(session: Session, arguments: str) -> str:
     """Stop after an event: poison, draw, observed or finding.
 
@@ -91,45 +89,43 @@ def catch(session: Session, arguments: str) -> str:
     return add_breakpoint(session, Breakpoint(0, event=one_of(*EVENTS)(event)), condition, count)
 
 
-def _numbers(session: Session, arguments: str) -> list[int]:
-    numbers = list(dict.fromkeys(map(natural, arguments.split())))
+def _named(session: Session, arguments: str) -> list[Breakpoint]:
+    known, numbers = session.breakpoints.by_number, dict.fromkeys(map(natural, arguments.split()))
     for number in numbers:
-        if number not in session.breakpoints:
+        if number not in known:
             raise InputError(f"There is no breakpoint {number}.")
-    if not session.breakpoints:
+    if not known:
         raise InputError("There are no breakpoints.")
-    return numbers or list(session.breakpoints)
+    return [known[number] for number in numbers or known]
 
 
-@command("delete [NUMBER...]", GROUP)
+@Command("delete", "[NUMBER...]")
 def delete(session: Session, arguments: str) -> str:
     """Remove breakpoints; with no number, all of them."""
-    removed = [session.breakpoints.pop(number) for number in _numbers(session, arguments)]
-    session.announce(Change.BREAKPOINTS)
+    removed = _named(session, arguments)
+    session.breakpoints.keep(found for found in session.breakpoints if found not in removed)
     return f"removed {', '.join(map(str, removed))}"
 
 
 def _switch(session: Session, arguments: str, enabled: bool) -> str:
-    numbers = _numbers(session, arguments)
-    for number in numbers:
-        session.breakpoints[number] = replace(session.breakpoints[number], enabled=enabled)
-    session.announce(Change.BREAKPOINTS)
-    return ", ".join(str(session.breakpoints[number]) for number in numbers)
+    switched = [replace(found, enabled=enabled) for found in _named(session, arguments)]
+    session.breakpoints.keep([*session.breakpoints, *switched])
+    return ", ".join(map(str, switched))
 
 
-@command("disable [NUMBER...]", GROUP)
+@Command("disable", "[NUMBER...]")
 def disable(session: Session, arguments: str) -> str:
     """Keep breakpoints, but pass them by."""
     return _switch(session, arguments, False)
 
 
-@command("enable [NUMBER...]", GROUP)
+@Command("enable", "[NUMBER...]")
 def enable(session: Session, arguments: str) -> str:
     """Stop at disabled breakpoints again."""
     return _switch(session, arguments, True)
 
 
-@command("breakpoints", GROUP, keys=["B"])
+@Command("breakpoints", keys=["B"])
 def breakpoints(session: Session, _: str) -> Reply:
     """List the breakpoints."""
     rows = [
@@ -138,6 +134,6 @@ def breakpoints(session: Session, _: str) -> Reply:
             [("● " if found.enabled else "○ ", "breakpoint")],
             line=next((instruction.line for instruction in found.instructions(session.module)), 0),
         )
-        for found in session.breakpoints.values()
+        for found in session.breakpoints
     ]
     return Reply("" if rows else "There are no breakpoints.", "Breakpoints", rows)

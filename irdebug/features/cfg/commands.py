@@ -1,20 +1,23 @@
 """The CFG pane's commands. The analysis is slow to import, so each loads it when it runs."""
 
 from irdebug.errors import InputError
-from irdebug.session.session import Change, Session
-from irdebug.session.settings import one_of
-from irdebug.session.table import Reply, Work, command
+from irdebug.options import one_of
+from irdebug.session.commands import Command
+from irdebug.session.replies import Reply
+from irdebug.session.session import Session
+from irdebug.session.state import Change
 from irdebug.view.rows import prose
+from irdebug.work import Work
 
-GROUP, PANE = "Control flow", "cfg"
+PANE = "cfg"
 VIEWS = {"graph": "Graph", "divergence": "Divergence", "exits": "Exits", "diff": "Diff"}
 _TURNS = {"next": 1, "previous": -1}
 _TRANSCRIPT_WIDTH = 100
 
 
-@command(
-    "cfg [VIEW]",
-    GROUP,
+@Command(
+    "cfg",
+    "[VIEW]",
     keys={"]": "next", "[": "previous"},
     pane=PANE,
     hint="view",
@@ -60,7 +63,7 @@ def _transcript(session: Session) -> Work[Reply]:
     return Reply(title=f"CFG  @{function.name}", rows=rows)
 
 
-@command("cfg-counts", GROUP, keys=["#"], pane=PANE, hint="counts")
+@Command("cfg-counts", keys=["#"], pane=PANE, hint="counts")
 def cfg_counts(session: Session, _: str) -> str:
     """Turn execution counts off, or on again. Counting replays the run in the background."""
     from irdebug.features.cfg.state import CfgState
@@ -71,7 +74,7 @@ def cfg_counts(session: Session, _: str) -> str:
     return f"counts are {'on' if state.counting else 'off'}"
 
 
-@command("divergence [%VALUE]", GROUP, keys=["v"], pane=PANE, hint="why divergent")
+@Command("divergence", "[%VALUE]", keys=["v"], pane=PANE, hint="why divergent")
 def divergence(session: Session, arguments: str) -> Work[Reply]:
     """Trace a divergent value, or the instruction at the cursor, back to its source."""
     from irdebug.features.cfg.analysis.query import gpu_flow, is_for_gpu

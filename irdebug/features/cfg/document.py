@@ -1,7 +1,7 @@
 """The JSON of `irdebug cfg`. Null stands where LLVM was not asked, or gave no answer."""
 
 from irdebug.backend.codegen import resolve
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.features.cfg.analysis.divergence import Divergence, Reason
 from irdebug.features.cfg.analysis.exits import Exit, Unification, block_text
 from irdebug.features.cfg.analysis.graph import Graph, graph_of
@@ -12,7 +12,7 @@ from irdebug.ir.module import Function, Module
 Json = dict[str, object]
 
 
-def flow_for(module: Module, target: TargetOptions) -> GpuFlow:
+def flow_for(module: Module, target: Target) -> GpuFlow:
     if is_for_gpu(module, target):
         return gpu_flow(module, target)
     if target.triple or target.cpu or target.features:
@@ -20,7 +20,7 @@ def flow_for(module: Module, target: TargetOptions) -> GpuFlow:
     return GpuFlow(target.triple or module.triple, target.cpu)
 
 
-def document(module: Module, target: TargetOptions) -> Json:
+def document(module: Module, target: Target) -> Json:
     on_gpu, flow = is_for_gpu(module, target), flow_for(module, target)
     described = [function_json(f, flow, on_gpu) for f in chosen_functions(module, target)]
     return {"triple": flow.triple, "cpu": flow.cpu, "functions": described}

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.debug import runs
 from irdebug.debug.debugger import Debugger
 from irdebug.errors import InputError
@@ -61,7 +61,7 @@ def shown_function(session: Session) -> Function:
     return session.function
 
 
-def question(session: Session, function: Function) -> tuple[Module, TargetOptions]:
+def question(session: Session, function: Function) -> tuple[Module, Target]:
     """For `gpu_flow`. The options of other panes are left out, so that they cause no new work."""
     target = replace(session.target, function=function.name, fusion=True, strategy="hybrid")
     return session.module, target

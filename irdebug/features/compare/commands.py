@@ -11,14 +11,17 @@ from irdebug.features.passes import state as passes
 from irdebug.interp.options import RunOptions
 from irdebug.ir.load import load_file
 from irdebug.session import naming, settings, visits
-from irdebug.session.session import Change, Session
-from irdebug.session.table import Reply, Work, command
+from irdebug.session.commands import Command
+from irdebug.session.replies import Reply
+from irdebug.session.session import Session
+from irdebug.session.state import Change
+from irdebug.work import Work
 
-GROUP, PANE = "The optimiser", "compare"
+PANE = "compare"
 _SCRIPT_WIDTH = 100
 
 
-@command("compare [A B] [ARGUMENT...]", GROUP, complete=naming.functions)
+@Command("compare", "[A B] [ARGUMENT...]", complete=naming.functions)
 def compare(session: Session, arguments: str) -> Work[Reply | None]:
     """Test whether the function B may replace A, and show both on an input where it may not.
 
@@ -36,7 +39,7 @@ def compare(session: Session, arguments: str) -> Work[Reply | None]:
     raise InputError("Name two functions: compare A B.")
 
 
-@command("compare-file FILE [FUNCTION] [ARGUMENT...]", GROUP, reaches_host=True)
+@Command("compare-file", "FILE [FUNCTION] [ARGUMENT...]", prompts=True, reaches_host=True)
 def compare_file(session: Session, arguments: str) -> Work[Reply | None]:
     """Like `compare`, with this program as A and another file as B."""
     if not (words := settings.split_words(arguments)):
@@ -67,9 +70,10 @@ def _show(session: Session, a: Side, b: Side, words: list[str]) -> Work[Reply | 
     return Reply(title="Compare", rows=[*header, *rows, *pane.footer(compared)])
 
 
-@command(
-    "compare-open SIDE",
-    GROUP,
+@Command(
+    "compare-open",
+    "SIDE",
+    prompts=True,
     keys={"[": "a", "]": "b"},
     pane=PANE,
     hint="step A, ] step B",

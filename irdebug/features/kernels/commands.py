@@ -1,24 +1,26 @@
 """Stepping a kernel launch and looking at it. Each command loads the GPU code when it runs."""
 
-from irdebug.debug.expressions import find_place
+from irdebug.debug.expressions import find_cell
 from irdebug.errors import InputError
-from irdebug.features.running.commands import move
-from irdebug.interp.options import natural
 from irdebug.ir.names import local_name
+from irdebug.options import natural, one_of
 from irdebug.session import naming
-from irdebug.session.session import Change, Session
-from irdebug.session.settings import one_of
-from irdebug.session.table import Reply, Work, command
+from irdebug.session.commands import Command
+from irdebug.session.moving import move
+from irdebug.session.replies import Reply
+from irdebug.session.session import Session
+from irdebug.session.state import Change
 from irdebug.text import suggestion
 from irdebug.view.rows import Row, plain_text
+from irdebug.work import Work
 
-GROUP, PANE = "GPU kernels", "gpu"
+PANE = "gpu"
 VIEWS = {"items": "Work-items", "value": "Value", "lds": "Live LDS", "banks": "Banks"}
 _TURNS = {"next": 1, "previous": -1}
 _COLUMNS = 100  # of a view that is printed
 
 
-@command("wave [COUNT]", GROUP, keys=["a"], pane=PANE, hint="wave")
+@Command("wave", "[COUNT]", is_step=True, keys=["a"], pane=PANE, hint="wave")
 @move
 def wave(session: Session, count: str) -> Work[str]:
     """Execute one instruction in all lanes of the wave.
@@ -30,7 +32,7 @@ def wave(session: Session, count: str) -> Work[str]:
     return gpu.step_wave(session, natural(count or "1"))
 
 
-@command("reverse-wave", GROUP, keys=["A"], pane=PANE)
+@Command("reverse-wave", keys=["A"], pane=PANE)
 @move
 def reverse_wave(session: Session, _: str) -> Work[str]:
     """Undo one step of a wave."""
@@ -39,7 +41,7 @@ def reverse_wave(session: Session, _: str) -> Work[str]:
     return gpu.step_wave_back(session)
 
 
-@command("barrier [COUNT]", GROUP, keys=["p"], pane=PANE, hint="barrier")
+@Command("barrier", "[COUNT]", is_step=True, keys=["p"], pane=PANE, hint="barrier")
 @move
 def barrier(session: Session, count: str) -> Work[str]:
     """Run until the whole work-group has reached its next barrier."""
@@ -48,7 +50,7 @@ def barrier(session: Session, count: str) -> Work[str]:
     return gpu.to_barrier(session, natural(count or "1"))
 
 
-@command("reverse-barrier", GROUP, keys=["P"], pane=PANE)
+@Command("reverse-barrier", keys=["P"], pane=PANE)
 @move
 def reverse_barrier(session: Session, _: str) -> Work[str]:
     """Go back to the last barrier, or to the start of the work-group."""
@@ -57,9 +59,10 @@ def reverse_barrier(session: Session, _: str) -> Work[str]:
     return gpu.back_to_barrier(session)
 
 
-@command(
-    "item WHICH [of GROUP]",
-    GROUP,
+@Command(
+    "item",
+    "WHICH [of GROUP]",
+    prompts=True,
     keys={">": "next", "<": "previous", "}": "next-wave"},
     pane=PANE,
     hint="item",
@@ -77,9 +80,9 @@ def item(session: Session, which: str) -> Work[str]:
     return gpu.go_to_item(session, gpu.find_item(gpu.launch_of(session), which))
 
 
-@command(
-    "gpu [items|value|lds|banks]",
-    GROUP,
+@Command(
+    "gpu",
+    "[items|value|lds|banks]",
     keys={"]": "next", "[": "previous"},
     pane=PANE,
     hint="view",
@@ -123,7 +126,7 @@ def _printed(session: Session, view: str) -> list[Row]:
     return table.rows
 
 
-@command("lanes [VALUE]", GROUP, complete=naming.values)
+@Command("lanes", "[VALUE]", complete=naming.values)
 def lanes(session: Session, name: str) -> Reply | None:
     """Show one value in every work-item of the group: `lanes %sum`.
 
@@ -143,7 +146,7 @@ def lanes(session: Session, name: str) -> Reply | None:
     return show(session, "value")
 
 
-@command("cell PLACE", GROUP, complete=naming.values)
+@Command("cell", "PLACE", prompts=True, complete=naming.values)
 def cell(session: Session, where: str) -> str:
     """Say what a cell of LDS holds and who wrote it last: `cell @tile[3]`, or by its offset."""
     from irdebug.features.kernels import lds as gpu_lds
@@ -154,7 +157,7 @@ def cell(session: Session, where: str) -> str:
     if where[:1].isdigit():
         offset = natural(where)
     else:
-        target, at, _ = find_place(launch, session.frame, where)
+        target, at, _ = find_cell(launch, session.frame, where)
         if target not in launch.lds.objects:
             raise InputError(f"{where} is not in this kernel's LDS.")
         offset = lds.offset_of(target) + at

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from irdebug.debug import moves
 from irdebug.errors import InputError
 from irdebug.gpu.launch import Launch, as_launch
 from irdebug.gpu.shape import Triple, padded, show_sizes
@@ -11,10 +12,10 @@ from irdebug.gpu.waves import active_lanes
 from irdebug.interp.reports import summary
 from irdebug.interp.traps import Event, Traps
 from irdebug.ir.module import Function
-from irdebug.session import moves
-from irdebug.session.session import Change, Session
-from irdebug.session.table import Work
+from irdebug.session.session import Session
+from irdebug.session.state import Change
 from irdebug.text import counted
+from irdebug.work import Work
 
 _POSITION = r"\(?(\d{1,10}(?:, ?\d{1,10}){0,2})\)?"
 _ITEM = re.compile(rf"{_POSITION}(?: (?:of )?(?:group )?{_POSITION})?")

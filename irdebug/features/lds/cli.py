@@ -15,7 +15,7 @@ from irdebug.backend.lds.model import Frame, Report
 from irdebug.backend.lds.naming import shown
 from irdebug.backend.lds.report import NotAmdgpu, analyse, frame_of, variants
 from irdebug.backend.lds.uses import map_uses, parse_space
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.cli.inputs import add_input, load_input
 from irdebug.cli.output import add_json_flag, print_json, print_lines
 from irdebug.cli.target_flags import add_target_flags, target_options
@@ -96,7 +96,7 @@ def main(options: Namespace) -> int:
     return _judge(report, options.max_bytes, kernel)
 
 
-def plain_document(module: Module, target: TargetOptions) -> dict[str, Any]:
+def plain_document(module: Module, target: Target) -> dict[str, Any]:
     """What `--json` prints with no flags but the target's."""
     kernel = module.function(target.function).name if target.function else ""
     return lds_json.document(analyse(module, target), Page(kernel=kernel), None, [], False, None)

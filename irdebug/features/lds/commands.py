@@ -10,18 +10,21 @@ from irdebug.backend.codegen import GPU_TRIPLE, catalog
 from irdebug.backend.target import STRATEGIES
 from irdebug.errors import InputError
 from irdebug.features.lds.rows import SORTS, Page, Subject
-from irdebug.interp.options import extent, natural
 from irdebug.ir.names import NAME, unquote
+from irdebug.options import extent, natural, one_of
+from irdebug.session.commands import Command
+from irdebug.session.replies import Reply
 from irdebug.session.requests import Choice, Choose
-from irdebug.session.session import Change, Session
-from irdebug.session.settings import one_of, split_words
-from irdebug.session.table import Reply, Work, command
+from irdebug.session.session import Session
+from irdebug.session.settings import split_words
+from irdebug.session.state import Change
 from irdebug.view.rows import prose
+from irdebug.work import Work
 
 if TYPE_CHECKING:
     from irdebug.features.lds.state import LdsState
 
-GROUP, PANE = "LDS", "lds"
+PANE = "lds"
 VIEWS = {
     "map": "Map",
     "uses": "Uses",
@@ -46,9 +49,9 @@ def _following(word: str, words: Sequence[str], step: int = 1) -> str:
     return words[(words.index(word) + step) % len(words)]
 
 
-@command(
-    "lds [VIEW]",
-    GROUP,
+@Command(
+    "lds",
+    "[VIEW]",
     keys={"]": "next", "[": "previous"},
     pane=PANE,
     hint="view",
@@ -84,7 +87,7 @@ def lds(session: Session, arguments: str) -> Work[Reply | None]:
     return Reply(title=f"LDS  {content.title}", rows=list(rows))
 
 
-@command("lds-strategy", GROUP, keys=["a"], pane=PANE, hint="strategy")
+@Command("lds-strategy", keys=["a"], pane=PANE, hint="strategy")
 def lds_strategy(session: Session, _: str) -> str:
     """Go on to LLVM's next strategy for lowering LDS. `set strategy NAME` names one."""
     strategy = _following(session.target.strategy, STRATEGIES)
@@ -92,7 +95,7 @@ def lds_strategy(session: Session, _: str) -> str:
     return f"strategy is {strategy}"
 
 
-@command("lds-gpu", GROUP, keys=["p"], pane=PANE, hint="GPU")
+@Command("lds-gpu", keys=["p"], pane=PANE, hint="GPU")
 def lds_gpu(session: Session, _: str) -> Work[Reply | None]:
     """List the GPUs, and choose one. `set cpu NAME` names one."""
     known = yield from session.ask(catalog, GPU_TRIPLE)
@@ -109,7 +112,9 @@ def _newest_first(cpu: str) -> int:
     return -int(cpu.removeprefix("gfx"), 36)
 
 
-@command("lds-launch WORK-ITEMS [DYNAMIC-BYTES]", GROUP, keys=["="], pane=PANE, hint="launch")
+@Command(
+    "lds-launch", "WORK-ITEMS [DYNAMIC-BYTES]", prompts=True, keys=["="], pane=PANE, hint="launch"
+)
 def lds_launch(session: Session, arguments: str) -> Work[Reply]:
     """Show occupancy for a work-group size and an amount of dynamic LDS: `lds-launch 256 4096`.
 
@@ -123,7 +128,7 @@ def lds_launch(session: Session, arguments: str) -> Work[Reply]:
     return session.perform("lds occupancy")
 
 
-@command("lds-filter TEXT", GROUP, keys=["\\"], pane=PANE, hint="filter")
+@Command("lds-filter", "TEXT", prompts=True, keys=["\\"], pane=PANE, hint="filter")
 def lds_filter(session: Session, text: str) -> str:
     """Keep the kernels and variables whose names hold some text; with none, keep all."""
     _state(session).filter = text
@@ -131,7 +136,7 @@ def lds_filter(session: Session, text: str) -> str:
     return f"only names with '{text}'" if text else "all names"
 
 
-@command("lds-sort [ORDER]", GROUP, keys=["O"], pane=PANE, hint="sort", complete=lambda _: SORTS)
+@Command("lds-sort", "[ORDER]", keys=["O"], pane=PANE, hint="sort", complete=lambda _: SORTS)
 def lds_sort(session: Session, order: str) -> str:
     """Sort kernels and variables by size, name or line, or by the next of these."""
     state = _state(session)
@@ -147,7 +152,7 @@ def _subject(session: Session, text: str) -> Subject:
     return Subject(*(next(iter(found), "") for found in (kernels, variables)))
 
 
-@command("lds-fold [@KERNEL] [@VARIABLE]", GROUP, keys=["space"], pane=PANE, hint="open")
+@Command("lds-fold", "[@KERNEL] [@VARIABLE]", keys=["space"], pane=PANE, hint="open")
 def lds_fold(session: Session, names: str) -> None:
     """Open or close a kernel's map, or a variable's reason and call path."""
     if not names:
@@ -156,7 +161,7 @@ def lds_fold(session: Session, names: str) -> None:
     session.announce(Change.VIEW)
 
 
-@command("lds-select LINE [@KERNEL] [@VARIABLE]", GROUP)
+@Command("lds-select", "LINE [@KERNEL] [@VARIABLE]", prompts=True)
 def lds_select(session: Session, arguments: str) -> None:
     """Put the cursor on a line, and mark the calls by which a kernel reaches a variable."""
     from irdebug.backend.lds.uses import lines_of_use

@@ -6,7 +6,7 @@ from functools import partial
 
 from irdebug.backend.lds.report import NotAmdgpu, analyse, variants
 from irdebug.backend.lds.uses import LDS, map_uses, parse_space
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.errors import InputError
 from irdebug.features.lds import show_decisions, show_frames, show_totals, show_uses
 from irdebug.features.lds.analysis.occupancy import Launch, occupancy
@@ -53,7 +53,7 @@ class LdsState:
         return Page(width, self.sort, self.filter, is_open=opened.__contains__)
 
 
-def content_of(module: Module, target: TargetOptions, question: Question) -> Content:
+def content_of(module: Module, target: Target, question: Question) -> Content:
     if question.view == "uses":
         return _use_map(module, *question.details)
     try:

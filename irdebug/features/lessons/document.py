@@ -30,7 +30,7 @@ class LessonError(InputError):
 
 
 @dataclass
-class Question:
+class Prediction:
     line: int
     text: str = ""
     commands: list[Line] = field(default_factory=list)  # run once the student has answered
@@ -44,7 +44,7 @@ class Step:
     program: Line | None = None
     commands: list[Line] = field(default_factory=list)
     text: list[Row] = field(default_factory=list)
-    question: Question | None = None
+    question: Prediction | None = None
     afterwards: list[Row] = field(default_factory=list)  # shown with the answer
 
 
@@ -117,7 +117,9 @@ class _Reader:
         step = self.lesson.steps[-1]
         shown = step.afterwards if step.question else step.text
         in_same_list = self._depth and shown and shown[-1].head
-        shown += [Row()] * bool(shown and not in_same_list) + list(rows)
+        if shown and not in_same_list:
+            shown.append(Row())
+        shown += rows
 
     def _fail(self, line: int, problem: str) -> LessonError:
         return LessonError(self.lesson.name, line, problem)
@@ -150,8 +152,8 @@ class _Reader:
         if version != str(FORMAT):
             raise self._fail(line, f"it has lesson format {version}; this irdebug reads {FORMAT}.")
 
-    def _question(self, lines: list[Line], line: int) -> Question:
-        question = Question(line)
+    def _question(self, lines: list[Line], line: int) -> Prediction:
+        question = Prediction(line)
         for number, text in lines:
             key, _, value = text.partition(":")
             if key == "do":
@@ -173,4 +175,5 @@ def _spans(children: Sequence["Token"]) -> Iterator[Span]:
         elif child.type in ("softbreak", "hardbreak"):
             yield " ", ""
         elif child.content:
-            yield child.content, " ".join([*styles, *["accent"] * (child.type == "code_inline")])
+            code = ["accent"] if child.type == "code_inline" else []
+            yield child.content, " ".join([*styles, *code])

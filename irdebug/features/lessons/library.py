@@ -1,23 +1,25 @@
 """The lessons on offer: those that ship, and those that a teacher named."""
 
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from irdebug.errors import InputError
-from irdebug.features.program.demos import FOLDER
+from irdebug.features.lessons.document import read_lesson
+from irdebug.files import DEMOS
+from irdebug.session.requests import Choice
+from irdebug.session.session import Session
+from irdebug.session.state import Lifetime, State
 from irdebug.text import suggestion
 
 
-@dataclass
-class Library:
-    lasting = True
-    extra: list[Path] = field(default_factory=list)
+class Library(State):
+    LIFETIME = Lifetime.SESSION
+    extra: tuple[Path, ...] = ()
 
     @property
     def paths(self) -> dict[str, Path]:
         """By name, in teaching order. A file's name may start with a number that sets its place."""
-        shipped = sorted((FOLDER / "lessons").glob("*.md"))
+        shipped = sorted((DEMOS / "lessons").glob("*.md"))
         return {re.sub(r"^\d+-", "", path.stem): path for path in shipped} | {
             path.stem: path for path in self.extra
         }
@@ -28,3 +30,11 @@ class Library:
             hint = suggestion(name, paths) or f" The lessons are {', '.join(paths)}."
             raise InputError(f"There is no lesson '{name}'.{hint}")
         return paths[name]
+
+
+def lesson_choices(session: Session, label: str = "") -> list[Choice]:
+    choices = []
+    for name, path in session.state(Library).paths.items():
+        found = read_lesson(str(path))
+        choices.append(Choice(name, f"{label}{found.title}. {found.summary}", f"lesson {name}"))
+    return choices

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
 
@@ -22,14 +21,6 @@ from irdebug.view.rows import LazyRows, Row, Span
 BYTES_PER_ROW = 8
 _PREVIEWED = 8
 _BYTE_MEANINGS = {"unwritten": "dim", "drawn": "undef", "poison": "poison", "pointer": "global"}
-
-
-@dataclass
-class MemoryView:
-    """Which object the memory pane has open, by id, and how it got there."""
-
-    trail: list[tuple[int, int]] = field(default_factory=list)  # an id and an offset
-    as_bytes: bool = False
 
 
 def object_name(found: MemoryObject) -> str:
@@ -55,7 +46,9 @@ def _actions(found: MemoryObject, offset: int) -> dict[str, str]:
     return dict.fromkeys(["why", "watch"], f"#{found.id}+{offset}")
 
 
-def object_rows(session: Session, objects: Sequence[MemoryObject]) -> Sequence[Row]:
+def object_rows(
+    session: Session, objects: Sequence[MemoryObject], *, as_bytes: bool
+) -> Sequence[Row]:
     machine = session.require_run().machine
     width = min(max((len(object_name(found)) for found in objects[:200]), default=0), 24)
 
@@ -67,7 +60,7 @@ def object_rows(session: Session, objects: Sequence[MemoryObject]) -> Sequence[R
                 "global" if found.kind == ObjectKind.GLOBAL else "local",
             ),
             (f"{found.size:>6,} B  ", "dim"),
-            *_preview(machine, found, session.radix),
+            *_preview(machine, found, session.radix, as_bytes),
         ]
         allocation, written = (
             found.allocated.instruction,
@@ -85,24 +78,24 @@ def object_rows(session: Session, objects: Sequence[MemoryObject]) -> Sequence[R
     return LazyRows(len(objects), row)
 
 
-def _preview(machine: Machine, found: MemoryObject, radix: str) -> list[Span]:
+def _preview(machine: Machine, found: MemoryObject, radix: str, as_bytes: bool) -> list[Span]:
     if found.state == DORMANT:
         return [("outside its lifetime", "dim")]
-    if not has_cells(machine, found):
+    if as_bytes or not has_cells(machine, found):
         return _byte_spans(machine, found, range(min(found.size, _PREVIEWED)))
     assert found.type
     if isinstance(found.type, ArrayType) and found.type.element == I8 and found.is_known_plain:
         text = found.read_bytes(0, 48).removesuffix(b"\0")
         if text and all(32 <= byte < 127 or byte in b"\n\t" for byte in text):
-            return [(f'"{text.decode()}{"…" * (found.size > 48)}"', "string")]
+            return [(f'"{text.decode()}{"…" if found.size > 48 else ""}"', "string")]
     total, spans = _cell_count(found.type), []
     for index in range(min(total, _PREVIEWED)):
         offset, type_ = _cell(machine.layout, found.type, index)
         spans += [
-            (", " * bool(index), "dim"),
+            (", " if index else "", "dim"),
             *value_spans(type_, peek(machine, found, offset, type_), radix),
         ]
-    return [*spans, (", …" * (total > _PREVIEWED), "dim")]
+    return [*spans, (", …", "dim")] if total > _PREVIEWED else spans
 
 
 def has_cells(machine: Machine, found: MemoryObject) -> bool:
@@ -177,7 +170,7 @@ def cell_rows(session: Session, found: MemoryObject) -> Sequence[Row]:
         return Row(
             [*spans, *value_spans(type_, value, session.radix)],
             [_marker(written), (f"{offset:>{len(str(found.size))}}  ", "dim")],
-            tint="marked-row" * written,
+            tint="marked-row" if written else "",
             enter=_follow(plain(value)) or f"why {actions['why']}",
             arguments=actions,
         )
@@ -192,14 +185,15 @@ def _byte_spans(machine: Machine, found: MemoryObject, offsets: range) -> list[S
         text = {"unwritten": " ··", "poison": " !!"}.get(
             state
         ) or f"{'?' if state == 'drawn' else ' '}{found.read_bytes(at, 1).hex()}"
+        meaning = _BYTE_MEANINGS.get(state, "value")
         spans.append(
-            (
-                text,
-                _BYTE_MEANINGS.get(state, "value")
-                + " underline" * _was_written(machine, found, at, 1),
-            )
+            (text, f"{meaning} underline" if _was_written(machine, found, at, 1) else meaning)
         )
     return spans
+
+
+def byte_index(offset: int) -> int:
+    return offset // BYTES_PER_ROW
 
 
 def byte_rows(
@@ -236,7 +230,7 @@ def byte_rows(
                 gloss,
             ],
             [_marker(written), (f"{offsets[0]:>{len(str(found.size))}} ", "dim")],
-            tint="marked-row" * written,
+            tint="marked-row" if written else "",
             enter=(_follow(pointers[0]) if pointers else "") or f"why {actions['why']}",
             arguments=actions,
         )

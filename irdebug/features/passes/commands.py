@@ -6,18 +6,21 @@ from irdebug.errors import InputError
 from irdebug.features.passes import state as pane
 from irdebug.features.passes.analysis.stages import Pipeline, module_at, trace_pipeline
 from irdebug.features.passes.analysis.subject import LEVELS
+from irdebug.options import one_of
 from irdebug.session import visits
-from irdebug.session.session import Change, Session
-from irdebug.session.settings import one_of
-from irdebug.session.table import Reply, Work, command
+from irdebug.session.commands import Command
+from irdebug.session.replies import Reply
+from irdebug.session.session import Session
+from irdebug.session.state import Change
 from irdebug.text import suggestion
+from irdebug.work import Work
 
-GROUP, PANE = "The optimiser", "passes"
+PANE = "passes"
 _LEVELS = [f"O{level}" for level in LEVELS]
 
 
-@command(
-    "passes [LEVEL]", GROUP, keys={"a": "next"}, pane=PANE, hint="level", complete=lambda _: _LEVELS
+@Command(
+    "passes", "[LEVEL]", keys={"a": "next"}, pane=PANE, hint="level", complete=lambda _: _LEVELS
 )
 def passes(session: Session, level: str) -> Work[Reply | None]:
     """List the passes of O1, O2 or O3 that change the function at the cursor."""
@@ -34,7 +37,7 @@ def passes(session: Session, level: str) -> Work[Reply | None]:
     return Reply(title=pane.title(pipeline), rows=[*rows, *pane.notes(pipeline)])
 
 
-@command("pass [WHICH]", GROUP, keys={"]": "next", "[": "previous"}, pane=PANE, hint="pass")
+@Command("pass", "[WHICH]", keys={"]": "next", "[": "previous"}, pane=PANE, hint="pass")
 def pass_(session: Session, which: str) -> Work[Reply | None]:
     """Show what one pass did: give its number in the list, its name, next or previous."""
     pipeline, index = yield from _choose(session, which)
@@ -44,7 +47,7 @@ def pass_(session: Session, which: str) -> Work[Reply | None]:
     return Reply(title=title, rows=pane.diff_rows(session, pipeline, index))
 
 
-@command("pass-open [WHICH]", GROUP, keys=["p"], pane=PANE, hint="open")
+@Command("pass-open", "[WHICH]", keys=["p"], pane=PANE, hint="open")
 def pass_open(session: Session, which: str) -> Work[str]:
     """Open the module as a pass left it, to step it with the same arguments.
 
@@ -63,7 +66,7 @@ def pass_open(session: Session, which: str) -> Work[str]:
     return f"opened the IR after {pipeline.stages[index].name}; stage 0 is your own"
 
 
-@command("pass-close", GROUP, keys=["backspace"], pane=PANE, hint="back")
+@Command("pass-close", keys=["backspace"], pane=PANE, hint="back")
 def pass_close(session: Session, _: str) -> Work[str]:
     """Leave the stage that is open, and bring your own program back."""
     if not pane.opened(session):
@@ -76,7 +79,7 @@ def pass_close(session: Session, _: str) -> Work[str]:
     return message
 
 
-@command("pass-context", GROUP, keys=["="], pane=PANE, hint="all lines")
+@Command("pass-context", keys=["="], pane=PANE, hint="all lines")
 def pass_context(session: Session, _: str) -> str:
     """Switch a pass's diff between the whole function and the lines near a change."""
     state = session.state(pane.PassesState)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.demangle import demangle
 from irdebug.errors import InputError
 from irdebug.features.passes.analysis.stages import Pipeline, Stage
@@ -12,7 +12,7 @@ from irdebug.ir.module import Module
 from irdebug.session.session import Session
 from irdebug.view.rows import Row, Span
 
-Question = tuple[Module, TargetOptions, str, int]
+Question = tuple[Module, Target, str, int]
 
 
 @dataclass

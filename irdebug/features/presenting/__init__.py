@@ -1,1 +1,5 @@
-"""The presenting feature."""
+"""For a lecture: stepping by itself or by a clicker, themes, keys and pictures."""
+
+from irdebug.session.features import Feature
+
+FEATURE = Feature("Presenting")

@@ -1,23 +1,27 @@
 """For a lecture: stepping by itself or by a clicker, themes, keys and pictures."""
 
 import time
-from dataclasses import dataclass
+from functools import partial
 
+from irdebug.debug import moves
 from irdebug.errors import InputError
 from irdebug.files import path_to_write
-from irdebug.session import moves
+from irdebug.session.commands import Command, split_command
+from irdebug.session.moving import describe
+from irdebug.session.parts import Activity
+from irdebug.session.replies import Reply
 from irdebug.session.requests import Bind, Screenshot, SetTheme
-from irdebug.session.session import Change, Session
-from irdebug.session.table import Reply, Work, command, split_command
+from irdebug.session.session import Session
+from irdebug.session.state import Lifetime, State
+from irdebug.work import Work
 
-GROUP = "Presenting"
 MODE = "clicker"
+_for_presenter = partial(Command, in_lessons=False)
 _PACES = (0.1, 50.0)  # steps a second, least and most
 
 
-@dataclass
-class Playback:
-    lasting = True
+class Playback(State):
+    LIFETIME = Lifetime.SESSION
     pace: float = 2.0
     playing: bool = False
 
@@ -27,11 +31,11 @@ def _set_pace(session: Session, pace: float) -> str:
     playback.pace = min(max(pace, _PACES[0]), _PACES[1])
     message = f"{playback.pace:.3g} steps a second"
     if playback.playing:
-        session.activity = f"playing at {message}; + and - change that,"
+        session.state(Activity).text = f"playing at {message}; + and - change that,"
     return message
 
 
-@command("play [STEPS-A-SECOND]", GROUP, keys=["P"])
+@_for_presenter("play", "[STEPS-A-SECOND]", keys=["P"])
 def play(session: Session, pace: str) -> Work[str] | str:
     """Step by itself, up to a breakpoint or the end. Again, or Escape, pauses."""
     playback = session.state(Playback)
@@ -54,60 +58,60 @@ def _parse_pace(text: str) -> float:
 
 
 def _playing(session: Session, playback: Playback) -> Work[str]:
-    machine, playback.playing = session.require_run().machine, True
+    debugger, playback.playing = session.require_run(), True
     _set_pace(session, playback.pace)
     try:
         while playback.playing:
-            one_step = moves.forwards(session, limit=machine.steps + 1)
-            if reason := (yield from moves.moving(session, one_step)):
-                return reason
-            yield (lambda: time.sleep(1 / playback.pace)) if session.screen else None
+            stopped = yield from moves.step(debugger)
+            session.moved()
+            if not stopped.arrived:
+                return describe(session, stopped)
+            yield (lambda: time.sleep(1 / playback.pace)) if session.has_screen else None
         return "paused"
     finally:
-        playback.playing, session.activity = False, ""
+        session.moved()
+        playback.playing, session.state(Activity).text = False, ""
 
 
-@command("faster", GROUP, keys=["+"])
+@_for_presenter("faster", keys=["+"])
 def faster(session: Session, _: str) -> str:
     """Double the pace of play."""
     return _set_pace(session, session.state(Playback).pace * 2)
 
 
-@command("slower", GROUP, keys=["-"])
+@_for_presenter("slower", keys=["-"])
 def slower(session: Session, _: str) -> str:
     """Halve the pace of play."""
     return _set_pace(session, session.state(Playback).pace / 2)
 
 
-@command("clicker", GROUP, keys=["f5"])
+@_for_presenter("clicker", keys=["f5"])
 def clicker(session: Session, _: str) -> str:
     """Let Page Down and Page Up, or → and ←, step forwards and backwards; or stop that."""
-    session.modes ^= {MODE}
-    session.announce(Change.LAYOUT)
-    return "the clicker's keys " + (
-        "step forwards and backwards" if MODE in session.modes else "scroll"
-    )
+    on = MODE not in session.layout.modes
+    session.layout.set_mode(MODE, on=on)
+    return f"the clicker's keys {'step forwards and backwards' if on else 'scroll'}"
 
 
-@command("forward", GROUP, keys=["pagedown", "right"], pane=MODE)
+@_for_presenter("forward", keys=["pagedown", "right"], pane=MODE)
 def forward(session: Session, _: str) -> Work[Reply]:
     """The clicker's next: a step of the lesson, or else of the run."""
-    return session.perform("lesson-next" if "lesson" in session.modes else "step")
+    return session.perform("lesson-next" if "lesson" in session.layout.modes else "step")
 
 
-@command("backward", GROUP, keys=["pageup", "left"], pane=MODE)
+@_for_presenter("backward", keys=["pageup", "left"], pane=MODE)
 def backward(session: Session, _: str) -> Work[Reply]:
     """The clicker's back: a step of the lesson, or else of the run."""
-    return session.perform("lesson-back" if "lesson" in session.modes else "reverse-step")
+    return session.perform("lesson-back" if "lesson" in session.layout.modes else "reverse-step")
 
 
-@command("theme [NAME]", GROUP, keys=["ctrl+t"])
+@_for_presenter("theme", "[NAME]", keys=["ctrl+t"])
 def theme(session: Session, name: str) -> None:
     """Choose a theme. It is remembered."""
     session.request(SetTheme(name), "theme needs the screen.")
 
 
-@command("bind KEY [COMMAND]", GROUP)
+@_for_presenter("bind", "KEY [COMMAND]", prompts=True)
 def bind(session: Session, arguments: str) -> str:
     """Give a key a command: `bind f10 next`. With none, it has its own again. It is remembered.
 
@@ -120,7 +124,7 @@ def bind(session: Session, arguments: str) -> str:
     return f"{key} runs {line}" if line else f"{key} has its own meaning again"
 
 
-@command("screenshot FILE", GROUP, keys=["f12"], reaches_host=True)
+@_for_presenter("screenshot", "FILE", prompts=True, keys=["f12"], reaches_host=True)
 def screenshot(session: Session, name: str) -> None:
     """Save the screen as FILE.svg, for slides."""
     session.request(Screenshot(path_to_write(name, ".svg")), "screenshot needs the screen.")

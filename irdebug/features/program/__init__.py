@@ -1,1 +1,5 @@
-"""The program feature."""
+"""Choosing what to run and with which settings; files, demos and saved sessions."""
+
+from irdebug.session.features import Feature
+
+FEATURE = Feature("The program")

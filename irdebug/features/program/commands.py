@@ -3,53 +3,52 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from irdebug.debug import runs
+from irdebug.backend.codegen import COMMON_TRIPLES, GPU_TRIPLE, catalog, triple_of
 from irdebug.debug.expressions import spelled
 from irdebug.demangle import demangle
 from irdebug.errors import InputError
-from irdebug.features.lessons.commands import lesson_choices
+from irdebug.features.lessons.library import lesson_choices
 from irdebug.features.program import reloading
 from irdebug.features.program.demos import Demo, all_demos, find_demo
 from irdebug.features.program.handouts import Handouts, open_handout
-from irdebug.features.source.state import line_to_edit
 from irdebug.files import SESSION_SUFFIX, path_to_write
 from irdebug.interp.arguments import needs_arguments
-from irdebug.session import naming, settings
+from irdebug.interp.options import RunOptions
+from irdebug.session import naming
+from irdebug.session.changing import change_settings, validated
+from irdebug.session.commands import Command
+from irdebug.session.replies import Reply
 from irdebug.session.requests import AskArguments, Choice, Choose, Edit
 from irdebug.session.session import Session
-from irdebug.session.table import Reply, Work, command
+from irdebug.session.settings import Settings, option_named, setting_names, split_words
+from irdebug.session.source_lines import line_to_edit
 from irdebug.view.rows import Row
-
-GROUP = "The program"
-_SETTINGS = [*settings.RUN_SETTINGS, *settings.TARGET_SETTINGS]
+from irdebug.work import Work
 
 
-@command(
-    "start [FUNCTION] [ARGUMENT...] [--SETTING VALUE...]",
-    GROUP,
+@Command(
+    "start",
+    "[FUNCTION] [ARGUMENT...] [--SETTING VALUE...]",
     keys=["x"],
     complete=naming.functions,
 )
-def start(session: Session, arguments: str) -> str:
+def start(session: Session, arguments: str) -> Work[str]:
     """Begin a run of any function: `start sum i32:1,2,3 3`.
 
     Arguments are written as for `--arg`; put one with spaces in single quotes. A kernel also
     takes `--grid`, `--block` and `--dynamic-lds`. On the screen, what is left out is asked for.
     """
     if not arguments:
-        return _offer_functions(session)
-    name, *words = settings.split_words(arguments)
+        return (yield from _offer_functions(session))
+    name, *words = split_words(arguments)
     function = session.module.function(name)
-    if session.screen and not words and (needs_arguments(function) or function.is_kernel):
-        session.request(AskArguments(function.name))
+    lacks_arguments = not words and (needs_arguments(function) or function.is_kernel)
+    if lacks_arguments and session.request(AskArguments(function.name)):
         return ""
     fresh = replace(session.options, entry=function.name, arguments=(), pins={}, switches={})
     if not function.is_kernel:
         fresh = replace(fresh, grid=(), block=(), dynamic_lds=0)
-    options, target = settings.with_flags((fresh, session.target), words)
-    if target != session.target:
-        session.set_target(target)
-    session.start(options)
+    session.start((yield from validated(session, session.settings.with_(fresh).with_flags(words))))
     return f"started @{function.name}"
 
 
@@ -66,77 +65,117 @@ def _quoted(word: str) -> str:
     return "'" + word.replace("'", "\\27") + "'"
 
 
-def _offer_functions(session: Session) -> str:
+def _offer_functions(session: Session) -> Work[str]:
     functions = session.module.defined_functions
     if not functions:
         raise InputError("No function has a body here, so there is nothing to run.")
     if len(functions) == 1:
-        return start(session, _function_word(functions[0].name))
+        return (yield from session.perform(start_command(functions[0].name))).message
     choices = [Choice(demangle(f.name), f"line {f.line}", start_command(f.name)) for f in functions]
     current = functions.index(session.function) if session.function else 0
     session.request(Choose("Run a function", choices, current), "Name a function: start main.")
     return ""
 
 
-@command("set [NAME] [VALUE]", GROUP, complete=lambda _: _SETTINGS)
-def set_(session: Session, arguments: str) -> Reply | str:
+@Command("set", "[NAME] [VALUE]", complete=lambda _: setting_names())
+def set_(session: Session, arguments: str) -> Reply | str | Work[str]:
     """Change a run or target flag, such as `set seed 7` or `set cpu znver4`; or list them.
 
     A run flag starts the run again. `set stdin TEXT` gives the program its standard input.
+    A CPU or feature of another architecture brings its triple along, and a new triple drops
+    those that it lacks.
     """
-    old = (session.options, session.target)
     if not arguments:
         rows = [
-            Row([(f"{name:<16} ", "keyword"), (settings.written(old, name), "")])
-            for name in _SETTINGS
+            Row([(f"{name:<16} ", "keyword"), (session.settings.written(name), "")])
+            for name in setting_names()
         ]
         return Reply(title="Settings", rows=rows)
     name, _, value = arguments.partition(" ")
-    options, target = new = settings.with_setting(old, name, value.strip())
-    most = settings.written((runs.capped(options), target), name)
-    if most != settings.written(new, name):
+    wanted = session.settings.with_setting(name, value.strip())
+    if setting_names()[name] is not RunOptions:
+        return _set_for_compiling(session, name, wanted)
+    most = wanted.with_(session.capped(wanted.run)).written(name)
+    if most != wanted.written(name):
         raise InputError(f"On this server, {name} is at most {most}.")
-    if name in settings.TARGET_SETTINGS:
-        session.set_target(target)
-    elif session.debugger:
-        session.start(replace(options, switches={}))
+    if session.debugger:
+        session.start(wanted.with_(replace(wanted.run, switches={})))
     else:
-        session.options = options
-    return f"{name} is {settings.written(new, name) or 'unset'}"
+        session.configuration.record(wanted.run)
+    return _told(wanted, name)
 
 
-@command("demo [NAME]", GROUP, keys=["D"], complete=lambda _: [demo.name for demo in all_demos()])
-def demo(session: Session, name: str) -> Work[Reply | str | None]:
+def _set_for_compiling(session: Session, name: str, wanted: Settings) -> Work[str]:
+    yield from change_settings(session, wanted)
+    now = session.settings
+    also = [other for other in setting_names() if now.written(other) != wanted.written(other)]
+    return "; ".join(_told(now, each) for each in dict.fromkeys([name, *also]))
+
+
+def _told(settings: Settings, name: str) -> str:
+    return f"{name} is {settings.written(name) or 'unset'}"
+
+
+@Command(
+    "choose",
+    "SETTING",
+    keys={"m": "cpu", "M": "triple"},
+    prompts=True,
+    complete=lambda _: _choosable(),
+)
+def choose(session: Session, name: str) -> Work[Reply]:
+    """Pick a value for `set` from a list: `choose cpu` has LLVM's CPUs for the target."""
+    title, values = f"Choose the {name}", option_named(name).choices
+    if name == "triple":
+        values = COMMON_TRIPLES
+    elif name == "cpu":
+        has_kernel = any(function.is_kernel for function in session.module.defined_functions)
+        default = GPU_TRIPLE if has_kernel else ""
+        triple = yield from session.ask(triple_of, session.module, session.target, default)
+        title, values = f"CPUs of {triple}", (yield from session.ask(catalog, triple)).cpus
+    elif not values:
+        raise InputError(f"There is no list for {name}. Try: set {name} VALUE.")
+    now = session.settings.written(name)
+    choices = [Choice(value, "", f"set {name} {value}") for value in values]
+    return session.offer(Choose(title, choices, values.index(now) if now in values else 0))
+
+
+def _choosable() -> list[str]:
+    return ["cpu", "triple", *(name for name in setting_names() if option_named(name).choices)]
+
+
+@Command("demo", "[NAME]", keys=["D"], complete=lambda _: [demo.name for demo in all_demos()])
+def demo(session: Session, name: str) -> Work[Reply]:
     """Open one of the demos."""
     if name in session.state(Handouts).paths:
         return (yield from open_handout(session, name))
     if name:
         chosen = find_demo(name)
         chosen.open_in(session, (yield from session.ask(Demo.load, chosen)))
-        return (session.screen and chosen.advice) or chosen.description
-    choices = [Choice(found.name, found.description, f"demo {found.name}") for found in all_demos()]
-    choices = session.state(Handouts).choices + choices
-    if session.screen:
-        session.request(Choose("Open a demo or a lesson", choices + lesson_choices(session)))
-        return None
-    return Reply(title="Demos", rows=[Row([(f"{c.label:<18} {c.detail}", "")]) for c in choices])
+        return Reply(chosen.description, tip=chosen.advice)
+    demos = [Choice(found.name, found.description, f"demo {found.name}") for found in all_demos()]
+    lessons = lesson_choices(session, "Lesson: ") if session.has_screen else []
+    choices = [*session.state(Handouts).choices, *demos, *lessons]
+    return session.offer(Choose("Open a demo or a lesson", choices))
 
 
-@command("reload", GROUP, keys=["ctrl+r"], reaches_host=True)
+@Command("reload", keys=["ctrl+r"], reaches_host=True)
 def reload(session: Session, _: str) -> Work[Reply]:
     """Load the file again, keeping breakpoints and options. The screen does so when it changes."""
     return reloading.reload(session)
 
 
-@command("edit", GROUP, keys=["ctrl+e"], reaches_host=True)
+@Command("edit", keys=["ctrl+e"], reaches_host=True)
 def edit(session: Session, _: str) -> None:
     """Open the file in $VISUAL or $EDITOR."""
-    if not session.source:
+    if not session.program.file:
         raise InputError("This program did not come from a file, so there is nothing to edit.")
-    session.request(Edit(session.source.path, line_to_edit(session)), "edit needs the screen.")
+    session.request(
+        Edit(session.program.file.path, line_to_edit(session)), "edit needs the screen."
+    )
 
 
-@command("save FILE", GROUP, keys=["ctrl+s"], reaches_host=True)
+@Command("save", "FILE", prompts=True, keys=["ctrl+s"], reaches_host=True)
 def save(session: Session, name: str) -> str:
     """Save the program, options, pins, breakpoints and step as FILE.irdebug.
 

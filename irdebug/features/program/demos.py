@@ -6,20 +6,18 @@ gives the flags that it opens with; `--pane NAME` among them picks the pane on s
 
 import re
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 
-from irdebug.backend.target import TargetOptions
 from irdebug.errors import InputError
-from irdebug.interp.options import RunOptions
+from irdebug.files import DEMOS
 from irdebug.ir.load import load_bytes, with_source
 from irdebug.ir.module import Module
+from irdebug.session.parts import FIRST_PANE
 from irdebug.session.session import Session
-from irdebug.session.settings import split_words, with_flags
+from irdebug.session.settings import Settings, split_words
 from irdebug.text import suggestion
 from irdebug.toolchain.clang import language_of
 
-FOLDER = Path(str(files("irdebug.demos")))
 _FIRST = ("undef", "poison", "memory", "lds", "fusion")
 _FLAGS = re.compile(r"^; irdebug: (.*)", re.MULTILINE)
 _ADVICE = re.compile(r"(?:; .*\n)+;((?:\n; (?!python |From ).*)+)")
@@ -32,7 +30,7 @@ class Demo:
 
     @property
     def path(self) -> Path:
-        return FOLDER / f"{self.name}.ll"
+        return DEMOS / f"{self.name}.ll"
 
     @property
     def description(self) -> str:
@@ -46,18 +44,18 @@ class Demo:
 
     def load(self) -> Module:
         module = load_bytes(self.path.read_bytes(), self.path.name)
-        sources = [path for path in FOLDER.glob(f"{self.name}.*") if language_of(path.name)]
+        sources = [path for path in DEMOS.glob(f"{self.name}.*") if language_of(path.name)]
         return with_source(module, sources[0].read_text("utf-8")) if sources else module
 
     def open_in(self, session: Session, module: Module) -> None:
         flags = " ".join(_FLAGS.findall(module.text))
         words = split_words(_PANE.sub("", flags))
-        session.open(module, *with_flags((RunOptions(), TargetOptions()), words))
-        session.show(next(iter(_PANE.findall(flags)), "values"))
+        session.open(module, Settings().with_flags(words))
+        session.show(next(iter(_PANE.findall(flags)), FIRST_PANE))
 
 
 def all_demos() -> list[Demo]:
-    names = sorted(path.stem for path in FOLDER.glob("*.ll"))
+    names = sorted(path.stem for path in DEMOS.glob("*.ll"))
     return [Demo(name) for name in dict.fromkeys([*_FIRST, *names]) if name in names]
 
 

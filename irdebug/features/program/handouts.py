@@ -1,16 +1,17 @@
 """The programs that a teacher gives to browser visitors. They are offered with the demos."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 
+from irdebug.session.replies import Reply
 from irdebug.session.requests import Choice
 from irdebug.session.session import Session
-from irdebug.session.table import Reply, Work
+from irdebug.session.state import Lifetime, State
+from irdebug.work import Work
 
 
-@dataclass
-class Handouts:
-    lasting = True
-    paths: dict[str, str] = field(default_factory=dict)  # of saved sessions, by name
+class Handouts(State):
+    LIFETIME = Lifetime.SESSION
+    paths: Mapping[str, str] = {}  # of saved sessions, by name
 
     @property
     def choices(self) -> list[Choice]:

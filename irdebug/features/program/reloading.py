@@ -5,36 +5,36 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from irdebug.debug.breakpoints import Breakpoint, stopping_line
-from irdebug.debug.expressions import find_place
+from irdebug.debug.expressions import find_cell
 from irdebug.debug.source.listing import listing
 from irdebug.errors import InputError
-from irdebug.features.source.state import breakpoint_on
 from irdebug.ir.module import Module
-from irdebug.session.session import Change, Session
-from irdebug.session.table import Reply, Work
+from irdebug.session.replies import Reply
+from irdebug.session.session import Session
+from irdebug.session.source_lines import breakpoint_on
 from irdebug.view.rows import prose
+from irdebug.work import Work
 
 
 def reload(session: Session) -> Work[Reply]:
-    source, old = session.source, session.module
-    if not source:
+    file, old = session.program.file, session.module
+    if not file:
         raise InputError("This program did not come from a file, so it cannot be reloaded.")
 
     def load() -> tuple[Module, Callable[[int], int]]:
-        module = source.load()
+        module = file.load()
         return module, line_mapping(old.lines, module.lines)
 
     try:
         module, moved_to = yield load
     except InputError as problem:
-        session.load_problem = str(problem)
-        session.announce(Change.VIEW)
+        session.program.fail_to_reload(str(problem))
         message = "The file has an error. The last good program stays."
         return Reply(message, "Cannot reload", prose(str(problem), "error"))
     cursor = moved_to(session.cursor)
     breakpoints = [
         _moved_in_source(session, found, module) or _moved(found, module, moved_to)
-        for found in session.breakpoints.values()
+        for found in session.breakpoints
     ]
     # Draws are numbered in the order of the old program.
     options = (
@@ -42,9 +42,8 @@ def reload(session: Session) -> Work[Reply]:
         if module.printed == old.printed
         else replace(session.options, pins={}, switches={})
     )
-    session.open(module, options, session.target, source, breakpoints)
-    session.breakpoints = {n: _watching_again(session, b) for n, b in session.breakpoints.items()}
-    session.announce(Change.BREAKPOINTS)
+    session.replace_module(module, options, breakpoints)
+    session.breakpoints.keep(_watching_again(session, found) for found in session.breakpoints)
     session.select(cursor)
     return Reply(f"reloaded {module.name}")
 
@@ -100,7 +99,7 @@ def _watching_again(session: Session, breakpoint_: Breakpoint) -> Breakpoint:
     if not breakpoint_.watch:
         return breakpoint_
     try:
-        place = find_place(session.require_run().machine, None, breakpoint_.label)
+        place = find_cell(session.require_run().machine, None, breakpoint_.label)
     except InputError:
         return replace(breakpoint_, enabled=False)
     return replace(breakpoint_, watch=(place.object.id, place.offset, breakpoint_.watch[2]))

@@ -1,1 +1,5 @@
-"""The reading feature."""
+"""The IR itself, and finding one's way in it."""
+
+from irdebug.session.features import Feature, PaneInfo
+
+FEATURE = Feature("Reading", [PaneInfo("ir", "IR", "0", is_tab=False)])

@@ -6,17 +6,18 @@ from irdebug.debug.expressions import spelled
 from irdebug.demangle import demangle
 from irdebug.errors import InputError
 from irdebug.features.reading import glossary
-from irdebug.interp.options import natural
+from irdebug.features.reading.state import Search
 from irdebug.ir.module import Function
 from irdebug.ir.names import NAME, local_name, unquote
+from irdebug.options import natural
 from irdebug.session import naming
+from irdebug.session.commands import Command
+from irdebug.session.replies import Reply
 from irdebug.session.requests import Choice, Choose
-from irdebug.session.session import Change, Session
-from irdebug.session.table import Reply, command
+from irdebug.session.session import Session
 from irdebug.text import counted
 from irdebug.view.rows import Row
 
-GROUP = "Reading"
 # Comments and strings are matched only to be passed over.
 _NAMES = re.compile(rf';.*|([%@]{NAME})|"[^"]*"')
 _MAX_LISTED = 2000
@@ -27,13 +28,13 @@ def _line_row(session: Session, line: int) -> Row:
     return Row([(text, "")], [(f"{line:>5}  ", "dim")], line=line, enter=f"line {line}")
 
 
-@command("line NUMBER", GROUP)
+@Command("line", "NUMBER", prompts=True)
 def line(session: Session, number: str) -> None:
     """Put the cursor on a line."""
     session.select(natural(number))
 
 
-@command("list [WHERE]", GROUP, aliases=["l"], complete=naming.locations)
+@Command("list", "[WHERE]", aliases=["l"], complete=naming.locations)
 def list_(session: Session, where: str) -> Reply:
     """Show the lines around the cursor, a line, a @function or a %block."""
     if where.isdigit():
@@ -46,33 +47,34 @@ def list_(session: Session, where: str) -> Reply:
     return Reply(title=session.module.name, rows=[_line_row(session, number) for number in lines])
 
 
-@command("search TEXT", GROUP, keys=["/"])
+@Command("search", "TEXT", prompts=True, keys=["/"])
 def search(session: Session, text: str) -> str:
     """Find text in the IR. All lower case matches either case."""
-    session.search = text or session.search
-    session.announce(Change.VIEW)
+    if text:
+        session.state(Search).text = text
     return _next_match(session, 1)
 
 
-@command("search-next", GROUP, keys=["."])
+@Command("search-next", keys=["."])
 def search_next(session: Session, _: str) -> str:
     """Go to the next match."""
     return _next_match(session, 1)
 
 
-@command("search-previous", GROUP, keys=[","])
+@Command("search-previous", keys=[","])
 def search_previous(session: Session, _: str) -> str:
     """Go to the previous match."""
     return _next_match(session, -1)
 
 
 def _next_match(session: Session, direction: int) -> str:
-    pattern = naming.search_pattern(session.search)
+    search = session.state(Search)
+    pattern = search.pattern
     if not pattern:
         raise InputError("There is nothing to search for yet. Press / first.")
     lines = [n for n, text in enumerate(session.module.lines, 1) if pattern.search(text)]
     if not lines:
-        raise InputError(f"'{session.search}' is not in {session.module.name}.")
+        raise InputError(f"'{search.text}' is not in {session.module.name}.")
     beyond = [n for n in lines[::direction] if (n - session.cursor) * direction > 0]
     session.select((beyond or lines[::direction])[0])
     return f"match {lines.index(session.cursor) + 1} of {len(lines)}, line {session.cursor}"
@@ -102,7 +104,7 @@ def _named(text: str) -> str:
     return local_name(text) if text[0] == "%" else "@" + unquote(text.removeprefix("@"))
 
 
-@command("definition [NAME]", GROUP, keys=["g"], complete=naming.values)
+@Command("definition", "[NAME]", keys=["g"], complete=naming.values)
 def definition(session: Session, text: str) -> Reply | str:
     """Go to where a name, or one of those on the cursor's line, is defined."""
     function = session.module.function_at(session.cursor)
@@ -120,7 +122,7 @@ def definition(session: Session, text: str) -> Reply | str:
     return f"{name} is defined on line {number}"
 
 
-@command("uses [NAME]", GROUP, keys=["U"], complete=naming.values)
+@Command("uses", "[NAME]", keys=["U"], complete=naming.values)
 def uses(session: Session, text: str) -> Reply:
     """List the uses of a name, or of what the cursor's line defines."""
     module, function = session.module, session.module.function_at(session.cursor)
@@ -155,21 +157,20 @@ def _uses(session: Session, line: int, name: str, home: int) -> bool:
     return len(mentions) > (line == home and not is_label)
 
 
-@command("outline", GROUP, keys=["o"])
-def outline(session: Session, _: str) -> Reply | None:
+@Command("outline", keys=["o"])
+def outline(session: Session, _: str) -> Reply:
     """List the functions, and go to one."""
     functions = session.module.defined_functions
     if not functions:
         raise InputError("No function has a body here.")
-    if not session.screen:
-        return Reply(title="Functions", rows=[_line_row(session, f.line) for f in functions])
     choices = [Choice(demangle(f.name), f"line {f.line}", f"line {f.line}") for f in functions]
     current = functions.index(session.function) if session.function else 0
-    session.request(Choose("Go to a function", choices, current))
-    return None
+    if session.request(Choose("Go to a function", choices, current)):
+        return Reply()
+    return Reply(title="Functions", rows=[_line_row(session, f.line) for f in functions])
 
 
-@command("explain", GROUP, keys=["i"])
+@Command("explain", keys=["i"])
 def explain(session: Session, _: str) -> Reply:
     """Say what the instruction under the cursor, and each of its flags, means."""
     instructions = session.module.instructions_at(session.cursor)

@@ -9,10 +9,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from irdebug.cli.inputs import add_input, load_input
+from irdebug.backend.target import LdsOptions, Target
+from irdebug.cli.flags import add_flags, add_run_flags, settings_from
+from irdebug.cli.inputs import add_input, load_input, read_standard_input
 from irdebug.cli.output import add_json_flag, print_json, print_lines
-from irdebug.cli.run_flags import add_run_flags, run_options
-from irdebug.cli.target_flags import add_target_flags, target_options
 from irdebug.debug import runs
 from irdebug.features.running.progress import Streams
 from irdebug.interp.export import export_value
@@ -22,6 +22,7 @@ from irdebug.interp.reports import STATUS_WORDS, export_run, report_lines, summa
 from irdebug.interp.values import Drawn, Value, scalars
 from irdebug.interp.values.wording import show
 from irdebug.ir.model import Instruction
+from irdebug.session.settings import Subject
 
 EXAMPLES = """\
   irdebug run prog.ll -- first second
@@ -36,12 +37,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_json_flag(parser)
     parser.add_argument("--verbose", action="store_true", help="trace each result")
     add_run_flags(parser)
-    add_target_flags(parser, lds=True)
+    add_flags(parser, Target(), Subject(), LdsOptions())
 
 
 def main(options: Namespace) -> int:
-    module, target = load_input(options), target_options(options)
-    machine = runs.start(module, run_options(options), read_standard_input, target)
+    module, settings = load_input(options), settings_from(options)
+    strategy = settings[LdsOptions].strategy
+    machine = runs.start(module, settings.run, read_standard_input, settings.target, strategy)
     trace: list[dict[str, Any]] = []
     if options.verbose and options.json:
         machine.hooks.result.append(lambda *result: trace.append(_traced(machine, *result)))
@@ -59,10 +61,6 @@ def main(options: Namespace) -> int:
     else:
         _print_ending(machine)
     return machine.outcome.exit_code
-
-
-def read_standard_input() -> bytes:
-    return sys.stdin.buffer.read() if sys.stdin else b""
 
 
 def _traced(machine: Machine, instruction: Instruction, value: Value) -> dict[str, Any]:

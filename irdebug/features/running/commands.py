@@ -1,125 +1,106 @@
 """Running forwards and backwards."""
 
-from collections.abc import Callable
-from functools import wraps
+from functools import partial
 
+from irdebug.debug import moves
+from irdebug.debug.moves import Stopped
 from irdebug.errors import InputError
-from irdebug.features.program.commands import start
 from irdebug.interp.machine import FOREVER
-from irdebug.interp.options import natural
 from irdebug.interp.reports import summary
-from irdebug.session import moves, naming
+from irdebug.options import natural
+from irdebug.session import naming
+from irdebug.session.commands import Command
+from irdebug.session.moving import move
+from irdebug.session.replies import Reply
 from irdebug.session.session import Session
-from irdebug.session.table import Work, command
-
-Move = Callable[[Session, str], Work[str]]
-RUNNING, BACK = "Running", "Going back"
+from irdebug.view.rows import prose
+from irdebug.work import Work
 
 
-def move(make: Move) -> Move:
-    """A command that moves the run. With no run yet, the screen offers to start one."""
-
-    @wraps(make)
-    def action(session: Session, arguments: str) -> Work[str]:
-        if not session.debugger and session.screen:
-            return start(session, "")
-        return (yield from moves.moving(session, make(session, arguments)))
-
-    return action
-
-
-def _repeated(session: Session, one: Callable[[Session], Work[str]], count: str) -> Work[str]:
-    for _ in range(natural(count or "1")):
-        if reason := (yield from one(session)):
-            return reason
-    return ""
-
-
-@command("step [COUNT]", RUNNING, aliases=["s", "stepi", "si"], keys=["s"], hint="step")
+@Command("step", "[COUNT]", is_step=True, aliases=["s", "stepi", "si"], keys=["s"], hint="step")
 @move
-def step(session: Session, count: str) -> Work[str]:
+def step(session: Session, count: str) -> Work[Stopped]:
     """Execute one instruction, going into calls."""
-    return moves.forwards(
-        session, limit=session.require_run().machine.steps + natural(count or "1")
-    )
+    return moves.step(session.require_run(), natural(count or "1"))
 
 
-@command("next [COUNT]", RUNNING, aliases=["n", "nexti", "ni"], keys=["n"], hint="next")
+@Command("next", "[COUNT]", is_step=True, aliases=["n", "nexti", "ni"], keys=["n"], hint="next")
 @move
-def next_(session: Session, count: str) -> Work[str]:
+def next_(session: Session, count: str) -> Work[Stopped]:
     """Execute one instruction, going over calls."""
-    return _repeated(session, moves.step_over, count)
+    return moves.repeated(partial(moves.step_over, session.require_run()), natural(count or "1"))
 
 
-@command("finish", RUNNING, keys=["f"])
+@Command("finish", keys=["f"])
 @move
-def finish(session: Session, _: str) -> Work[str]:
+def finish(session: Session, _: str) -> Work[Stopped]:
     """Run until the selected frame returns."""
-    return moves.step_out(session)
+    debugger = session.require_run()
+    depth = len(debugger.machine.frames) - session.selection.frame_number
+    return moves.until_depth(debugger, depth - 1)
 
 
-@command("continue", RUNNING, aliases=["c"], keys=["c"], hint="continue")
+@Command("continue", aliases=["c"], keys=["c"], hint="continue")
 @move
-def continue_(session: Session, _: str) -> Work[str]:
+def continue_(session: Session, _: str) -> Work[Stopped]:
     """Run to a breakpoint or the end. Escape interrupts."""
-    return moves.forwards(session)
+    return moves.forwards(session.require_run())
 
 
-@command("until [WHERE]", RUNNING, keys=["t"], complete=naming.locations)
+@Command("until", "[WHERE]", keys=["t"], complete=naming.locations)
 @move
-def until(session: Session, where: str) -> Work[str]:
+def until(session: Session, where: str) -> Work[Stopped]:
     """Run to the cursor, or to a line, @function or %block."""
     targets = naming.location(session, where).instructions(session.module)
-    return moves.to_instructions(session, targets, back=False)
+    return moves.to_instructions(session.require_run(), targets, back=False)
 
 
-@command("restart", RUNNING, keys=["r"])
+@Command("restart", keys=["r"])
 @move
-def restart(session: Session, _: str) -> Work[str]:
+def restart(session: Session, _: str) -> Work[Stopped]:
     """Go back to step 0. The same draws will come again."""
-    yield from session.require_run().go_to(0)
-    return moves.AT_START
+    return moves.back_to(session.require_run(), 0)
 
 
-@command("reverse-step [COUNT]", BACK, aliases=["rs"], keys=["S"], hint="back")
+@Command("reverse-step", "[COUNT]", is_step=True, aliases=["rs"], keys=["S"], hint="back")
 @move
-def reverse_step(session: Session, count: str) -> Work[str]:
+def reverse_step(session: Session, count: str) -> Work[Stopped]:
     """Undo one instruction."""
     debugger = session.require_run()
-    yield from debugger.go_to(max(debugger.machine.steps - natural(count or "1"), 0))
-    return "" if debugger.machine.steps else moves.AT_START
+    return moves.back_to(debugger, debugger.machine.steps - natural(count or "1"))
 
 
-@command("reverse-next [COUNT]", BACK, aliases=["rn"], keys=["N"])
+@Command("reverse-next", "[COUNT]", is_step=True, aliases=["rn"], keys=["N"])
 @move
-def reverse_next(session: Session, count: str) -> Work[str]:
+def reverse_next(session: Session, count: str) -> Work[Stopped]:
     """Undo one instruction, or a whole call."""
-    return _repeated(session, moves.step_back_over, count)
+    once = partial(moves.step_back_over, session.require_run())
+    return moves.repeated(once, natural(count or "1"))
 
 
-@command("reverse-finish", BACK, keys=["F"])
+@Command("reverse-finish", keys=["F"])
 @move
-def reverse_finish(session: Session, _: str) -> Work[str]:
+def reverse_finish(session: Session, _: str) -> Work[Stopped]:
     """Go back to the call of the selected frame."""
-    return moves.step_back_out(session)
+    return moves.step_back_out(session.require_run(), session.frame)
 
 
-@command("reverse-continue", BACK, aliases=["rc"], keys=["C"])
+@Command("reverse-continue", aliases=["rc"], keys=["C"])
 @move
-def reverse_continue(session: Session, _: str) -> Work[str]:
+def reverse_continue(session: Session, _: str) -> Work[Stopped]:
     """Go back to a breakpoint or the start."""
-    return moves.backwards(session)
+    return moves.backwards(session.require_run())
 
 
-@command("reverse-until [WHERE]", BACK, keys=["T"], complete=naming.locations)
+@Command("reverse-until", "[WHERE]", keys=["T"], complete=naming.locations)
 @move
-def reverse_until(session: Session, where: str) -> Work[str]:
+def reverse_until(session: Session, where: str) -> Work[Stopped]:
     """Go back to the cursor, or to a line, @function or %block."""
     targets = naming.location(session, where).instructions(session.module)
-    return moves.to_instructions(session, targets, back=True)
+    return moves.to_instructions(session.require_run(), targets, back=True)
 
 
-@command("goto STEP [LINE]", BACK, keys=["G"], complete=lambda _: ["end"])
+@Command("goto", "STEP [LINE]", prompts=True, keys=["G"], complete=lambda _: ["end"])
 def goto(session: Session, arguments: str) -> Work[str]:
     """Go to the moment after any step, or to `end`, past all breakpoints.
 
@@ -136,3 +117,14 @@ def goto(session: Session, arguments: str) -> Work[str]:
     if line:
         session.select(line[0])
     return summary(debugger.machine) if debugger.machine.outcome else ""
+
+
+@Command("output")
+def output(session: Session, _: str) -> Reply:
+    """Show all that the program has printed up to this step."""
+    text = session.require_run().machine.output.decode(errors="backslashreplace")
+    return (
+        Reply(title="Output", rows=prose(text.removesuffix("\n")))
+        if text
+        else Reply("No output so far.")
+    )

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from irdebug.backend.codegen import catalog, resolve
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.cli.inputs import add_input, load_input
 from irdebug.cli.output import add_json_flag, print_json, print_lines
 from irdebug.cli.target_flags import add_target_flags, target_options
@@ -93,7 +93,7 @@ def main(options: Namespace) -> int:
     return 0
 
 
-def plain_document(module: Module, target: TargetOptions) -> Json:
+def plain_document(module: Module, target: Target) -> Json:
     """What `--json` prints with no flags but the target's."""
     defaults = Namespace(block=None, stage=None, thorough=False, versus=None, cpu_table=False)
     return _document(module, schedule(module, target), defaults)

@@ -11,15 +11,16 @@ from irdebug.features.sched.analysis.model import EDGE_KINDS, STAGES, edge_kinds
 from irdebug.features.sched.analysis.query import Schedule, schedule
 from irdebug.features.sched.analysis.verdicts import judge
 from irdebug.features.sched.dot import dot
-from irdebug.features.sched.replies import GROUP, WIDTH, Answer, shown
+from irdebug.features.sched.replies import WIDTH, Answer, shown
 from irdebug.features.sched.state import Place, SchedState
 from irdebug.features.sched.styled import plain
-from irdebug.interp.options import natural
+from irdebug.options import natural, one_of
+from irdebug.session.commands import Command
+from irdebug.session.replies import Reply
 from irdebug.session.requests import Choice, Choose
 from irdebug.session.session import Session
-from irdebug.session.settings import one_of
-from irdebug.session.table import Reply, Work, command
 from irdebug.view.rows import Row
+from irdebug.work import Work
 
 
 def _on_schedule(session: Session, act: Callable[[Schedule], str | None]) -> Answer:
@@ -54,7 +55,7 @@ def _index(word: str, current: int, count: int, noun: str) -> int:
     return index
 
 
-@command("sched", GROUP, keys=["backspace"], pane="sched")
+@Command("sched", keys=["backspace"], pane="sched")
 def sched(session: Session, _: str) -> Answer:
     """Show the scheduling DAG of the block under the cursor, leaving any replay."""
     state = session.state(SchedState)
@@ -62,9 +63,9 @@ def sched(session: Session, _: str) -> Answer:
     return shown(session)
 
 
-@command(
-    "sched-region [next|previous|NUMBER]",
-    GROUP,
+@Command(
+    "sched-region",
+    "[next|previous|NUMBER]",
     keys={"]": "next", "[": "previous"},
     pane="sched",
     hint="region",
@@ -88,7 +89,7 @@ def sched_region(session: Session, word: str) -> Answer:
     return _on_schedule(session, act)
 
 
-@command("sched-stage [pre-ra|post-ra]", GROUP, keys=["a"], pane="sched", hint="stage")
+@Command("sched-stage", "[pre-ra|post-ra]", keys=["a"], pane="sched", hint="stage")
 def sched_stage(session: Session, word: str) -> Answer:
     """Switch between the schedulers before and after register allocation."""
 
@@ -106,7 +107,7 @@ def sched_stage(session: Session, word: str) -> Answer:
     return _on_schedule(session, act)
 
 
-@command("sched-node NODE [STAGE REGION]", GROUP)
+@Command("sched-node", "NODE [STAGE REGION]", prompts=True)
 def sched_node(session: Session, arguments: str) -> Answer:
     """Select a node by its SU number, or `exit`, and mark its IR line."""
     name, *where = arguments.split() or [""]
@@ -126,7 +127,7 @@ def sched_node(session: Session, arguments: str) -> Answer:
     return _on_schedule(session, act)
 
 
-@command("sched-why", GROUP)
+@Command("sched-why")
 def sched_why(session: Session, _: str) -> Work[Reply]:
     """Tell all about the selected node: its edges, its pairs, and why it was picked."""
     ours = yield from session.ask(schedule, *sched_state.question(session))
@@ -139,9 +140,9 @@ def sched_why(session: Session, _: str) -> Work[Reply]:
     return Reply(title=f"Node {wording.named(place.region, place.node)}", rows=rows)
 
 
-@command(
-    "sched-pick [next|previous|NUMBER]",
-    GROUP,
+@Command(
+    "sched-pick",
+    "[next|previous|NUMBER]",
     keys={">": "next", "<": "previous"},
     pane="sched",
     hint="replay",
@@ -169,20 +170,20 @@ def _toggle_view(session: Session, view: str) -> Answer:
     return shown(session)
 
 
-@command("sched-pairs", GROUP, keys=["p"], pane="sched", hint="pairs")
+@Command("sched-pairs", keys=["p"], pane="sched", hint="pairs")
 def sched_pairs(session: Session, _: str) -> Answer:
     """List the verdict on each pair in this function: fused, could fuse, refused or lost."""
     return _toggle_view(session, sched_state.PAIRS)
 
 
-@command("sched-thorough", GROUP, keys=["A"], pane="sched")
+@Command("sched-thorough", keys=["A"], pane="sched")
 def sched_thorough(session: Session, _: str) -> Answer:
     """Ask which features fuse which pairs in this function, even though it is large."""
     session.state(SchedState).asked_thoroughly.add(sched_state.question(session)[1].function)
     return shown(session)
 
 
-@command("sched-versus", GROUP, keys=["="], pane="sched", hint="versus")
+@Command("sched-versus", keys=["="], pane="sched", hint="versus")
 def sched_versus(session: Session, _: str) -> Answer:
     """Put this block's order and assembly beside those before the last change of target.
 
@@ -191,13 +192,13 @@ def sched_versus(session: Session, _: str) -> Answer:
     return _toggle_view(session, sched_state.VERSUS)
 
 
-@command("sched-cpus", GROUP, keys=["P"], pane="sched", hint="table")
+@Command("sched-cpus", keys=["P"], pane="sched", hint="table")
 def sched_cpus(session: Session, _: str) -> Answer:
     """Ask each of the target's CPUs which pairs it fuses in this function."""
     return _toggle_view(session, sched_state.CPUS)
 
 
-@command("sched-hide [KIND...]", GROUP, keys=["H"], pane="sched", complete=lambda _: EDGE_KINDS)
+@Command("sched-hide", "[KIND...]", keys=["H"], pane="sched", complete=lambda _: EDGE_KINDS)
 def sched_hide(session: Session, words: str) -> Answer:
     """Hide kinds of edge, or show them again. `none` shows all."""
     state = session.state(SchedState)
@@ -214,7 +215,7 @@ def sched_hide(session: Session, words: str) -> Answer:
     return shown(session)
 
 
-@command("sched-order", GROUP, keys=["O"], pane="sched")
+@Command("sched-order", keys=["O"], pane="sched")
 def sched_order(session: Session, _: str) -> Answer:
     """Switch the DAG's rows between the scheduled order and the order before."""
     state = session.state(SchedState)
@@ -222,7 +223,7 @@ def sched_order(session: Session, _: str) -> Answer:
     return shown(session)
 
 
-@command("sched-export FILE", GROUP, reaches_host=True)
+@Command("sched-export", "FILE", prompts=True, reaches_host=True)
 def sched_export(session: Session, name: str) -> Work[str]:
     """Write this region to a new FILE.dot for Graphviz, or this function to a new FILE.txt."""
     if not name.endswith((".dot", ".txt")) or "\0" in name:

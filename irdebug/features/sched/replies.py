@@ -3,9 +3,11 @@
 from irdebug.features.sched import pages as sched_pages
 from irdebug.features.sched import state as sched_state
 from irdebug.features.sched.analysis.query import schedule
-from irdebug.session.session import Change, Session
-from irdebug.session.table import Reply, Work
+from irdebug.session.replies import Reply
+from irdebug.session.session import Session
+from irdebug.session.state import Change
 from irdebug.view.rows import Row
+from irdebug.work import Work
 
 GROUP = "Scheduling"
 WIDTH = 100

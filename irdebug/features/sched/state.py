@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.errors import InputError
 from irdebug.features.sched.analysis.cpus import CpuTable
 from irdebug.features.sched.analysis.model import EXIT, PRE_RA, Region
@@ -31,7 +31,7 @@ class SchedState:
     place: Place | None = None
     place_cursor: int = 0
     replay: tuple[Region, int] | None = None
-    earlier: tuple[Module, TargetOptions] | None = None  # the target before the last change
+    earlier: tuple[Module, Target] | None = None  # the target before the last change
     partial_table: tuple[Schedule, CpuTable] | None = None
     asked_thoroughly: set[str] = field(default_factory=set)  # large functions worth the wait
 
@@ -42,15 +42,15 @@ class SchedState:
         return self.replay[1] if self.replay and self.replay[0] is region else None
 
 
-def question(session: Session, target: TargetOptions | None = None) -> tuple[Module, TargetOptions]:
+def question(session: Session, target: Target | None = None) -> tuple[Module, Target]:
     """The arguments of `schedule` for the function at the cursor."""
     if not session.function:
         raise InputError("No function has a body here, so there is nothing to schedule.")
     asked = replace(target or session.target, function=session.function.name)
-    return session.module, replace(asked, strategy=TargetOptions.strategy)
+    return session.module, replace(asked, strategy=Target.strategy)
 
 
-def compared_targets(session: Session) -> tuple[TargetOptions, TargetOptions]:
+def compared_targets(session: Session) -> tuple[Target, Target]:
     """Before the last change and now; without a change, now and with fusion switched."""
     earlier, now = session.state(SchedState).earlier, session.target
     if earlier and earlier[0] is session.module and earlier[1] != now:

@@ -1,17 +1,19 @@
 """What if: changing the target, the CPU or the fusion features from the Schedule pane."""
 
 from irdebug.backend.codegen import COMMON_TRIPLES, catalog, resolve, split_features
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.errors import InputError
 from irdebug.features.sched import state as sched_state
 from irdebug.features.sched.analysis import whatif
 from irdebug.features.sched.analysis.query import schedule
 from irdebug.features.sched.analysis.verdicts import fusion_features, judge
-from irdebug.features.sched.replies import GROUP, shown
+from irdebug.features.sched.replies import shown
 from irdebug.features.sched.state import Place, SchedState
+from irdebug.session.commands import Command
+from irdebug.session.replies import Reply
 from irdebug.session.requests import Choice, Choose
 from irdebug.session.session import Session
-from irdebug.session.table import Reply, Work, command
+from irdebug.work import Work
 
 
 def _triple(session: Session) -> Work[str]:
@@ -20,10 +22,10 @@ def _triple(session: Session) -> Work[str]:
     gpu = target.cpu if target.cpu.startswith("gfx") and not session.module.triple else ""
     if target.triple:
         return target.triple
-    return (yield from session.ask(resolve, session.module, TargetOptions(cpu=gpu))).triple
+    return (yield from session.ask(resolve, session.module, Target(cpu=gpu))).triple
 
 
-@command("sched-try CHANGE...", GROUP)
+@Command("sched-try", "CHANGE...", prompts=True)
 def sched_try(session: Session, words: str) -> Work[Reply]:
     """Change the target: `cpu=NAME`, `triple=NAME`, `+FEATURE`, `-FEATURE`, `fusion`, `no-fusion`.
 
@@ -42,7 +44,7 @@ def sched_try(session: Session, words: str) -> Work[Reply]:
     return answer if isinstance(answer, Reply) else (yield from answer)
 
 
-@command("sched-cpu [NAME]", GROUP, keys=["m"], pane="sched", hint="CPU")
+@Command("sched-cpu", "[NAME]", keys=["m"], pane="sched", hint="CPU")
 def sched_cpu(session: Session, name: str) -> Work[Reply | None]:
     """Choose another CPU from LLVM's list."""
     if name:
@@ -55,9 +57,7 @@ def sched_cpu(session: Session, name: str) -> Work[Reply | None]:
     return None
 
 
-@command(
-    "sched-triple [TRIPLE]", GROUP, keys=["M"], pane="sched", complete=lambda _: COMMON_TRIPLES
-)
+@Command("sched-triple", "[TRIPLE]", keys=["M"], pane="sched", complete=lambda _: COMMON_TRIPLES)
 def sched_triple(session: Session, triple: str) -> Work[Reply | None]:
     """Choose another target. Any triple that LLVM knows can be typed."""
     if triple:
@@ -67,7 +67,7 @@ def sched_triple(session: Session, triple: str) -> Work[Reply | None]:
     return None
 
 
-@command("sched-features", GROUP, keys=["y"], pane="sched")
+@Command("sched-features", keys=["y"], pane="sched")
 def sched_features(session: Session, _: str) -> Work[None]:
     """Turn one of the target's fusion features on or off."""
     triple = yield from _triple(session)
@@ -85,7 +85,7 @@ def sched_features(session: Session, _: str) -> Work[None]:
     session.request(Choose("Fusion features", choices), otherwise)
 
 
-@command("sched-enable [FEATURE]", GROUP, keys=["+"], pane="sched")
+@Command("sched-enable", "[FEATURE]", keys=["+"], pane="sched")
 def sched_enable(session: Session, feature: str) -> Work[Reply]:
     """Turn on the feature that would fuse the selected pair, or the nearest one."""
     if not feature and not session.target.fusion:
@@ -103,7 +103,7 @@ def sched_enable(session: Session, feature: str) -> Work[Reply]:
     return (yield from sched_try(session, f"+{feature.removeprefix('+')}"))
 
 
-@command("sched-fusion", GROUP, keys=["-"], pane="sched", hint="fusion")
+@Command("sched-fusion", keys=["-"], pane="sched", hint="fusion")
 def sched_fusion(session: Session, _: str) -> Work[Reply]:
     """Turn macro-fusion off, or on again."""
     return sched_try(session, "no-fusion" if session.target.fusion else "fusion")

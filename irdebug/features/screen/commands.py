@@ -1,86 +1,107 @@
-"""Panes, themes, help and leaving."""
+"""Panes, views, help and leaving."""
+
+from collections.abc import Iterable
 
 from irdebug.errors import InputError
-from irdebug.session import panes
+from irdebug.features.reading.state import Search
+from irdebug.options import one_of
+from irdebug.session.commands import Command, all_commands, by_feature, offered_names, split_command
+from irdebug.session.features import PaneInfo, panes
+from irdebug.session.pages import views_of
+from irdebug.session.replies import Reply
 from irdebug.session.requests import Focus, Help, Prompt, Quit
-from irdebug.session.session import Change, Session
-from irdebug.session.settings import one_of
-from irdebug.session.table import Reply, all_commands, by_group, command, find_command
+from irdebug.session.session import Session
 from irdebug.view.rows import Row, prose
 
-GROUP = "The screen"
-_PANE_KEYS = {str(number): name for number, name in enumerate(panes.NUMBERED, 1)} | {"0": "ir"}
-_PANES = [*panes.TITLES, "ir", "stack", "output", "lesson"]
+_PANE_KEYS = {pane.key: name for name, pane in panes().items() if pane.key}
 
 
-@command("pane NAME", GROUP, keys=_PANE_KEYS, complete=lambda _: _PANES)
+def _on_screen(session: Session, name: str) -> PaneInfo:
+    layout = session.layout
+    if not {"lesson": name in layout.modes, "answer": layout.answer}.get(name, True):
+        raise InputError(f"There is no {name} on show.")
+    return panes()[one_of(*panes())(name)]
+
+
+@Command("pane", "NAME", keys=_PANE_KEYS, prompts=True, complete=lambda _: panes())
 def pane(session: Session, name: str) -> None:
     """Show a pane and give it the arrow keys. Tab moves on to the next."""
-    if one_of(*_PANES)(name) in panes.TITLES:
-        session.answer = None
+    if panes()[one_of(*panes())(name)].is_tab:
         session.show(name)
-    else:
-        session.zoomed = session.zoomed and name
-        session.announce(Change.LAYOUT)
+    elif session.layout.zoomed:
+        session.layout.zoom(_on_screen(session, name).name)
     session.request(Focus(name))
 
 
-@command("zoom [PANE]", GROUP, keys=["z"], complete=lambda _: _PANES)
+@Command(
+    "view",
+    "[next|previous|NAME]",
+    keys={"]": "next", "[": "previous"},
+    complete=lambda session: filter(None, views_of(session.layout.pane)),
+)
+def view(session: Session, name: str) -> Reply:
+    """Change the view of the pane that is on show. In a script, print it."""
+    front = session.layout.pane
+    if name and len(views_of(front)) == 1:
+        raise InputError(f"The {panes()[front].title} pane has only this view.")
+    return session.show(front, name)
+
+
+@Command("zoom", "[PANE]", keys=["z"], complete=lambda _: panes())
 def zoom(session: Session, name: str) -> None:
     """Let one pane fill the screen, or bring the others back."""
-    name = one_of(*_PANES, "answer")(name or session.zoomed or "ir")
-    if not {"lesson": name in session.modes, "answer": session.answer}.get(name, True):
-        raise InputError(f"There is no {name} on show.")
-    session.zoomed = "" if session.zoomed == name else name
-    session.show(name) if name in panes.TITLES else session.announce(Change.LAYOUT)
+    layout = session.layout
+    name = _on_screen(session, name or layout.zoomed or "ir").name
+    layout.zoom("" if layout.zoomed == name else name)
+    if panes()[name].is_tab:
+        session.show(name)
     session.request(Focus(name))
 
 
-@command("dismiss", GROUP, keys=["escape"])
+@Command("dismiss", keys=["escape"])
 def dismiss(session: Session, _: str) -> None:
     """Close the answer, or else leave the zoom and clear the search; return to the IR."""
-    if session.answer:
-        session.answer = None
-        session.zoomed = "" if session.zoomed == "answer" else session.zoomed
+    if session.layout.answer:
+        session.layout.close_answer()
     else:
-        session.zoomed, session.search, session.marked = "", "", frozenset()
-    session.announce(Change.LAYOUT | Change.VIEW)
-    session.request(Focus(session.zoomed or "ir"))
+        session.layout.zoom("")
+        session.state(Search).text = ""
+        session.select(session.cursor)
+    session.request(Focus(session.layout.zoomed or "ir"))
 
 
-@command("console", GROUP, keys=[":"], hint="console")
+@Command("console", keys=[":"], hint="console")
 def console(session: Session, _: str) -> None:
     """Type a command. Tab completes, and the up arrow recalls."""
     session.request(Prompt())
 
 
-@command(
-    "help [COMMAND]",
-    GROUP,
-    keys=["?", "f1"],
-    hint="help",
-    complete=lambda _: [c.name for c in all_commands()],
-)
+@Command("help", "[COMMAND]", keys=["?", "f1"], hint="help", complete=lambda _: offered_names())
 def help_(session: Session, name: str) -> Reply | None:
     """List the keys and commands, or tell more about one command."""
     if name:
-        found = find_command(name)
-        also = prose(f"Also: {', '.join(found.aliases)}", "dim") if found.aliases else []
-        paragraphs = "\n".join(" ".join(part.split()) for part in found.help.split("\n\n"))
-        return Reply(
-            title=found.name, rows=[*prose(found.usage, "strong"), *prose(paragraphs), *also]
-        )
-    if session.screen:
-        session.request(Help())
+        return _help_on(split_command(name)[0])
+    if session.request(Help()):
         return None
     rows = []
-    for group, commands in by_group().items():
-        rows.append(Row([(group, "heading")]))
-        rows += [Row([(f"  {found.name:<18} {found.summary}", "")]) for found in commands]
+    for title, commands in by_feature().items():
+        rows += [Row([(title, "heading")]), *_listed(commands)]
     return Reply(title="Commands", rows=rows)
 
 
-@command("quit", GROUP, aliases=["q"], keys=["q"], hint="quit")
+def _listed(commands: Iterable[Command]) -> list[Row]:
+    return [Row([(f"  {c.name:<18} {c.summary}", "")]) for c in commands if c.is_offered]
+
+
+def _help_on(command: Command) -> Reply:
+    paragraphs = "\n".join(" ".join(part.split()) for part in command.help.split("\n\n"))
+    also = prose(f"Also: {', '.join(command.aliases)}", "dim") if command.aliases else []
+    below = _listed(c for c in all_commands() if c.name.startswith(f"{command.name} "))
+    rows = [*prose(command.usage, "strong"), *prose(paragraphs), *also, *below]
+    return Reply(title=command.name, rows=rows)
+
+
+@Command("quit", aliases=["q"], keys=["q"], hint="quit", in_lessons=False)
 def quit_(session: Session, _: str) -> None:
     """Leave the debugger, or end a script."""
     session.request(Quit())

@@ -4,62 +4,64 @@ import re
 from functools import partial
 from itertools import islice
 
+from irdebug.debug import moves
 from irdebug.debug.source.dwarf import Unavailable
 from irdebug.debug.source.files import SourceText
 from irdebug.debug.source.outline import Statement
 from irdebug.errors import InputError
-from irdebug.features.running.commands import move
-from irdebug.features.source import data as showing
-from irdebug.features.source import state as source
-from irdebug.features.source.rows import datum_rows, line_rows, lowering_of, lowering_rows
-from irdebug.features.source.state import Place, SourceView
-from irdebug.interp.options import natural
-from irdebug.session.session import Change, Session
-from irdebug.session.table import Reply, Work, command
+from irdebug.features.source import values
+from irdebug.features.source.pages import explains_by_itself
+from irdebug.features.source.rows import datum_rows, lowering_of, lowering_rows
+from irdebug.features.source.stepping import mark_statement, to_statement
+from irdebug.options import natural
+from irdebug.session import source_lines as source
+from irdebug.session.commands import Command, Result
+from irdebug.session.moving import move
+from irdebug.session.parts import SourceLine
+from irdebug.session.replies import Reply
+from irdebug.session.session import Session
 from irdebug.view.rows import Row
+from irdebug.work import Work, as_work
 
-GROUP, PANE = "Source", "source"
+PANE = "source"
 _MAX_PARTS = 500
 _PRAGMA = re.compile(r"\s*#\s*pragma\b")
 _NO_CODE = re.compile(r"\s*(?:/\*(?:(?!\*/).)*(?:\*/\s*|$))?(?:$|//|#)")
 
 
-def _by_statement(session: Session, count: str, *, over: bool, back: bool) -> Work[str]:
+def _by_statement(session: Session, count: str, *, over: bool, back: bool) -> Work[Result]:
     source.listing_of(session)
-    reason = yield from move(partial(_repeated, over=over, back=back))(session, count)
-    source.mark_statement(session)
-    return reason
+    once = partial(to_statement, session, over=over, back=back)
+    moving = move(lambda *_: moves.repeated(once, natural(count or "1")))
+    message = yield from as_work(moving(session, count))
+    mark_statement(session)
+    return message
 
 
-def _repeated(session: Session, count: str, *, over: bool, back: bool) -> Work[str]:
-    for _ in range(natural(count or "1")):
-        reason = yield from source.to_statement(session, over=over, back=back)
-        session.frame_number = 0
-        if reason:
-            return reason
-    return ""
-
-
-@command("next-statement [COUNT]", GROUP, aliases=["ns"], keys=["]"], pane=PANE, hint="next")
-def next_statement(session: Session, count: str) -> Work[str]:
+@Command(
+    "next-statement", "[COUNT]", is_step=True, aliases=["ns"], keys=["}"], pane=PANE, hint="next"
+)
+def next_statement(session: Session, count: str) -> Work[Result]:
     """Run to the next source statement, going over calls."""
     return _by_statement(session, count, over=True, back=False)
 
 
-@command("step-statement [COUNT]", GROUP, aliases=["ss"], keys=["}"], pane=PANE, hint="into")
-def step_statement(session: Session, count: str) -> Work[str]:
+@Command(
+    "step-statement", "[COUNT]", is_step=True, aliases=["ss"], keys=[")"], pane=PANE, hint="into"
+)
+def step_statement(session: Session, count: str) -> Work[Result]:
     """Run to the next source statement, going into calls."""
     return _by_statement(session, count, over=False, back=False)
 
 
-@command("reverse-next-statement [COUNT]", GROUP, keys=["["], pane=PANE, hint="back")
-def reverse_next_statement(session: Session, count: str) -> Work[str]:
+@Command("reverse-next-statement", "[COUNT]", is_step=True, keys=["{"], pane=PANE, hint="back")
+def reverse_next_statement(session: Session, count: str) -> Work[Result]:
     """Go back to the last source statement, going over calls."""
     return _by_statement(session, count, over=True, back=True)
 
 
-@command("reverse-step-statement [COUNT]", GROUP, keys=["{"], pane=PANE)
-def reverse_step_statement(session: Session, count: str) -> Work[str]:
+@Command("reverse-step-statement", "[COUNT]", is_step=True, keys=["("], pane=PANE)
+def reverse_step_statement(session: Session, count: str) -> Work[Result]:
     """Go back to the last source statement, going into calls."""
     return _by_statement(session, count, over=False, back=True)
 
@@ -77,10 +79,10 @@ def _statement_on(text: SourceText, line: int) -> Statement | None:
     return next(iter(inner or begun or statements[-1:]), None)
 
 
-def _select(session: Session, where: str) -> Work[Place]:
+def _select(session: Session, where: str) -> Work[SourceLine]:
     """Choose a source line, and mark its IR. With no line, what is selected stays so."""
     listing = yield from source.indexed_listing(session)
-    place = source.selected_place(session)
+    place = source.selected_line(session)
     if where:
         file, line = source.named_line(session, f":{where}" if where.isdigit() else where)
         text = listing.text(file)
@@ -90,34 +92,27 @@ def _select(session: Session, where: str) -> Work[Place]:
         if statement and statement.kind == "block" and statement.parent:
             owner = statement.parent
             statement = owner if owner.kind not in ("block", "definition", "file") else statement
-        place = Place(file, line, statement)
+        place = SourceLine(file, line, statement)
     found = lowering_of(session, place)
     on_line = [i.line for i in listing.by_line.get(place.file, {}).get(place.line, ())]
     begins_here = place.statement and place.statement.start[0] == place.line
     marked = found.lines if not place.statement or place.statement.kind != "definition" else on_line
     wanted = (*(() if begins_here else on_line), *found.lines, session.cursor)
-    session.select(wanted[0] if where else session.cursor, marked)
-    view = session.state(SourceView)
-    view.place, view.selection = place, (session.module, session.cursor, session.marked)
-    session.announce(Change.VIEW)
+    session.selection.choose(wanted[0] if where else session.cursor, marked, place)
     return place
 
 
-@command("source [LINE]", GROUP)
-def source_(session: Session, where: str) -> Work[Reply | None]:
+@Command("source", "[LINE]")
+def source_(session: Session, where: str) -> Work[Reply]:
     """Select a source line, as `12` or `prog.c:12`, and mark the IR that comes from it.
 
     `break prog.c:12` and `until prog.c:12` stop at one.
     """
-    place = yield from _select(session, where)
-    if not session.screen:
-        return Reply(title=place.file.name, rows=line_rows(session, place))
-    if session.pane != PANE:
-        session.show(PANE)
-    return None
+    yield from _select(session, where)
+    return session.show(PANE)
 
 
-@command("lowering [LINE]", GROUP)
+@Command("lowering", "[LINE]")
 def lowering(session: Session, where: str) -> Work[Reply]:
     """Say which blocks clang made for a statement, and what each is for."""
     place = yield from _select(session, where)
@@ -125,15 +120,12 @@ def lowering(session: Session, where: str) -> Work[Reply]:
     return Reply(title=f"{place.file.name}:{place.line}: {found.title}", rows=lowering_rows(found))
 
 
-@command("source-detail", GROUP, keys=["a"], pane=PANE, hint="detail")
+@Command("source detail", retired=True)
 def source_detail(session: Session, _: str) -> None:
     """Switch the foot of the Source pane between the variables and the lowering."""
-    view = session.state(SourceView)
-    if source.chosen_place(session):
-        view.lowering_when_chosen = not view.lowering_when_chosen
-    else:
-        view.lowering_otherwise = not view.lowering_otherwise
-    session.announce(Change.VIEW)
+    view = session.view_of(PANE)
+    lowered = explains_by_itself(session) if view == "automatic" else view == "lowering"
+    session.show(PANE, "variables" if lowered else "lowering")
 
 
 def _names(session: Session) -> list[str]:
@@ -144,7 +136,7 @@ def _names(session: Session) -> list[str]:
     return [variable.name for variable in [*scope.locals(), *scope.globals()]]
 
 
-@command("variables [NAME]", GROUP, keys=["p"], pane=PANE, hint="vars", complete=_names)
+@Command("variables", "[NAME]", keys=["p"], pane=PANE, hint="vars", complete=_names)
 def variables(session: Session, expression: str) -> Reply:
     """List the source variables, or open one: `variables list->next`, `variables grid[i]`."""
     scope = source.scope_of(session)
@@ -153,11 +145,12 @@ def variables(session: Session, expression: str) -> Reply:
         if shared := datum_rows(session, scope, ((v.name, v.datum) for v in scope.globals())):
             rows += [Row([("Global and static", "heading")]), *shared]
         return Reply("" if rows else "No variable is in scope here.", "Variables", rows)
-    datum = showing.find(scope, expression)
+    datum = values.find(scope, expression)
     try:
-        parts = list(islice(showing.named_parts(scope, expression, datum), _MAX_PARTS + 1))
+        parts = list(islice(values.named_parts(scope, expression, datum), _MAX_PARTS + 1))
     except Unavailable:
         parts = []
     rows = datum_rows(session, scope, [(expression, datum), *parts[:_MAX_PARTS]])
-    more = [Row([("… and more; name one by its index.", "dim")])] * (len(parts) > _MAX_PARTS)
-    return Reply(title=expression, rows=rows + more)
+    if len(parts) > _MAX_PARTS:
+        rows.append(Row([("… and more; name one by its index.", "dim")]))
+    return Reply(title=expression, rows=rows)

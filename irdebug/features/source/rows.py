@@ -1,14 +1,15 @@
 """Rows for source variables, and for how a statement was lowered."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from irdebug.debug.source.variables import Datum, Scope
 from irdebug.features.source.analysis.lowering import Lowering, lowering
-from irdebug.features.source.data import datum_spans, find, type_name
-from irdebug.features.source.state import Place, listing_of, scope_of, text_of
+from irdebug.features.source.values import datum_spans, find, type_name
 from irdebug.ir.debug_info import debug_info
+from irdebug.session.parts import SourceLine
 from irdebug.session.session import Session
+from irdebug.session.source_lines import listing_of, scope_of
 from irdebug.view.rows import Row, Span, prose
 
 _MAX_NAME, _MAX_TYPE = 20, 22
@@ -48,7 +49,7 @@ def printed_variable(session: Session, expression: str, radix: str) -> str:
     return f"{expression} = {type_name(datum)} {value}"
 
 
-def lowering_of(session: Session, place: Place) -> Lowering:
+def lowering_of(session: Session, place: SourceLine) -> Lowering:
     listing = listing_of(session)
     if place.statement:
         return lowering(listing, place.file, place.statement, session.function)
@@ -70,13 +71,4 @@ def lowering_rows(found: Lowering) -> list[Row]:
             line=note.line,
         )
         for note in found.notes
-    ]
-
-
-def line_rows(session: Session, place: Place, around: int = 4) -> Sequence[Row]:
-    lines = text_of(session, place.file).lines
-    numbers = range(max(place.line - around, 1), min(place.line + around, len(lines)) + 1)
-    return [
-        Row([(lines[n - 1], "")], [(f"{'>' * (n == place.line):1}{n:>4}  ", "dim")])
-        for n in numbers
     ]

@@ -7,12 +7,12 @@ The exit status is 1 if the runs differ, or if one does not end well.
 from argparse import ArgumentParser, Namespace
 from functools import cache
 
-from irdebug.cli.inputs import add_input, load_input
-from irdebug.cli.output import add_json_flag, print_json, print_lines
-from irdebug.cli.run_flags import add_run_flags, natural, run_options
-from irdebug.features.running.cli import read_standard_input
+from irdebug.cli.flags import add_run_flags, natural, settings_from
+from irdebug.cli.inputs import add_input, load_input, read_standard_input
+from irdebug.cli.output import add_json_flag, print_json, print_page
 from irdebug.features.undef.analysis import explore
-from irdebug.session.table import finish
+from irdebug.features.undef.outcomes import outcomes_page
+from irdebug.work import finish
 
 EXAMPLES = """\
   irdebug explore prog.ll
@@ -31,9 +31,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     module, read_once = load_input(options), cache(read_standard_input)
-    found = finish(explore.explore(module, run_options(options), options.runs, read_once))
+    found = finish(explore.explore(module, settings_from(options).run, options.runs, read_once))
     if options.json:
         print_json(explore.document(found), module)
     else:
-        print_lines(row.text for row in explore.report_rows(found))
+        print_page(outcomes_page(found))
     return int([ending.data["status"] for ending in found.endings] != ["ok"])

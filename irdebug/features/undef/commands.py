@@ -3,23 +3,24 @@
 from irdebug.errors import InputError
 from irdebug.features.undef import pins
 from irdebug.features.undef.analysis import explore
+from irdebug.features.undef.outcomes import heading
 from irdebug.features.undef.pages import Outcomes, draw_rows
-from irdebug.interp.options import natural
-from irdebug.session.requests import Focus, Prompt
-from irdebug.session.session import Change, Session
-from irdebug.session.table import Reply, Work, command
+from irdebug.options import natural
+from irdebug.session.commands import Command
+from irdebug.session.replies import Reply
+from irdebug.session.requests import Prompt
+from irdebug.session.session import Session
+from irdebug.work import Work
 
-GROUP = "Undef"
 
-
-@command("draws", GROUP)
+@Command("draws")
 def draws(session: Session, _: str) -> Reply:
     """List the draws so far."""
     rows = list(draw_rows(session))
     return Reply("" if rows else "Nothing has been drawn yet.", "Draws", rows)
 
 
-@command("pin [DRAW] [VALUE]", GROUP, keys=["e"], hint="edit draw")
+@Command("pin", "[DRAW] [VALUE]", keys=["e"], hint="edit draw")
 def pin(session: Session, arguments: str) -> Work[Reply | None]:
     """Make a draw give a value of your choice, and replay.
 
@@ -37,14 +38,14 @@ def pin(session: Session, arguments: str) -> Work[Reply | None]:
     return (yield from pins.repin(session, draw, pins.bits_for(session, draw, value.strip())))
 
 
-@command("reroll [DRAW]", GROUP, keys=["E"])
+@Command("reroll", "[DRAW]", keys=["E"])
 def reroll(session: Session, number: str) -> Work[Reply]:
     """Pin a draw to another random value, and replay."""
     draw = pins.find_draw(session, number)
     return pins.repin(session, draw, pins.other_bits(session, draw))
 
 
-@command("unpin [DRAW]", GROUP, keys=["backspace"], pane="draws", hint="unpin")
+@Command("unpin", "[DRAW]", keys=["delete"], pane="draws", hint="unpin")
 def unpin(session: Session, number: str) -> Work[Reply]:
     """Leave a draw to the seed again, and replay."""
     draw = pins.find_draw(session, number)
@@ -53,20 +54,15 @@ def unpin(session: Session, number: str) -> Work[Reply]:
     return pins.repin(session, draw, None)
 
 
-@command("explore [RUNS]", GROUP, keys=["X"])
-def explore_(session: Session, runs: str) -> Work[Reply | str]:
+@Command("explore", "[RUNS]", keys=["X"])
+def explore_(session: Session, runs: str) -> Work[Reply]:
     """Run under many choices of undef, and group the outcomes.
 
     Enter on an outcome starts the run again with a seed that gives it.
     """
     options = session.require_run().machine.options
     count = natural(runs) if runs else explore.DEFAULT_RUNS
-    found = yield from explore.explore(session.module, options, count)
-    if not session.screen:
-        return Reply(title="Outcomes", rows=explore.report_rows(found))
-    outcomes = session.state(Outcomes)
-    outcomes.module, outcomes.found = session.module, found
-    session.show("explore")
-    session.announce(Change.VIEW)
-    session.request(Focus("explore"))
-    return explore.heading(found)
+    found = session.state(Outcomes).found = yield from explore.explore(
+        session.module, options, count
+    )
+    return session.show("explore", message=heading(found), focus=True)

@@ -3,19 +3,47 @@
 from collections.abc import Sequence
 
 from irdebug.features.undef.analysis.explore import Exploration
-from irdebug.interp.values.draws import Draw
+from irdebug.features.undef.outcomes import outcomes_page
+from irdebug.features.values.pages import nothing_runs
+from irdebug.interp.values.draws import MAX_LISTED, Draw
 from irdebug.interp.values.wording import show_scalar
-from irdebug.ir.module import Module
 from irdebug.ir.types import IntType
+from irdebug.session.pages import Viewport, page
 from irdebug.session.session import Session
+from irdebug.session.state import Lifetime, State
+from irdebug.view.page import NothingToShow, Page
 from irdebug.view.rows import LazyRows, Row
 
 
-class Outcomes:
-    """What `explore` found last, and in which module."""
+class Outcomes(State):
+    LIFETIME = Lifetime.MODULE
+    found: Exploration | None = None  # by the last `explore`
 
-    module: Module | None = None
-    found: Exploration | None = None
+
+@page("explore")
+def outcomes(session: Session, _: Viewport) -> Page:
+    if found := session.state(Outcomes).found:
+        return outcomes_page(found)
+    raise NothingToShow("Press X to run this program under many choices of undef.", "Outcomes")
+
+
+@page("draws")
+def draws(session: Session, _: Viewport) -> Page:
+    machine = session.machine
+    if not machine:
+        raise nothing_runs(session)
+    title, rows = f"Draws of undef, seed {session.options.seed}", draw_rows(session)
+    if not rows:
+        raise NothingToShow(
+            "Nothing has been drawn yet. A value is drawn each time an instruction uses "
+            "undef, reads unwritten memory or freezes poison.",
+            title,
+        )
+    hint = "e pins a draw, E rerolls it, Enter goes to it."
+    if machine.draw_count > MAX_LISTED:
+        hint = f"Only the first {MAX_LISTED:,} draws and the latest are listed."
+    hints = [Row([(hint, "dim")])]
+    return Page(rows, title, hints=hints, cursor=machine.draw_count - 1, moment=machine.steps)
 
 
 def _value_width(draw: Draw) -> int:
@@ -37,7 +65,7 @@ def draw_rows(session: Session) -> Sequence[Row]:
         spans = [
             (f"{draw.type!s:<3} ", "dim" if ahead else "type"),
             (f"{value:<{_value_width(draw)}} ", "dim" if ahead else "undef"),
-            ("pinned  " * (draw.number in session.options.pins), "accent bold"),
+            ("pinned  " if draw.number in session.options.pins else "", "accent bold"),
             (draw.source, "dim" if ahead else ""),
             (f"  line {line}, step {draw.step:,}" if line else "  argument", "dim"),
         ]

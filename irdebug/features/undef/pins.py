@@ -9,12 +9,14 @@ from irdebug.interp.reports import summary
 from irdebug.interp.values import ones
 from irdebug.interp.values.bits import scalar_bits
 from irdebug.interp.values.draws import Draw, random_bits
-from irdebug.interp.values.literals import number_bits, parse_number
+from irdebug.interp.values.literals import number_bits
 from irdebug.interp.values.wording import show_scalar
 from irdebug.ir.types import FloatType, IntType
+from irdebug.options import parse_number
+from irdebug.session.replies import Reply
 from irdebug.session.session import Session
-from irdebug.session.table import Reply, Work
 from irdebug.view.rows import Row
+from irdebug.work import Work
 
 LOOK_AHEAD = 1_000_000  # steps past the furthest yet, to learn how a run ends
 _SHOWN_OUTPUT = 200
@@ -58,11 +60,11 @@ def repin(session: Session, draw: Draw, bits: int | None) -> Work[Reply]:
     old = session.require_run()
     limit = old.explored.steps + LOOK_AHEAD
     pins = {number: pin for number, pin in session.options.pins.items() if number != draw.number}
+    if bits is not None:
+        pins[draw.number] = bits
     try:
         before = yield from _ending(old, limit)
-        session.start(
-            replace(session.options, pins=pins if bits is None else pins | {draw.number: bits})
-        )
+        session.start(session.settings.with_(replace(session.options, pins=pins)))
         new = session.require_run()
         after = yield from _ending(new, limit)
         yield from new.go_to(draw.step)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from irdebug.debug.debugger import Debugger
-from irdebug.debug.expressions import Place, find_place, is_local, local, spelled
+from irdebug.debug.expressions import MemoryCell, find_cell, is_local, local, spelled
 from irdebug.errors import InputError
 from irdebug.features.values.rows import value_spans
 from irdebug.interp.frames import Frame
@@ -19,9 +19,10 @@ from irdebug.interp.values.wording import cell_name, show
 from irdebug.ir.model import Instruction
 from irdebug.ir.names import local_name
 from irdebug.ir.operands import Local
+from irdebug.session.replies import Reply
 from irdebug.session.session import Session
-from irdebug.session.table import Reply, Work
 from irdebug.view.rows import Row, Span
+from irdebug.work import Work
 
 _LINE_WIDTH = 5
 _MAX_BYTES = 256  # of a place to ask about
@@ -43,7 +44,7 @@ def why(session: Session, subject: str) -> Work[Reply]:
     if not place and is_local(frame, subject):
         rows = yield from _of_local(session, debugger, local_name(subject))
     else:
-        rows = yield from _of_memory(debugger, place or find_place(machine, frame, subject))
+        rows = yield from _of_memory(debugger, place or find_cell(machine, frame, subject))
     yield from debugger.go_to(now + ended)  # the search travels in time
     machine.look_at(shown_item)
     return _reply(f"Why {subject}", rows)
@@ -55,10 +56,10 @@ def _reply(title: str, rows: list[Row]) -> Reply:
     return Reply(title=title, rows=rows, gist=links[-1] if links else None)
 
 
-def _about_to_load(session: Session, machine: Machine) -> Place | None:
+def _about_to_load(session: Session, machine: Machine) -> MemoryCell | None:
     """What the next instruction reads, if it is a sound load and the cursor is on it."""
     load = machine.instruction
-    if machine.outcome or session.frame_number or not load or load.line != session.cursor:
+    if machine.outcome or session.selection.frame_number or not load or load.line != session.cursor:
         return None
     place = _loaded_place(machine.frames[-1])
     size = machine.layout.store_size(load.type) if place else 0
@@ -67,13 +68,13 @@ def _about_to_load(session: Session, machine: Machine) -> Place | None:
     return place if 0 <= place.offset <= place.object.size - size else None
 
 
-def _loaded_place(frame: Frame) -> Place | None:
+def _loaded_place(frame: Frame) -> MemoryCell | None:
     load = frame.instruction
     address: Value = (
         load.opcode == "load" and frame.registers[frame.code.operand_slots[frame.pc][0]]
     )
     if isinstance(address, Pointer) and address.object.id >= 0:
-        return Place(address.object, address.offset, load.type)
+        return MemoryCell(address.object, address.offset, load.type)
     return None
 
 
@@ -249,7 +250,7 @@ def _phi_rows(debugger: Debugger, phi: Instruction) -> Work[list[Row]]:
     return [came_from, *_operand_rows(frame, taken, machine.steps)]
 
 
-def _of_memory(debugger: Debugger, place: Place) -> Work[list[Row]]:
+def _of_memory(debugger: Debugger, place: MemoryCell) -> Work[list[Row]]:
     machine = debugger.machine
     if machine.layout.store_size(place.type) > _MAX_BYTES:
         raise InputError(f"Ask about one element, such as {spelled(place.object.name)}[0].")
@@ -261,7 +262,7 @@ def _of_memory(debugger: Debugger, place: Place) -> Work[list[Row]]:
     return [heading, *(yield from _last_write(debugger, place))]
 
 
-def _last_write(debugger: Debugger, place: Place) -> Work[list[Row]]:
+def _last_write(debugger: Debugger, place: MemoryCell) -> Work[list[Row]]:
     machine, (target, offset, type_) = debugger.machine, place
     cell, born = cell_name(machine.layout, target, offset), target.allocated
     traps = Traps(writes=((target.id, range(offset, offset + machine.layout.store_size(type_))),))

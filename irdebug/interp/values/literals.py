@@ -3,16 +3,7 @@
 from irdebug.errors import InputError
 from irdebug.interp.values import floats, ones
 from irdebug.ir.types import FloatType, IntType
-
-
-def parse_number(text: str) -> int:
-    """Decimal, 0x, 0b or 0o; also true and false."""
-    if text in ("true", "false"):
-        return int(text == "true")
-    try:
-        return int(text, 10 if text.lstrip("+-").isdigit() else 0)
-    except ValueError:
-        raise InputError(f"'{text}' is not an integer.") from None
+from irdebug.options import parse_number
 
 
 def number_bits(type_: IntType | FloatType, text: str) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from irdebug.backend.codegen import GPU_TRIPLE, Backend, family, resolve
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.features.cfg.analysis.divergence import Divergence
 from irdebug.features.cfg.analysis.exits import Unification
 from irdebug.features.cfg.analysis.unification import ask_sides
@@ -27,7 +27,7 @@ class GpuFlow:
     notes: Mapping[str, str] = field(default_factory=dict)
 
 
-def is_for_gpu(module: Module, target: TargetOptions) -> bool:
+def is_for_gpu(module: Module, target: Target) -> bool:
     """Quick: LLVM is not asked."""
     if triple := target.triple or module.triple:
         return family(triple) == "amdgcn"
@@ -36,11 +36,11 @@ def is_for_gpu(module: Module, target: TargetOptions) -> bool:
     return '"target-cpu"="gfx' in module.printed or " amdgpu_" in module.printed
 
 
-def chosen_functions(module: Module, target: TargetOptions) -> Sequence[Function]:
+def chosen_functions(module: Module, target: Target) -> Sequence[Function]:
     return [module.function(target.function)] if target.function else module.defined_functions
 
 
-def gpu_flow(module: Module, target: TargetOptions) -> GpuFlow:
+def gpu_flow(module: Module, target: Target) -> GpuFlow:
     backend = resolve(module, target, default_triple=GPU_TRIPLE)
     llvm.require_traces()
     wanted = chosen_functions(backend.module, target)

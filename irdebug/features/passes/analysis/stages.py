@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.features.passes.analysis.subject import Subject, for_our_llvm
 from irdebug.ir import diffs
 from irdebug.ir.load import load_text
@@ -56,7 +56,7 @@ class _Dump(NamedTuple):
     text: str | None  # None after a pass that destroyed its unit, such as a loop
 
 
-def trace_pipeline(module: Module, target: TargetOptions, function: str, level: int) -> Pipeline:
+def trace_pipeline(module: Module, target: Target, function: str, level: int) -> Pipeline:
     subject = for_our_llvm(module, target)
     # Unlike -print-after-all, these write each dump in one piece, which is many times quicker.
     options = ["-print-changed", "-print-before-changed", "-print-loop-func-scope"]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from irdebug.backend import codegen as backend
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.ir.module import Module
 
 LEVELS = (1, 2, 3)
@@ -21,7 +21,7 @@ class Subject:
     dropped_optnone: bool
 
 
-def for_our_llvm(module: Module, target: TargetOptions, keep: str = "") -> Subject:
+def for_our_llvm(module: Module, target: Target, keep: str = "") -> Subject:
     """`keep` names a function that must survive with its signature, though nothing calls it."""
     chosen = backend.resolve(module, target)
     lines = chosen.lines()

@@ -8,7 +8,7 @@ from contextvars import copy_context
 from dataclasses import dataclass, replace
 
 from irdebug.backend.codegen import Backend, family, resolve
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.errors import InputError
 from irdebug.features.sched.analysis import source, trace
 from irdebug.features.sched.analysis.blocks import in_users_terms
@@ -64,7 +64,7 @@ class Query:
 @dataclass(frozen=True, eq=False)
 class Schedule:
     query: Query
-    target: TargetOptions  # as it was asked for
+    target: Target  # as it was asked for
     trace: Trace
     assembly: str
     notes: tuple[str, ...]  # what a reader must know about how it was compiled
@@ -87,7 +87,7 @@ class Schedule:
         return sum(len(region.nodes) for region in self.regions)
 
 
-def schedule(module: Module, target: TargetOptions) -> Schedule:
+def schedule(module: Module, target: Target) -> Schedule:
     """Every region of `target.function`, or of all functions if it names none."""
     backend = resolve(module, target)
     ours = backend.module
@@ -117,7 +117,7 @@ def _query(backend: Backend, functions: tuple[Function, ...], *, alone: bool) ->
     )
 
 
-def _compile(query: Query, target: TargetOptions, notes: list[str]) -> Schedule:
+def _compile(query: Query, target: Target, notes: list[str]) -> Schedule:
     backend = query.backend
     options = [*query.options, trace.FINAL_CODE, *([] if target.fusion else [NO_FUSION])]
     answer = backend.codegen(query.source.text(backend), options, comments=True)
@@ -138,7 +138,7 @@ def _compile(query: Query, target: TargetOptions, notes: list[str]) -> Schedule:
 
 
 def _notes(
-    module: Module, target: TargetOptions, backend: Backend, functions: Sequence[Function]
+    module: Module, target: Target, backend: Backend, functions: Sequence[Function]
 ) -> Iterator[str]:
     if not module.triple and not target.triple:
         yield f"The module names no target, so it is compiled for {backend.triple}."

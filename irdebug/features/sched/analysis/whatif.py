@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from irdebug.backend.codegen import family, split_features
-from irdebug.backend.target import TargetOptions
+from irdebug.backend.target import Target
 from irdebug.errors import InputError
 from irdebug.features.sched.analysis.machine import MachineBlock
 from irdebug.features.sched.analysis.model import EXIT
@@ -22,7 +22,7 @@ _BLOCK = re.compile(rf"(?:\.?L?\.*BB\d+_(\d+):|{_COMMENT} %bb\.(\d+):)")
 _TRAILING_COMMENT = re.compile(rf"\s+{_COMMENT} .*")
 
 
-def changed(target: TargetOptions, change: str, triple: str) -> TargetOptions:
+def changed(target: Target, change: str, triple: str) -> Target:
     """Apply one word: `cpu=NAME`, `triple=NAME`, `+feature`, `-feature`, `fusion` or `no-fusion`.
 
     `triple` is the one in use, which the options may leave to the module.

@@ -15,15 +15,12 @@ from irdebug.interp.reports import export_report, summary
 from irdebug.interp.stops import Status
 from irdebug.interp.values.draws import BOUNDARY_KINDS
 from irdebug.ir.module import Module
-from irdebug.text import counted
-from irdebug.view.rows import Row, prose
 
 DEFAULT_RUNS = 64
 # A draw can make a loop endless. Unless the user sets a limit, a run may take ten times as
 # long as the longest that ended, within these bounds.
 _STEP_BOUNDS = (200_000, 10_000_000)
 _SLICE = 20_000
-_SHOWN_SEEDS, _SHOWN_TEXT = 3, 120
 
 
 @dataclass
@@ -65,7 +62,7 @@ def explore(
             machine.run(machine.steps + _SLICE)
             yield
         done += 1
-        longest = max(longest, machine.steps * (machine.outcome.status != Status.LIMIT))
+        longest = max(longest, 0 if machine.outcome.status == Status.LIMIT else machine.steps)
         ending = Ending(summary(machine), _data(machine))
         endings.setdefault(_identity(ending.data), ending).seeds.append(seed)
         if not machine.draw_count:
@@ -97,47 +94,3 @@ def _identity(data: dict[str, Any]) -> str:
 def document(found: Exploration) -> dict[str, Any]:
     outcomes = [ending.data | {"seeds": ending.seeds} for ending in found.endings]
     return {"runs": found.runs, "outcomes": outcomes}
-
-
-def heading(found: Exploration) -> str:
-    return f"{counted(len(found.endings), 'outcome')} in {counted(found.runs, 'run')}"
-
-
-def caveat(found: Exploration) -> str:
-    if not found.draws:
-        return "The run draws no undef, so it always ends this way."
-    return (
-        "This is a sample: other choices may end otherwise. "
-        "Seeds -1 to -5 draw 0, 1, -1, the minimum and the maximum; lower ones mix them."
-    )
-
-
-def ending_rows(found: Exploration) -> list[Row]:
-    rows = []
-    for ending in found.endings:
-        data, replay = ending.data, f"set seed {ending.seeds[0]}"
-        line = (data["error"] and data["error"]["line"]) or 0
-        glyph, meaning = ("✓", "ok") if data["status"] == "ok" else ("!", "error")
-        head = [(f"{glyph} ", meaning), (f"{len(ending.seeds):>3}× ", "strong")]
-        spans = [(ending.summary, meaning), (f", line {line}" if line else "", "dim")]
-        rows.append(Row(spans, head, wrap=True, line=line, enter=replay))
-        more = ", …" * (len(ending.seeds) > _SHOWN_SEEDS)
-        details = {
-            "prints": data["stdout"] and json.dumps(data["stdout"], ensure_ascii=False),
-            **{f"arg {int(i) + 1}": json.dumps(cells) for i, cells in data["buffers"].items()},
-            "seed": ", ".join(map(str, ending.seeds[:_SHOWN_SEEDS])) + more,
-        }
-        rows += [
-            Row([(_cut(text), "")], [(f"       {name:<7}", "dim")], line=line, enter=replay)
-            for name, text in details.items()
-            if text
-        ]
-    return rows
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _SHOWN_TEXT else f"{text[:_SHOWN_TEXT]}…"
-
-
-def report_rows(found: Exploration) -> list[Row]:
-    return [Row([(heading(found), "heading")]), *ending_rows(found), *prose(caveat(found), "dim")]

@@ -1,0 +1,160 @@
+"""The IR pane: the user's own text, with the program counter, breakpoints and results."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from irdebug.debug.breakpoints import Breakpoint
+from irdebug.features.reading.state import Search
+from irdebug.features.reading.syntax import highlight, with_matches
+from irdebug.features.values.rows import held_spans, taint_meaning, value_spans
+from irdebug.interp.frames import Frame
+from irdebug.interp.values import Pointer
+from irdebug.ir.model import Instruction
+from irdebug.ir.module import Module
+from irdebug.session.pages import Viewport, page
+from irdebug.session.session import Session
+from irdebug.view.page import NothingToShow, Page
+from irdebug.view.rows import Click, LazyRows, Row, Span
+from irdebug.view.wrapping import wrapped
+
+_GLYPHS = {"poison": "!", "undef": "?"}
+_FRAMES_WITH_VALUES = 16
+_RECENT_DRAWS = 200
+_RESULT_COLUMN = 52
+_GUTTER = 3  # columns before the line number
+_BLANK = (" ", "")
+_PROSE = re.compile(r"\s*;(?! (?:Function Attrs|ModuleID|irdebug:))")  # a comment for people
+_MOST_TO_WRAP = 5_000  # lines of a file, and characters of a comment
+_PREDECESSORS = re.compile(r"(?<=:) {3,}(?=; preds = )")  # LLVM pads them out of a narrow pane
+
+
+def _spans(text: str, search: re.Pattern[str] | None) -> Sequence[Span]:
+    spans = highlight(_PREDECESSORS.sub("  ", text))
+    return with_matches(spans, search) if search else spans
+
+
+def _wraps(text: str) -> bool:
+    return len(text) < _MOST_TO_WRAP and bool(_PROSE.match(text))
+
+
+class _Listing:
+    """The lines at one moment. Only those on the screen are ever made."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.breakpoints = _breakpoint_glyphs(session.module, tuple(session.breakpoints))
+        self.digits = len(str(len(session.module.lines)))
+        self.search = session.state(Search).pattern
+        frames, machine = session.frames[-_FRAMES_WITH_VALUES:], session.machine
+        # Of several frames of one function, the selected one shows, or else the innermost.
+        shown = {f.code.function: f for f in [*frames, *filter(None, [session.frame])]}
+        self.frames = list(shown.values())
+        self.arrows = {frame.instruction.line: ("▷", "dim") for frame in frames}
+        self.pc = frames[-1].instruction.line if frames else 0
+        self.draws, self.pc_tint = {}, "pc-row"
+        if machine:
+            error = machine.outcome and machine.outcome.error
+            self.arrows[self.pc] = (
+                ("✗", "error") if error else ("■" if machine.outcome else "▶", "pc")
+            )
+            self.pc_tint = "marked-row" if error else "pc-row"
+            recent = [*machine.draws[-_RECENT_DRAWS:], *filter(None, [machine.last_draw])]
+            self.draws = {draw.instruction: draw for draw in recent}
+
+    def row(self, index: int) -> Row:
+        line, session = index + 1, self.session
+        text, marked = session.module.lines[index], line in session.selection.marked
+        results, meaning = self._results(line)
+        head = [
+            self.breakpoints.get(line, _BLANK),
+            self.arrows.get(line, _BLANK),
+            (_GLYPHS.get(meaning, " "), meaning),
+            (f"{line:>{self.digits}}", "strong" if line == session.cursor else "dim"),
+            ("┃" if line == session.cursor else "│" if marked else " ", "accent"),
+        ]
+        tint = self.pc_tint if line == self.pc else "marked-row" if marked else ""
+        return Row(
+            _spans(text, self.search),
+            head,
+            results,
+            tint,
+            _wraps(text),
+            line,
+            enter="definition",
+            tail_column=_RESULT_COLUMN,
+            clicks=[Click(range(_GUTTER), f"toggle-break {line}")],
+        )
+
+    def _results(self, line: int) -> tuple[list[Span], str]:
+        """The values of the line, and the worst of their states."""
+        spans: list[Span] = []
+        for frame in self.frames:
+            function = frame.code.function
+            if line == function.line:
+                for parameter in function.parameters:
+                    value = frame.value_of(parameter.name)
+                    spans += [
+                        (", ", "dim"),
+                        *value_spans(parameter.type, value, self.session.radix),
+                    ]
+            for instruction in function.on_line.get(line, ()):
+                if instruction.line == line and (result := self._result(frame, instruction)):
+                    spans += [(", ", "dim"), *result]
+        meanings = {meaning for _, meaning in spans}
+        return spans[1:], next((meaning for meaning in _GLYPHS if meaning in meanings), "")
+
+    def _result(self, frame: Frame, instruction: Instruction) -> list[Span]:
+        value, radix = frame.registers[instruction.index], self.session.radix
+        if value is None or not instruction.name:
+            spans = []
+        elif type(value) is Pointer and instruction.opcode == "alloca":
+            machine = self.session.require_run().machine
+            return held_spans(machine, instruction.name, value, radix)
+        else:
+            spans = value_spans(instruction.type, value, radix)
+        draw = self.draws.get(instruction)
+        if draw and draw.step > frame.entered_at and not taint_meaning(value):
+            spans.append((" (drew)" if spans else "(drew)", "undef"))
+        return spans
+
+
+@lru_cache(maxsize=1)
+def _breakpoint_glyphs(module: Module, breakpoints: tuple[Breakpoint, ...]) -> dict[int, Span]:
+    return {
+        instruction.line: (found.glyph, "breakpoint")
+        for found in breakpoints
+        for instruction in found.instructions(module)
+    }
+
+
+@lru_cache(maxsize=1)
+def _row_of_each_line(module: Module, search: re.Pattern[str] | None, width: int) -> Sequence[int]:
+    """Comments wrap. Instructions do not, so that their results stay in a column."""
+    if len(module.lines) > _MOST_TO_WRAP:
+        return ()
+    head = [(" " * (len(str(len(module.lines))) + _GUTTER + 1), "")]
+    heights = (
+        len(wrapped(Row(_spans(text, search), head, wrap=True), width)) if _wraps(text) else 1
+        for text in module.lines
+    )
+    return [index for index, height in enumerate(heights) for _ in range(height)]
+
+
+@page("ir")
+def ir(session: Session, viewport: Viewport) -> Page:
+    module, cursor, machine = session.module, session.cursor, session.machine
+    if not module.text:
+        raise NothingToShow("No file is open. Press D for the demos, or run irdebug FILE.", "IR")
+    listing, problem = _Listing(session), session.program.problem.partition("\n")[0]
+    return Page(
+        LazyRows(len(module.lines), listing.row),
+        "IR",
+        [Row([(f"Showing the last good program. {problem}", "error")])] if problem else [],
+        cursor=cursor - 1,
+        moment=machine and machine.steps,
+        # What is about to run lies below the cursor.
+        top=cursor - 1 - viewport.height // 3 if cursor > viewport.height * 2 // 3 else 0,
+        shows_cursor="always",
+        row_of_line=_row_of_each_line(module, listing.search, viewport.width),
+    )

@@ -1,0 +1,62 @@
+"""What a feature declares in its `__init__.py`. The session finds the rest there by name."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from irdebug.session.state import EVERYTHING, Change
+
+if TYPE_CHECKING:
+    from irdebug.session.session import Session
+
+_PACKAGE = "irdebug.features"
+
+
+@dataclass(frozen=True)
+class PaneInfo:
+    name: str
+    title: str
+    key: str = ""  # the digit that shows it
+    short_title: str = ""  # for a narrow screen
+    is_tab: bool = True  # or else it has a place of its own on the screen
+    applies: Callable[["Session"], bool] = lambda _: True  # or else it has a tab only while shown
+    wide: bool = False  # takes room from the IR, the stack and the output
+    redraw_on: Change = EVERYTHING
+    # Command lines whose global keys it shows beside its own, each with a word.
+    hints: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Feature:
+    """Every start of irdebug reads these, so a feature's `__init__.py` imports next to nothing."""
+
+    title: str  # of its commands, in the help and the manual
+    panes: Sequence[PaneInfo] = ()
+    options: Sequence[type] = ()  # dataclasses, as irdebug.options describes
+    cli: Mapping[str, str] = field(default_factory=dict)  # its `irdebug NAME`, and a summary
+
+
+@cache
+def features() -> Mapping[str, Feature]:
+    names = import_module(_PACKAGE).FEATURES
+    return {name: import_module(f"{_PACKAGE}.{name}").FEATURE for name in names}
+
+
+@cache
+def panes() -> Mapping[str, PaneInfo]:
+    declared = (pane for feature in features().values() for pane in feature.panes)
+    return {pane.name: pane for pane in sorted(declared, key=lambda pane: pane.key or "~")}
+
+
+@cache
+def load(feature: str, module: str) -> None:
+    """Import a feature's commands, pages or probes, if it has any, so that they register."""
+    if find_spec(name := f"{_PACKAGE}.{feature}.{module}"):
+        import_module(name)
+
+
+def feature_of(function: Callable[..., object]) -> str:
+    return function.__module__.removeprefix(f"{_PACKAGE}.").partition(".")[0]

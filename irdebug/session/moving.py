@@ -1,0 +1,64 @@
+"""For commands that move the run: the views follow, and the stop is put into words."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from irdebug.debug.breakpoints import Breakpoint
+from irdebug.debug.expressions import find_cell
+from irdebug.debug.moves import Reason, Stopped
+from irdebug.errors import InputError
+from irdebug.interp.memory.peek import peek
+from irdebug.interp.reports import summary
+from irdebug.interp.values.wording import show
+from irdebug.session.commands import Action, Result
+from irdebug.session.session import Session
+from irdebug.work import Work
+
+_MAX_TOLD_BYTES = 32
+
+
+def move(make: Callable[[Session, str], Work[Stopped | str]]) -> Action:
+    """Goes under `@Command`. A move that has arrived may return words of its own for that."""
+
+    @wraps(make)
+    def action(session: Session, arguments: str) -> Work[Result]:
+        if not session.debugger and session.has_screen:
+            return (yield from session.perform("start"))
+        work = make(session, arguments)
+        try:
+            stopped = yield from work
+        finally:  # also when it is interrupted
+            session.moved()
+        return describe(session, stopped) if isinstance(stopped, Stopped) else stopped
+
+    return action
+
+
+def describe(session: Session, stopped: Stopped) -> str:
+    machine = session.require_run().machine
+    if stopped.breakpoint:
+        return f"{stopped.breakpoint}{_new_value(session, stopped.breakpoint)}"
+    if stopped.finding:
+        return f"warning, line {stopped.finding.line}: {stopped.finding.message}"
+    match stopped.reason:
+        case Reason.START:
+            return "at the start of the run"
+        case Reason.END:
+            return summary(machine)
+        case Reason.OVER:
+            return f"The run is over ({summary(machine)}). Go back, or restart."
+    return ""
+
+
+def _new_value(session: Session, hit: Breakpoint) -> str:
+    """Of a watchpoint, if its name still means the same place here."""
+    if not hit.watch:
+        return ""
+    machine = session.require_run().machine
+    try:
+        cell = find_cell(machine, machine.frames[-1] if machine.frames else None, hit.label)
+    except InputError:
+        return ""
+    if (cell.object.id, cell.offset) != hit.watch[:2] or hit.watch[2] > _MAX_TOLD_BYTES:
+        return ""
+    return f": now {show(cell.type, peek(machine, *cell), session.radix)}"

@@ -1,0 +1,156 @@
+"""The state that all features share. Only these classes and `Session` assign to its fields."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from irdebug.debug.breakpoints import Breakpoint
+from irdebug.debug.debugger import Debugger
+from irdebug.debug.source.outline import Statement
+from irdebug.interp.options import RunOptions
+from irdebug.ir.debug_info import SourceFile
+from irdebug.ir.module import Module
+from irdebug.session.replies import Reply
+from irdebug.session.settings import Settings
+from irdebug.session.state import Change, Lifetime, State
+
+FIRST_PANE = "values"
+
+
+@dataclass(frozen=True)
+class ProgramFile:
+    """Where a module came from, if it can be loaded again."""
+
+    path: str
+    load: Callable[[], Module]
+
+
+@dataclass(frozen=True)
+class Home:
+    """The user's own program, while another module is visited."""
+
+    module: Module
+    file: ProgramFile | None
+    breakpoints: tuple[Breakpoint, ...]
+
+
+class OpenProgram(State):
+    module: Module = Module("", "", "")
+    file: ProgramFile | None = None
+    home: Home | None = None
+    problem: str = ""  # of the last reload; `module` is then the last good one
+
+    @property
+    def own_module(self) -> Module:
+        return self.home.module if self.home else self.module
+
+    def fail_to_reload(self, problem: str) -> None:
+        self.problem = problem
+
+
+class CurrentRun(State):
+    CHANGE = Change.RUN
+    debugger: Debugger | None = None
+    problem: str = ""  # why there is no debugger
+
+    def moved(self) -> None:
+        """The machine changes in place, so whoever moves it says so."""
+        self._announce(self.CHANGE)
+
+
+class Configuration(State):
+    CHANGE = Change.SETTINGS
+    settings: Settings = Settings()
+    history: tuple[Settings, ...] = ()  # before each change of how this program is compiled
+
+    def adopt(self, settings: Settings) -> None:
+        if settings.with_(self.settings.run) != self.settings:
+            self.history += (self.settings,)
+        self.settings = settings
+
+    def record(self, options: RunOptions) -> None:
+        """For choices that are made while the run goes on."""
+        self.settings = self.settings.with_(options)
+
+
+class Breakpoints(State):
+    CHANGE = Change.BREAKPOINTS
+    by_number: Mapping[int, Breakpoint] = {}
+
+    def __iter__(self) -> Iterator[Breakpoint]:
+        return iter(self.by_number.values())
+
+    def keep(self, breakpoints: Iterable[Breakpoint]) -> None:
+        """These, and no others."""
+        self.by_number = {found.number: found for found in breakpoints}
+
+    def add(self, new: Breakpoint) -> Breakpoint:
+        numbered = replace(new, number=max(self.by_number, default=0) + 1)
+        self.keep([*self, numbered])
+        return numbered
+
+
+@dataclass(frozen=True)
+class SourceLine:
+    file: SourceFile
+    line: int
+    statement: Statement | None
+
+
+class Selection(State):
+    CHANGE = Change.SELECTION
+    line: int = 1  # of the IR
+    marked: frozenset[int] = frozenset()  # its partners, as some pane sees them
+    frame_number: int = 0  # 0 is the innermost
+    source: SourceLine | None = None  # if the choice was made in the source
+
+    def choose(
+        self, line: int, marked: Iterable[int] = (), source: SourceLine | None = None
+    ) -> None:
+        self.line, self.marked, self.source = line, frozenset(marked), source
+
+    def choose_frame(self, number: int, line: int) -> None:
+        self.frame_number = number
+        self.choose(line)
+
+
+class Notation(State):
+    LIFETIME = Lifetime.SESSION
+    radix: str = "signed"
+
+
+class ChosenViews(State):
+    by_pane: Mapping[str, str] = {}
+
+
+class Layout(State):
+    CHANGE = Change.LAYOUT
+    pane: str = FIRST_PANE  # the one in front, beside the IR
+    zoomed: str = ""  # the one that fills the screen
+    modes: frozenset[str] = frozenset()  # such as "lesson"; each brings keys of its own
+    answer: Reply | None = None  # the last reply that had rows
+
+    def show(self, pane: str) -> None:
+        self.close_answer()
+        self.pane, self.zoomed = pane, self.zoomed and pane
+
+    def zoom(self, pane: str) -> None:
+        """An empty name brings the others back."""
+        self.zoomed = pane
+
+    def show_answer(self, reply: Reply) -> None:
+        self.answer = reply
+
+    def close_answer(self) -> None:
+        self.answer = None
+        if self.zoomed == "answer":
+            self.zoomed = ""
+
+    def set_mode(self, mode: str, *, on: bool) -> None:
+        self.modes = self.modes | {mode} if on else self.modes - {mode}
+
+
+class Activity(State):
+    """What a slow command is doing, where "working" would not say it."""
+
+    LIFETIME = Lifetime.SESSION
+    text: str = ""

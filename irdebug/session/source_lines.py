@@ -1,0 +1,109 @@
+"""The session seen from the source: its listing, the selected line, and naming one."""
+
+import re
+
+from irdebug.debug.breakpoints import Breakpoint
+from irdebug.debug.source.files import SourceText
+from irdebug.debug.source.listing import Listing, indexed, listing
+from irdebug.debug.source.variables import Scope
+from irdebug.errors import InputError
+from irdebug.ir.debug_info import Location, SourceFile, debug_info
+from irdebug.session.parts import SourceLine
+from irdebug.session.session import Session
+from irdebug.text import suggestion
+from irdebug.work import Work
+
+NO_DEBUG_INFO = (
+    "This IR has no debug information. Open a C file with irdebug prog.c, or give clang -g. "
+    "The demo 'statements' has it."
+)
+_NAMED_LINE = re.compile(r"([^@%\s:][^:]*[.][\w+]+|):(\d{1,9})")
+
+
+def listing_of(session: Session) -> Listing:
+    found = listing(session.module, not session.sandboxed)
+    if not found.info:
+        raise InputError(NO_DEBUG_INFO)
+    return found
+
+
+def indexed_listing(session: Session) -> Work[Listing]:
+    listing_of(session)
+    return session.ask(indexed, session.module, not session.sandboxed)
+
+
+def text_of(session: Session, file: SourceFile) -> SourceText:
+    if text := listing_of(session).text(file):
+        return text
+    if session.sandboxed or not session.module.folder:
+        raise InputError(f"{file.name} did not come with this program, and no file is read here.")
+    raise InputError(f"Cannot find {file.path}. Put a copy beside {session.module.name}.")
+
+
+def line_to_edit(session: Session) -> int:
+    """The cursor's line in the user's own file."""
+    if not session.module.compiled:
+        return session.cursor
+    place = selected_line(session)
+    return place.line if place.file.path in session.module.sources else 1
+
+
+def cursor_location(session: Session) -> Location | None:
+    """The source of the instruction under the IR's cursor, or of the nearest one."""
+    function = session.function
+    if not function:
+        return None
+    later = (found for found in function.instructions if found.end_line >= session.cursor)
+    return listing_of(session).info.nearest(next(later, function.instructions[-1]))
+
+
+def selected_line(session: Session) -> SourceLine:
+    if place := session.selection.source:
+        return place
+    found = listing_of(session)
+    if location := cursor_location(session):
+        return SourceLine(location.file, location.line, found.statement(location))
+    assert found.info.main_file
+    return SourceLine(found.info.main_file, 1, None)
+
+
+def names_source_line(session: Session, text: str) -> bool:
+    """`f.1:3` may also be a function and a block, and without debug information `:3` is a block."""
+    found = _NAMED_LINE.fullmatch(text)
+    if not found or found[1] in session.module.functions:
+        return False
+    return bool(found[1] or debug_info(session.module))
+
+
+def named_line(session: Session, text: str) -> tuple[SourceFile, int]:
+    """`prog.c:12`; or `:12`, in the file on show."""
+    found = _NAMED_LINE.fullmatch(text)
+    if not found:
+        raise InputError(f"'{text}' is not a source line, such as 12 or prog.c:12.")
+    current, name = selected_line(session).file, found[1].removeprefix("./")
+    files = [current, *listing_of(session).by_line]
+    matching = (f for f in files if not name or f"/{f.path}".endswith(f"/{name.lstrip('/')}"))
+    if file := next(matching, None):
+        return file, int(found[2])
+    raise InputError(f"No code here comes from {name}.{suggestion(name, {f.name for f in files})}")
+
+
+def source_breakpoint(session: Session, text: str) -> Breakpoint:
+    return breakpoint_on(listing_of(session), *named_line(session, text))
+
+
+def breakpoint_on(found: Listing, file: SourceFile, wanted: int) -> Breakpoint:
+    """A line with no code stands for the next that has some."""
+    for line in sorted({wanted, *found.by_line.get(file, {})}):
+        if line >= wanted and (stops := found.stops_on(file, line)):
+            lines = tuple(dict.fromkeys(instruction.line for instruction in stops))
+            return Breakpoint(0, lines, label=f"{file.name}:{line}")
+    raise InputError(f"No code comes from line {wanted} of {file.name}, or from a later one.")
+
+
+def scope_of(session: Session) -> Scope:
+    machine, frame = session.require_run().machine, session.frame
+    location = listing_of(session).info.nearest(frame.instruction) if frame else None
+    if not (frame and location):
+        raise InputError("This function has no debug information.")
+    return Scope(machine, frame, location)
