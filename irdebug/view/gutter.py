@@ -1,8 +1,8 @@
-"""Draws the edges between rows in a gutter of vertical lanes, as `git log --graph` does.
+"""Draws the edges between rows in a gutter of vertical tracks, as `git log --graph` does.
 
     ╭── a      An edge leaves its source row along a plain line and
     ├─▸ b      reaches its target row at an arrowhead, upwards or downwards.
-    ╰─▸ c      Edges with one source and one style share a lane.
+    ╰─▸ c      Edges with one source and one style share a track.
 
 Rows are numbers, and a style is a key of `STROKES`. Each cell names the edge that it draws,
 so that the caller can colour it.
@@ -16,8 +16,8 @@ from typing import NamedTuple
 class Stroke(NamedTuple):
     vertical: str
     horizontal: str
-    ends: str  # where a row joins the lane: at its top, in its middle, at its bottom
-    crossed: str  # the same, where the row's line goes on to a lane further out
+    ends: str  # where a row joins the track: at its top, in its middle, at its bottom
+    crossed: str  # the same, where the row's line goes on to a track further out
     arrow: str
 
 
@@ -37,9 +37,9 @@ class Link:
     source: int
     target: int
     style: str = "solid"
-    priority: int = 0  # higher gets a lane first, and its glyph shows where two meet
-    tag: str = ""  # the caller's own; links with different tags never share a lane
-    always: bool = False  # drawn even if that takes more lanes than the limit
+    priority: int = 0  # higher gets a track first, and its glyph shows where two meet
+    tag: str = ""  # the caller's own; links with different tags never share a track
+    always: bool = False  # drawn even if that takes more tracks than the limit
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ class Cell:
 
 @dataclass
 class _Run:
-    """A stretch of one lane."""
+    """A stretch of one track."""
 
     links: list[Link]
     rows: set[int] = field(init=False)
@@ -75,50 +75,50 @@ class _Run:
 
 
 class Gutter:
-    """The lanes for some links. Those that do not fit in `max_lanes` are `undrawn`.
+    """The tracks for some links. Those that do not fit in `max_tracks` are `undrawn`.
 
-    A gap goes after each lane, which reads far better, if the width stays within `roomy_width`.
+    A gap goes after each track, which reads far better, if the width stays within `roomy_width`.
     """
 
-    def __init__(self, links: Iterable[Link], max_lanes: int = 12, roomy_width: int = 0) -> None:
+    def __init__(self, links: Iterable[Link], max_tracks: int = 12, roomy_width: int = 0) -> None:
         bundles: dict[tuple[int, str, str], list[Link]] = {}
         for link in links:
             bundles.setdefault((link.source, link.style, link.tag), []).append(link)
         runs = sorted(map(_Run, bundles.values()), key=_urgency)
-        self._lanes: list[dict[int, _Run]] = []  # from the innermost; each maps a row to its run
-        self.undrawn = [link for run in runs for link in self._place(run, max_lanes)]
+        self._tracks: list[dict[int, _Run]] = []  # from the innermost; each maps a row to its run
+        self.undrawn = [link for run in runs for link in self._place(run, max_tracks)]
         self._hidden: dict[int, list[Link]] = {}
         for link in self.undrawn:
             for row in (link.source, link.target):
                 self._hidden.setdefault(row, []).append(link)
-        self._columns = len(self._lanes) + bool(self.undrawn)
+        self._columns = len(self._tracks) + bool(self.undrawn)
         self._roomy = 2 * self._columns < roomy_width
         self._spare: tuple[int, _Run] | None = None
 
-    def _place(self, run: _Run, max_lanes: int) -> list[Link]:
-        """Give the run the innermost free lane. Returns the links that found none."""
+    def _place(self, run: _Run, max_tracks: int) -> list[Link]:
+        """Give the run the innermost free track. Returns the links that found none."""
         span = range(run.top, run.bottom + 1)
-        lane = next((lane for lane in self._lanes if lane.keys().isdisjoint(span)), None)
-        if lane is None:
-            if len(self._lanes) >= max_lanes and not run.links[0].always:
+        track = next((track for track in self._tracks if track.keys().isdisjoint(span)), None)
+        if track is None:
+            if len(self._tracks) >= max_tracks and not run.links[0].always:
                 return run.links
-            self._lanes.append(lane := {})
-        lane.update(dict.fromkeys(span, run))
+            self._tracks.append(track := {})
+        track.update(dict.fromkeys(span, run))
         return []
 
     @property
     def width(self) -> int:
-        """Cells in each row: the lanes, a spare one if any link is undrawn, and the arrowhead."""
+        """Cells in each row: the tracks, a spare one if any link is undrawn, and the arrowhead."""
         return self._columns * (1 + self._roomy) + bool(self._columns)
 
     def cells(self, row: int, focus: int | None = None) -> list[Cell]:
-        """One row, from left to right. The focused row's undrawn links take the spare lane,
+        """One row, from left to right. The focused row's undrawn links take the spare track,
         and any other row that has some shows `UNDRAWN` there."""
-        runs = [lane.get(row) for lane in reversed(self._lanes)]
+        runs = [track.get(row) for track in reversed(self._tracks)]
         if self.undrawn:
             runs.insert(0, self._spare_run(row, focus))
         cells: list[Cell] = []
-        line = Cell()  # the row's own line, which starts at the outermost lane that it joins
+        line = Cell()  # the row's own line, which starts at the outermost track that it joins
         arrow = Cell()
         for run in runs:
             if run is None:
