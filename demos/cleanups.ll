@@ -1,7 +1,7 @@
 ; From C++ to IR: range-for, and destructors on every way out.
 ; irdebug: --pane source
 ;
-; Press a, then select the loop, its break or its return in the Source pane.
+; Select the loop, its break or its return in the Source pane.
 ; python demos/regenerate.py makes the rest of this file, with debug information, by:
 ; clang-22 --target=x86_64-linux-gnu -O0 -fno-exceptions cleanups.cpp
 

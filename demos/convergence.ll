@@ -1,7 +1,7 @@
 ; Convergence tokens, which clang makes for SPIR-V.
 ; irdebug: --entry rounds --arg 5 --pane source
 ;
-; Press a, then select the loop or the call in the Source pane.
+; Select the loop or the call in the Source pane.
 ; python demos/regenerate.py makes the rest of this file, with debug information, by:
 ; clang-22 --target=spirv-unknown-vulkan -O0 convergence.c
 

@@ -1,7 +1,7 @@
 ; From C to IR: if, loops, switch, goto and return.
 ; irdebug: --pane source
 ;
-; Press ] for the next statement and } to go into a call. Press a for how one is lowered.
+; Press } for the next statement and ) to go into a call. Select one to see how it is lowered.
 ; python demos/regenerate.py makes the rest of this file, with debug information, by:
 ; clang-22 --target=x86_64-linux-gnu -O0 statements.c
 

@@ -19,7 +19,8 @@ Made from the command table by `python docs/generate.py`.
 
 Type a command after `:`, find it with `Ctrl+p`, or put it in a script or a lesson. The arrows,
 `j`, `k`, Page Up, Page Down, Home, End and the mouse move in any pane, and Enter acts on a row.
-A key that is marked with a pane works while that pane is on show.
+A key that is marked with a pane works while that pane is on show. A subcommand such as `sched pick`
+can also be written `sched-pick`.
 """
 
 

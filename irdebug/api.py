@@ -37,7 +37,7 @@ def loads(text: str) -> "Program":
 
 def _settings(given: dict[str, Any], entry: str = "main", args: Iterable[object] = ()) -> Settings:
     arguments = tuple(str(arg).lower() if isinstance(arg, bool) else str(arg) for arg in args)
-    run = RunOptions(entry, arguments, tuple(given.pop("argv", ())), given.pop("stdin", ""))
+    run = RunOptions(entry, arguments, tuple(given.pop("argv", ())), stdin=given.pop("stdin", ""))
     settings = Settings().with_(run)
     for name, value in given.items():
         settings = settings.with_setting(name.replace("_", "-"), written(value))

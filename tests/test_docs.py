@@ -58,6 +58,27 @@ def test_the_python_examples(monkeypatch):
     assert (results.failed, results.attempted > 10) == (0, True)
 
 
+def test_the_feature_on_the_architecture_page_works(tmp_path):
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    for name, code in re.findall(r"^```python\n# (\S+)\n(.*?)^```", page, re.M | re.S):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(code)
+    with_feature = (
+        "import sys, irdebug.features as f; from irdebug.cli.main import main;"
+        "f.__path__.append(sys.argv.pop(1)); f.FEATURES += ('calls',); sys.exit(main())"
+    )
+
+    def run(*words, script=""):
+        command = [sys.executable, "-c", with_feature, tmp_path, *words, ROOT / "demos/poison.ll"]
+        return subprocess.check_output(command, input=script, text=True)
+
+    callees = re.findall(r"call i32 @(\w+)", run("calls"))
+    assert callees[:2] == ["midpoint", "search"]
+    assert '{"line": 21}' in run("calls", "--json")
+    before, after = run("script", script="calls\ncalls order").split("calls order")
+    assert before.splitlines()[1:-1] == after.splitlines()[:0:-1] != []
+
+
 def test_the_command_reference_is_current():
     generator = runpy.run_path(str(ROOT / "docs/generate.py"))
     assert generator["PAGE"].read_text("utf-8") == generator["page"](), (

@@ -77,7 +77,7 @@ async def test_every_tab_keeps_its_number_apart_from_its_name(size):
     async with on_demo("undef", size) as screen:
         await screen.press("X")
         tabs = next(row for row in screen.text().splitlines() if "Outcomes" in row)
-        assert all(f" {start}" in tabs for start in ("1 V", "2 M", "5 S", "9 L"))
+        assert all(f" {start}" in tabs for start in ("1 V", "2 M", "5 S", "8 P"))
 
 
 @asynchronous

@@ -6,8 +6,8 @@ import pytest
 from textual import events
 
 from irdebug.features.program.demos import all_demos
-from irdebug.session import panes
 from irdebug.session.commands import all_commands
+from irdebug.session.features import panes
 from irdebug.session.session import Session
 
 from driving import Screen, asynchronous, session_on
@@ -72,7 +72,7 @@ async def test_markup_and_escapes_are_shown_as_text_in_every_pane():
         await screen.press("c")
         assert SHOWN in screen.text("output")
         for keys in [
-            *([str(n)] for n in range(1, len(panes.NUMBERED) + 1)),
+            *([pane.key] for pane in panes().values() if pane.key and pane.is_tab),
             ["w"],
             ["o"],
             ["x", "up", "enter"],

@@ -97,7 +97,7 @@ async def test_the_memory_pane_opens_objects_and_follows_pointers():
     async with Screen(session) as screen:
         await screen.press("2", "enter")
         assert "· unwritten" in line_with(screen.text("memory"), "%pair.1")
-        await screen.press("y")
+        await screen.press("]")
         assert "07 ·· ·· ··" in screen.text("memory")
         await screen.press("backspace", "end", "enter", "down", "enter")
         assert "1e 00 00 00" in screen.text("memory")  # 30, in the node that 12 points at

@@ -105,6 +105,8 @@ def _page(session: Session, viewport: Viewport, *, lowered: bool) -> Page:
     try:
         text = source.text_of(session, place.file)
     except InputError as problem:
+        if not viewport.interactive:
+            raise
         header = prose(f"{problem} This is line {place.line}.", "warning")
         return Page(details.rows, place.file.name, header)
     lines = viewport.answer(highlighted, text)

@@ -38,7 +38,7 @@ def reopened(path):
 def test_ir_finds_its_source_and_a_saved_session_carries_it(beside, tmp_path):
     transcript(beside, "break statements.c:21", "continue", f"save {tmp_path}/s")
     (tmp_path / "statements.c").unlink()
-    assert ">  21      sum += values[i];" in transcript(reopened(tmp_path / "s.irdebug"), "source")
+    assert "21┃    sum += values[i];" in transcript(reopened(tmp_path / "s.irdebug"), "source")
 
 
 def test_a_saved_session_reads_no_file(beside, tmp_path, monkeypatch):

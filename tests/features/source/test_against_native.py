@@ -116,7 +116,7 @@ def test_stepping_meets_each_statement_with_its_variables_in_both_directions(
     ours, steps = [], []
     while not session.execute("next-statement").message:
         steps.append(session.machine.steps)
-        line = source.selected_place(session).line
+        line = source.selected_line(session).line
         if program.lines[line - 1].startswith("T "):
             ours.append([str(line), *shown(session)])
         if program.lines[line - 1] in ("break;", "continue;", "goto done;"):

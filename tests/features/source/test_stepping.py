@@ -3,11 +3,10 @@
 import re
 
 import pytest
-from irdebug.features.source.state import selected_place
-from irdebug.session.visits import visit
 
 from irdebug.errors import InputError
 from irdebug.ir.load import load_text
+from irdebug.session.source_lines import selected_line
 
 from driving import Screen, asynchronous, transcript
 
@@ -15,7 +14,7 @@ from driving import Screen, asynchronous, transcript
 def lines_met(session, command):
     lines = []
     while not session.execute(command).message:
-        lines.append(selected_place(session).line)
+        lines.append(selected_line(session).line)
     return lines
 
 
@@ -113,7 +112,7 @@ def test_variables_by_name_and_type(compiled):
 
 def test_a_stage_of_the_optimiser_keeps_the_source(demo):
     session = demo("statements")
-    visit(session, load_text(session.module.printed), session.options)
+    session.visit(load_text(session.module.printed), session.options)
     assert "int main(void)" in transcript(session, "source")
 
 
@@ -121,7 +120,7 @@ def test_a_stage_of_the_optimiser_keeps_the_source(demo):
 async def test_the_pane_is_linked_to_the_ir_both_ways(demo):
     session = demo("statements")
     async with Screen(session) as screen:
-        await screen.press("]", "]", "]", "}")
+        await screen.press("}", "}", "}", ")")
         assert re.search(r"▶ +7┃  if \(x < limits->low\)", screen.text("source"))
         assert "&limits → {low = 1, high = 9}" in screen.text("source")
         await screen.press("7", "down", "down", "b")

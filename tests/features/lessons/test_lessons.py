@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from irdebug.features.lessons.probes import find_probe
 
 from irdebug.errors import InputError
 from irdebug.features.lessons import player
@@ -11,7 +10,7 @@ from irdebug.features.lessons.commands import open_lesson
 from irdebug.features.lessons.document import parse_lesson
 from irdebug.features.lessons.library import Library
 from irdebug.interp.stops import Kind
-from irdebug.session.probes import all_probes
+from irdebug.session.probes import all_probes, find_probe
 from irdebug.session.session import Session
 from irdebug.work import finish
 
@@ -68,7 +67,7 @@ EXPLAINED = {
 }
 
 
-@pytest.mark.parametrize("name", Library().paths)
+@pytest.mark.parametrize("name", Session().state(Library).paths)
 def test_each_shipped_lesson_plays_through_with_no_compiler(name, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.chdir(tmp_path)
