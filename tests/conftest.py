@@ -1,4 +1,5 @@
 import gc
+import os
 import signal
 
 import pytest
@@ -31,6 +32,15 @@ def private_settings(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     for name in ("NO_COLOR", "COLUMNS", "LINES"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def private_cache(pytestconfig):
+    """Runtimes are built once for all tests, and kept for the next run of them."""
+    with pytest.MonkeyPatch.context() as patch:
+        if "IRDEBUG_CACHE" not in os.environ:
+            patch.setenv("IRDEBUG_CACHE", str(pytestconfig.rootpath / ".pytest_cache" / "irdebug"))
+        yield
 
 
 @pytest.fixture(autouse=True)

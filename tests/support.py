@@ -15,6 +15,7 @@ from unittest.mock import patch
 import pytest
 
 from irdebug.cli.main import main
+from irdebug.ir.library import Library
 from irdebug.ir.load import load_text
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -80,3 +81,13 @@ def clang(source, *flags, language="c"):
     )
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def with_libraries(text, *libraries):
+    """A module of its own, with the libraries lib1, lib2 and so on, each from indented IR text."""
+    linked = load_text(dedent(text).lstrip("\n"), "test.ll")
+    linked.libraries = tuple(
+        Library(f"lib{number}", module(library).printed, number)
+        for number, library in enumerate(libraries, 1)
+    )
+    return linked

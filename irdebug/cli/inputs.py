@@ -43,10 +43,15 @@ def compile_options(options: Namespace) -> CompileOptions:
 
 
 def load_input(options: Namespace, path: str = "") -> Module:
-    """FILE, or another path under the same flags. clang's warnings go to standard error."""
-    module = load_file(path or options.file, compile_options(options))
-    if module.warnings:
-        print(printable(module.warnings), file=sys.stderr)
+    """FILE, or another path under the same flags. clang's warnings go to standard error.
+
+    Only a command that has the flags of a run gets the program's runtimes.
+    """
+    module = load_file(
+        path or options.file, compile_options(options), to_run="max_steps" in options
+    )
+    for warning in filter(None, (module.warnings, *module.lacking)):
+        print(printable(warning), file=sys.stderr)
     return module
 
 

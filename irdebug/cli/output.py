@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TextIO
 
 from irdebug.ir.debug_info import DebugInfo, debug_info
+from irdebug.ir.model import LIBRARY_LINES
 from irdebug.ir.module import Module
 from irdebug.text import printable
 from irdebug.view.page import Page
@@ -22,7 +23,7 @@ def as_json(document: object, module: Module | None = None) -> str:
     import msgspec  # most runs print no JSON
 
     data = msgspec.to_builtins(document)
-    if module and module.compiled:
+    if module and (module.compiled or module.libraries):
         data = _with_source_lines(data, debug_info(module))
     # msgspec's own encoder would leave a name's control characters for the terminal to obey.
     return json.dumps({"version": JSON_VERSION, **data}, allow_nan=False)
@@ -41,11 +42,20 @@ def _with_source_lines(data: Any, info: DebugInfo) -> Any:
     result = {key: _with_source_lines(value, info) for key, value in data.items()}
     for key in ("line", "use_line"):
         if isinstance(data.get(key), int):
-            place = info.written_at(data[key])
-            result[key] = place and place.line
-            if place and place.file != info.main_file and key == "line":
-                result["file"] = place.file.path
+            file, result[key] = _place(info, data[key])
+            if file and key == "line":
+                result["file"] = file
     return result
+
+
+def _place(info: DebugInfo, line: int) -> tuple[str, int | None]:
+    """The file, unless it is the one that the user named, and the line in it."""
+    module, owner = info.module, info.module.owner(line)
+    if place := info.written_at(line) if module.compiled else None:
+        return "" if place.file == info.main_file else place.file.path, place.line
+    if owner is not module:
+        return owner.name, line % LIBRARY_LINES
+    return "", None if module.compiled else line
 
 
 def print_page(page: Page) -> None:

@@ -127,7 +127,7 @@ class Code:
     def _used_operands(self, instruction: Instruction) -> list[int]:
         indices = list(range(len(instruction.operands)))
         callee = instruction.callee
-        known = isinstance(callee, op.GlobalRef) and self.program.module.functions.get(callee.name)
+        known = self.program.callee_of(instruction)
         if callee and not (known and not known.is_defined):
             return []  # the arguments of a function with a body are copies
         del indices[_COPIED.get(instruction.opcode, slice(0))]

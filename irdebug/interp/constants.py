@@ -41,9 +41,9 @@ def evaluate(machine: "Machine", constant: op.Operand) -> Value:
         case op.Bits():
             return scalar_from_bits(constant.type, constant.value)
         case op.GlobalRef():
-            return machine.program.address_of(constant.name)
+            return machine.program.address_of(constant.name, constant.library)
         case op.BlockAddress():
-            return machine.program.block_address(constant.function, constant.block)
+            return machine.program.block_address(constant)
         case op.String():
             return tuple(constant.data)
         case op.Aggregate():

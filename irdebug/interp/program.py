@@ -1,17 +1,22 @@
-"""A module made ready to run: an object for each global, and code for each function."""
+"""A module made ready to run: an object for each global, and code for each function.
+
+That includes what it can reach of its libraries. A name is resolved as linking.py says, and
+`library` is the number of the library that the name stands in, or 0 for the user's module.
+"""
 
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from irdebug.interp.code import Code
 from irdebug.interp.constants import evaluate, initialize
+from irdebug.interp.linking import Symbol, linkage
 from irdebug.interp.memory.codec import build_codec
 from irdebug.interp.memory.objects import MemoryObject, ObjectKind
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import NULL, Pointer, Value
 from irdebug.ir import operands as op
 from irdebug.ir.layout import UnsizedType
-from irdebug.ir.model import Global
+from irdebug.ir.model import Global, Instruction
 from irdebug.ir.module import Function
 from irdebug.ir.types import PTR
 
@@ -32,37 +37,46 @@ class LoadedProgram:
         self.module = machine.module
         self.options = machine.options
         self.layout = machine.layout
-        self.objects: dict[str, MemoryObject] = {}  # of globals and functions, by name
+        self.linkage = linkage(self.module)
+        # Of globals and functions, by name; but not of those that a library keeps to itself.
+        self.objects: dict[str, MemoryObject] = {}
+        self._objects: dict[Symbol, MemoryObject] = {}
         self.functions: dict[MemoryObject, Function] = {}
+        self.variables: dict[MemoryObject, Global] = {}
         self.blocks: dict[MemoryObject, tuple[str, str]] = {}  # those whose address is taken
         self._block_objects: dict[tuple[str, str], MemoryObject] = {}
         self.code = cache(partial(Code, self))
         self.codec = cache(partial(build_codec, self.layout))
 
     def load(self) -> None:
-        memory = self.machine.memory
-        for name, function in self.module.functions.items():
-            if not name.startswith("llvm."):
-                self.objects[name] = memory.allocate(
-                    ObjectKind.FUNCTION, f"@{name}", 0, _FUNCTION_ALIGNMENT
-                )
-                self.functions[self.objects[name]] = function
+        resolved = [*map(self.linkage.resolve, self.module.symbols), *self.linkage.reached]
+        symbols = [found for found in dict.fromkeys(resolved) if not found.name.startswith("llvm.")]
+        allocate = self.machine.memory.allocate
+        for symbol in symbols:
+            if symbol.function:
+                created = allocate(ObjectKind.FUNCTION, f"@{symbol.name}", 0, _FUNCTION_ALIGNMENT)
+                self.functions[self._keep(symbol, created)] = self.linkage.function(symbol)
         self._allocate_blocks()
-        variables = [
-            variable
-            for variable in self.module.globals.values()
-            if variable.kind in ("global", "constant") and not variable.name.startswith("llvm.")
-        ]
-        for variable in variables:
-            self.objects[variable.name] = self.machine.allocate_global(variable)
-        for variable in variables:
-            self._initialize(variable, self.objects[variable.name])
+        for symbol in symbols:
+            if (variable := symbol.variable) and variable.kind in ("global", "constant"):
+                self.variables[self._keep(symbol, self.machine.allocate_global(variable))] = (
+                    variable
+                )
+        for created, variable in self.variables.items():
+            self._initialize(variable, created)
+
+    def _keep(self, symbol: Symbol, created: MemoryObject) -> MemoryObject:
+        self._objects[symbol] = created
+        if symbol.module is self.module or not symbol.module.is_private(symbol.name):
+            self.objects.setdefault(symbol.name, created)
+        return created
 
     def _allocate_blocks(self) -> None:
-        if "blockaddress(" not in self.module.printed:
+        modules = [m for m in (self.module, *self.linkage.needed) if "blockaddress(" in m.printed]
+        if not modules:
             return
-        for function in self.module.functions.values():
-            for found in function.instructions:
+        for function in self.functions.values():
+            for found in function.instructions if function.module in modules else ():
                 for label in found.labels if found.opcode == "indirectbr" else ():
                     self._allocate_block(function.name, label)
         self._allocate_block("", "")
@@ -98,22 +112,33 @@ class LoadedProgram:
         # Where none is stated, LLVM may count on the preferred alignment.
         return size, variable.align or max(least, min(1 << max(size - 1, 0).bit_length(), 16))
 
-    def address_of(self, name: str) -> Value:
-        variable, function = self.module.globals.get(name), self.module.functions.get(name)
+    def function_named(self, name: str, library: int = 0) -> Function:
+        """The body that a call of the name runs, or the declaration whose model it calls."""
+        return self.linkage.function(self.linkage.resolve(name, library))
+
+    def callee_of(self, call: Instruction) -> Function | None:
+        """None unless the instruction calls a function by its own name."""
+        if not isinstance(call.callee, op.GlobalRef):
+            return None
+        symbol = self.linkage.resolve(call.callee.name, call.callee.library)
+        return symbol.function and self.linkage.function(symbol)
+
+    def address_of(self, name: str, library: int = 0) -> Value:
+        symbol = self.linkage.resolve(name, library)
+        variable = symbol.variable
         if variable and variable.kind == "alias" and variable.initializer:
             return evaluate(self.machine, variable.initializer)
-        if name not in self.objects:
+        if symbol not in self._objects:
             raise Unsupported(
                 f"the address of {variable.kind if variable else 'intrinsic'} @{name}"
             )
-        if function and not function.is_defined and "extern_weak" in function.signature.result:
-            return NULL
-        if variable and "extern_weak" in variable.attributes:
-            return NULL
-        return Pointer(self.objects[name])
+        return NULL if self.linkage.is_null(name, library) else Pointer(self._objects[symbol])
 
-    def block_address(self, function: str, block: str) -> Pointer:
-        name = self.module.functions[function].renumbered.get(f"%{block}", f"%{block}")[1:]
+    def block_address(self, address: op.BlockAddress) -> Pointer:
+        function, block = address.function, address.block
+        name = self.function_named(function, address.library).renumbered.get(
+            f"%{block}", f"%{block}"
+        )[1:]
         # No indirectbr lists the other blocks, so one address will do for them all.
         return Pointer(self._block_objects.get((function, name)) or self._block_objects["", ""])
 

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, TypeVar
 from irdebug.interp.values import Value
 from irdebug.ir.layout import DataLayout
 from irdebug.ir.model import Instruction
+from irdebug.ir.module import Function, Module
 from irdebug.ir.operands import Zero
 from irdebug.ir.types import Type
 
@@ -31,6 +32,15 @@ class Site:
     instruction: Instruction
     program: "LoadedProgram"
     callee: str = ""  # the full name of the intrinsic or library function being built
+
+    @property
+    def module(self) -> Module:
+        """The user's, or the library that the instruction is in."""
+        return self.program.module.owner(self.instruction.line)
+
+    @property
+    def function(self) -> Function:
+        return self.module.functions[self.instruction.function]
 
     @property
     def layout(self) -> DataLayout:

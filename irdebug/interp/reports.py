@@ -10,7 +10,7 @@ from irdebug.interp.origins import Origin
 from irdebug.interp.stops import Report, Status
 from irdebug.interp.values.wording import show
 from irdebug.ir.debug_info import Location, debug_info
-from irdebug.ir.model import Instruction
+from irdebug.ir.model import LIBRARY_LINES, Instruction
 from irdebug.ir.module import Module
 
 STATUS_WORDS = {
@@ -72,12 +72,13 @@ def _origin(module: Module, instruction: Instruction) -> Location | None:
 
 def _line(module: Module, instruction: Instruction) -> int:
     origin = _origin(module, instruction)
-    return origin.line if origin else instruction.line
+    return origin.line if origin else instruction.line % LIBRARY_LINES
 
 
 def line_words(module: Module, instruction: Instruction) -> str:
     """For a message, which may be read beside the IR or with only the user's own file."""
-    return str(_origin(module, instruction) or f"line {instruction.line}")
+    of_ir = _place(module, instruction) if instruction.in_library else f"line {instruction.line}"
+    return str(_origin(module, instruction) or of_ir)
 
 
 def _place(module: Module, instruction: Instruction | None) -> str:
@@ -85,16 +86,18 @@ def _place(module: Module, instruction: Instruction | None) -> str:
     if origin:
         name = module.name if origin.file.path in module.sources else origin.file.path
         return f"{name}:{origin.line}"
-    return f"{module.name}:{instruction.line}" if instruction else module.name
+    if not instruction:
+        return module.name
+    return f"{module.owner(instruction.line).name}:{_line(module, instruction)}"
 
 
 def _quoted(module: Module, instruction: Instruction) -> Iterator[str]:
-    ir, origin = module.lines[instruction.line - 1].strip()[:200], _origin(module, instruction)
+    ir, origin = module.line_text(instruction.line).strip()[:200], _origin(module, instruction)
     if origin:
         lines = module.sources.get(origin.file.path, "").split("\n")
         text = "".join(lines[origin.line - 1 : origin.line]).strip() or f"in {origin.file.name}"
         yield f"{origin.line:>6} | {text[:200]}"
-    yield f"{'IR' if origin else instruction.line:>6} | {ir}"
+    yield f"{'IR' if origin else _line(module, instruction):>6} | {ir}"
 
 
 def export_run(machine: Machine) -> dict[str, Any]:

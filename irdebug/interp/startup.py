@@ -45,8 +45,13 @@ def fast_tier(machine: Machine) -> FastTier:
 
 
 def _listed(machine: Machine, name: str) -> list[Call]:
-    """The global constructors or destructors, by rising priority."""
-    variable = machine.module.globals.get(name)
+    """The global constructors or destructors, by rising priority. A library's come first."""
+    modules = (*reversed(machine.program.linkage.needed), machine.module)
+    return [call for module in modules for call in _listed_in(machine, module, name)]
+
+
+def _listed_in(machine: Machine, module: Module, name: str) -> list[Call]:
+    variable = module.global_named(name)
     if not (variable and isinstance(variable.initializer, op.Aggregate)):
         return []
     entries = sorted(evaluate(machine, variable.initializer), key=lambda entry: entry[0])

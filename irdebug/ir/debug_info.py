@@ -145,9 +145,15 @@ class DebugInfo:
     def main_file(self) -> SourceFile | None:
         return self.file_of(self.units[0]) if self.units else None
 
+    def at(self, line: int) -> "DebugInfo":
+        """This, or for a line of a library, the library's own."""
+        owner = self.module.owner(line)
+        return self if owner is self.module else debug_info(owner)
+
     def subprogram(self, function: Function) -> DINode:
-        found = _ATTACHED.search(self.module.printed_lines[function.printed_line])
-        return self.node(found[1] if found else "")
+        found = _ATTACHED.search(function.module.printed_lines[function.printed_line])
+        info = self.at(function.line) if function.in_library else self
+        return info.node(found[1] if found else "")
 
     def place(self, node: DINode) -> Location | None:
         """A DILocation. Its line is 0 where the compiler merged code from several lines."""
@@ -161,12 +167,13 @@ class DebugInfo:
 
     def location(self, instruction: Instruction) -> Location | None:
         """None unless it comes from one line."""
-        found = self.place(self.node(instruction.metadata.get("dbg", "")))
+        info = self.at(instruction.line)
+        found = info.place(info.node(instruction.metadata.get("dbg", "")))
         return found if found and found.line else None
 
     def nearest(self, instruction: Instruction) -> Location | None:
         """Its own place; or for one that has none, that of the next, or else of the last."""
-        function = self.module.functions[instruction.function]
+        function = self.module.function_of(instruction)
         if not self.subprogram(function):
             return None
         instructions, index = function.instructions, instruction.index
@@ -175,6 +182,8 @@ class DebugInfo:
 
     def written_at(self, line: int) -> Location | None:
         """The source of a line of the IR: of an instruction, a function or a variable."""
+        if self.at(line) is not self:
+            return self.at(line).written_at(line)
         function = self.module.function_at(line)
         if not function:
             found = (n["var"] for g, n in self.globals.items() if self.module.line_of(g) == line)
@@ -195,6 +204,9 @@ class DebugInfo:
 
     def records(self, function: Function) -> Iterator[tuple[Instruction, Record]]:
         """Each record, with the instruction that it stands before."""
+        if self.at(function.line) is not self:
+            yield from self.at(function.line).records(function)
+            return
         for block in function.blocks:
             stored: set[str] = set()
             for instruction in block.instructions:
@@ -229,6 +241,6 @@ class DebugInfo:
         return {name: self.node(g.metadata["dbg"]) for name, g in found if "dbg" in g.metadata}
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def debug_info(module: Module) -> DebugInfo:
     return DebugInfo(module)

@@ -9,6 +9,7 @@ from irdebug.errors import InputError
 from irdebug.ir.debug_info import debug_info
 from irdebug.ir.diagnostics import explain_failure
 from irdebug.ir.module import Module
+from irdebug.ir.runtimes import add_runtimes
 from irdebug.toolchain import clang, llvm
 
 MAX_BYTES = 256 << 20
@@ -16,15 +17,20 @@ STDIN_NAME = "<stdin>"
 _BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")  # bare, and in Apple's wrapper
 
 
-def load_file(path: str, compiling: clang.CompileOptions | None = None) -> Module:
-    """Load `.ll` text or bitcode, or compile a source file. The path `-` is standard input."""
+def load_file(
+    path: str, compiling: clang.CompileOptions | None = None, *, to_run: bool = True
+) -> Module:
+    """Load `.ll` text or bitcode, or compile a source file. The path `-` is standard input.
+
+    A module that is to run gets its runtimes. `load_text` and `load_bytes` start no compiler.
+    """
     data = read_input(path)
     if clang.language_of(path):
         module = with_source(_compile(path, compiling or clang.CompileOptions()), decode(data))
     else:
         module = load_bytes(data, STDIN_NAME if path == "-" else path)
     module.folder, module.compiling = str(Path(path).parent), compiling
-    return module
+    return add_runtimes(module) if to_run else module
 
 
 def _compile(path: str, options: clang.CompileOptions) -> Module:
@@ -93,4 +99,4 @@ def retarget(module: Module, triple: str) -> Module:
     printed = (
         llvm.parse(module.text, triple=triple).checked(f"read {module.name} for {triple}").text
     )
-    return Module(module.name, module.text, printed)
+    return module.derived(Module(module.name, module.text, printed))

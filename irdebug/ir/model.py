@@ -2,7 +2,8 @@
 
 Function and global names have no @, and block names no %. Local values keep their %.
 A `line` counts from 1 in the user's own text; a `printed_line` is an index into the lines
-of `Module.printed`, for code that rewrites the module.
+of `Module.printed`, for code that rewrites the module. A library has lines of its own, far above
+the user's: see library.py.
 """
 
 from collections.abc import Mapping
@@ -10,6 +11,8 @@ from dataclasses import dataclass, field
 
 from irdebug.ir.operands import Operand
 from irdebug.ir.types import FunctionType, Type
+
+LIBRARY_LINES = 1_000_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +98,10 @@ class Instruction:
 
     def __repr__(self) -> str:
         return f"<line {self.line}: {self.text}>"
+
+    @property
+    def in_library(self) -> bool:
+        return self.line > LIBRARY_LINES
 
     @property
     def successors(self) -> tuple[str, ...]:

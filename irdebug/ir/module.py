@@ -6,21 +6,37 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from irdebug.demangle import demangle, is_spelled
 from irdebug.errors import InputError
 from irdebug.ir import body, source_map
 from irdebug.ir.headers import Header, read_global, read_header
 from irdebug.ir.layout import DataLayout
-from irdebug.ir.model import Attributes, Block, Global, Instruction, Parameter, Signature
+from irdebug.ir.model import (
+    LIBRARY_LINES,
+    Attributes,
+    Block,
+    Global,
+    Instruction,
+    Parameter,
+    Signature,
+)
 from irdebug.ir.names import NAME, unquote
 from irdebug.ir.reader import MAX_NESTING, Reader, UnreadableIR
 from irdebug.ir.types import OpaqueType, StructType, Type
 from irdebug.text import suggestion
 from irdebug.toolchain.clang import CompileOptions
 
+if TYPE_CHECKING:
+    from irdebug.ir.library import Library
+
 _FUNCTION_NAME = re.compile(rf'(?:[^@"]++|"[^"]*")*+@({NAME})')
 _ASSIGNMENT = re.compile(rf"(attributes #\d+|[%@!](?:{NAME}|[-\w.$\\]+)|target \w+) = ")
+_NUMBERED_NODE = re.compile(r"!(\d+) = ")
+_PRIVATE = re.compile(rf"(?:define|@{NAME} =) (?:internal|private) ")
+_DECLARED = re.compile(rf"declare |@{NAME} = (?:external|extern_weak) ")
+_WEAK = re.compile(rf"(?:declare(?: ![-\w.$]+)*|@{NAME} =) extern_weak ")
 _KERNEL_CONVENTIONS = ("amdgpu_kernel", "spir_kernel")
 
 
@@ -30,6 +46,7 @@ class Function:
         self.name = name
         self.printed_line = printed_line  # of its `define` or `declare`
         self.is_defined = module.printed_lines[printed_line].startswith("define")
+        self.in_library = module.number > 0
 
     def __repr__(self) -> str:
         return f"<function @{self.name}>"
@@ -123,6 +140,10 @@ class Function:
 
 
 class Module:
+    function_class = Function
+    number = 0  # of a library
+    first_line = 1
+
     def __init__(self, name: str, text: str, printed: str) -> None:
         self.name = name  # the path as the user gave it
         self.text = text  # the user's own; for bitcode, the same as `printed`
@@ -135,7 +156,12 @@ class Module:
         self.compiling: CompileOptions | None = None  # the flags that it was opened with
         self.warnings = ""  # clang's
         self.headers: tuple[str, ...] = ()  # the user's files that the source included
+        self.libraries: tuple[Library, ...] = ()  # see library.py
+        self.lacking: tuple[str, ...] = ()  # why a runtime that it needs is not among them
         self._assigned: dict[str, int] = {}  # the printed line of each `x = …`
+        self._variables: dict[str, int] = {}  # that of each global, by name
+        self._globals: dict[str, Global] = {}
+        self._first_node = len(self.printed_lines)  # where !0 is; the others follow in order
         self._types: dict[str, Type] = {}
         self._type_depth = 0
         self._groups: dict[str, Attributes] = {}
@@ -146,12 +172,22 @@ class Module:
         for number, line in enumerate(self.printed_lines):
             if line[:1] in " ;}":
                 continue
+            if self.number and (found := _NUMBERED_NODE.match(line)):
+                self._first_node = number - int(found[1])
+                break
             if line.startswith(("define ", "declare ")) and (found := _FUNCTION_NAME.match(line)):
                 name = unquote(found[1])
-                functions[name] = Function(self, name, number)
+                functions[name] = self.function_class(self, name, number)
             elif found := _ASSIGNMENT.match(line):
                 self._assigned[found[1]] = number
+                if line[0] == "@":
+                    self._variables[unquote(found[1][1:])] = number
         return functions
+
+    def derived(self, module: "Module") -> "Module":
+        """Give this one's libraries to a module that was made from it, and return that."""
+        module.libraries, module.lacking = self.libraries, self.lacking
+        return module
 
     def _right_side(self, left: str) -> str:
         if left not in self._assigned:
@@ -173,13 +209,15 @@ class Module:
 
     @cached_property
     def globals(self) -> Mapping[str, Global]:
-        found = {}
-        for left, number in self._assigned.items():
-            if left[0] == "@":
-                name = unquote(left[1:])
-                reader = Reader(self._right_side(left), self)
-                found[name] = read_global(reader, name, self.line_of(name), number)
-        return found
+        return {name: found for name in self._variables if (found := self.global_named(name))}
+
+    def global_named(self, name: str) -> Global | None:
+        """This reads only the one."""
+        if name in self._variables and name not in self._globals:
+            number = self._variables[name]
+            reader = Reader(_ASSIGNMENT.sub("", self.printed_lines[number], count=1), self)
+            self._globals[name] = read_global(reader, name, self.line_of(name), number)
+        return self._globals.get(name)
 
     @cached_property
     def defined_functions(self) -> tuple[Function, ...]:
@@ -208,6 +246,9 @@ class Module:
 
     def metadata(self, reference: str) -> str:
         """The text of a node such as `!3` or `!llvm.dbg.cu`; "" if there is none."""
+        if self.number and reference[1:].isdigit():
+            at = self._first_node + int(reference[1:])
+            return "".join(self.printed_lines[at : at + 1]).partition(" = ")[2]
         return self._right_side(reference)
 
     def reader(self, text: str) -> Reader:
@@ -236,7 +277,46 @@ class Module:
             self._groups[token] = reader.attributes(stop=lambda _: False)
         return self._groups[token]
 
-    # The user's lines
+    # Functions and globals by name, for linking. Nothing here reads one.
+
+    @property
+    def symbols(self) -> list[str]:
+        return [*self.functions, *self._variables]
+
+    def has(self, name: str) -> bool:
+        return name in self.functions or name in self._variables
+
+    def printed_span(self, name: str) -> range:
+        if function := self.functions.get(name):
+            return range(function.printed_line, function.printed_end + 1)
+        return range(self._variables[name], self._variables[name] + 1)
+
+    def _heading(self, name: str) -> str:
+        function = self.functions.get(name)
+        at = function.printed_line if function else self._variables.get(name)
+        return "" if at is None else self.printed_lines[at]
+
+    def defines(self, name: str) -> bool:
+        return self.has(name) and not _DECLARED.match(self._heading(name))
+
+    def is_weak_declaration(self, name: str) -> bool:
+        return bool(_WEAK.match(self._heading(name)))
+
+    def is_private(self, name: str) -> bool:
+        return bool(_PRIVATE.match(self._heading(name)))
+
+    # Lines, of this module or of its libraries
+
+    def owner(self, line: int) -> "Module":
+        index = line // LIBRARY_LINES - 1
+        return self.libraries[index] if 0 <= index < len(self.libraries) else self
+
+    def function_of(self, instruction: Instruction) -> Function:
+        return self.owner(instruction.line).functions[instruction.function]
+
+    def line_text(self, line: int) -> str:
+        owner = self.owner(line)
+        return self.lines[line - 1] if owner is self else owner.line_text(line)
 
     @cached_property
     def places(self) -> Mapping[str, source_map.Place]:
@@ -248,7 +328,7 @@ class Module:
 
     def functions_at(self, line: int) -> list[Function]:
         """The definitions that the line is part of. There is rarely more than one."""
-        functions = self.defined_functions
+        functions = self.owner(line).defined_functions
         end = bisect_right(functions, line, key=lambda function: function.line)
         start = end
         while start and functions[start - 1].end_line >= line:

@@ -19,6 +19,7 @@ class Local(Operand):
 @dataclass(frozen=True, slots=True)
 class GlobalRef(Operand):
     name: str  # without its @
+    library: int = 0  # the number of the library that names it; 0 for the user's module
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +75,7 @@ class Expression(Operand):
 class BlockAddress(Operand):
     function: str
     block: str
+    library: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -52,6 +52,8 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 class Scope(Protocol):
     """What a line needs from its module."""
 
+    number: int
+
     def named_type(self, token: str) -> ty.Type: ...
     def attribute_group(self, token: str) -> Attributes: ...
 
@@ -187,7 +189,7 @@ class Reader:
             return op.Local(type_, self.local())
         token = self.take()
         if token[0] == "@":
-            return op.GlobalRef(type_, unquote(token[1:]))
+            return op.GlobalRef(type_, unquote(token[1:]), self._scope.number)
         if token in _SIMPLE_CONSTANTS:
             return _SIMPLE_CONSTANTS[token](type_)
         if token[0] in "-0123456789":
@@ -212,7 +214,8 @@ class Reader:
             return op.InlineAsm(type_, unquote(code))
         if token == "blockaddress":
             _open, function, _comma, block, _close = (self.take() for _ in range(5))
-            return op.BlockAddress(type_, unquote(function[1:]), unquote(block[1:]))
+            names = unquote(function[1:]), unquote(block[1:])
+            return op.BlockAddress(type_, *names, self._scope.number)
         return self._expression(token, type_)
 
     def _expression(self, opcode: str, type_: ty.Type) -> op.Operand:

@@ -131,3 +131,12 @@ def member_type(aggregate: Type, index: int) -> Type:
         return aggregate.fields[index]
     assert isinstance(aggregate, ArrayType | VectorType)
     return aggregate.element
+
+
+def nameless(type_: Type) -> Type:
+    """The same type, with each named struct written out."""
+    if isinstance(type_, StructType):
+        return StructType(tuple(map(nameless, type_.fields)), type_.packed)
+    if isinstance(type_, ArrayType):
+        return ArrayType(type_.count, nameless(type_.element))
+    return type_

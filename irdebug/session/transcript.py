@@ -33,7 +33,7 @@ class Transcript:
         if not (machine and frame):
             return []
         here, thread = frame.instruction, machine.thread.label
-        text = machine.module.lines[here.line - 1].strip()
+        text = machine.module.line_text(here.line).strip()
         by = f", {thread}" if thread else ""
         place = f"step {machine.steps}{by}, @{here.function} line {here.line}: {text}"
         return [place, *self._source_line(here)]

@@ -5,6 +5,7 @@ waits for a space. It writes LLVM's log, the mark and the resulting text. Then c
 its exit status. This is run by path and imports nothing of irdebug, so that it starts quickly.
 """
 
+import io
 import json
 import os
 import re
@@ -16,6 +17,7 @@ import llvmlite.binding as llvm
 
 Request = dict[str, Any]
 
+_BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 _TARGET_LINE = re.compile(r'^[ \t]*target\s+(?:triple|datalayout)\s*=\s*"[^"]*"', re.MULTILINE)
 
 
@@ -58,6 +60,20 @@ def parse(source: bytes, request: Request) -> str:
     return str(module)
 
 
+def link(source: bytes, request: Request) -> str:
+    """The source is the modules one after another, each as text or bitcode."""
+    stream, modules = io.BytesIO(source), []
+    for part in map(stream.read, request["sizes"]):
+        is_bitcode = part.startswith(_BITCODE_MAGIC)
+        modules.append(
+            llvm.parse_bitcode(part) if is_bitcode else llvm.parse_assembly(part.decode())
+        )
+    for module in modules[1:]:
+        modules[0].link_in(module)
+    modules[0].verify()
+    return str(modules[0])
+
+
 def codegen(source: bytes, request: Request) -> str:
     machine = target_machine(request["triple"], request)
     machine.set_asm_verbosity(request.get("comments", False))
@@ -87,7 +103,7 @@ def describe(source: bytes, request: Request) -> str:
     return json.dumps({"triple": llvm.get_default_triple(), "assertions": llvm_assertions_state})
 
 
-JOBS = {job.__name__: job for job in (parse, codegen, codegen_each, optimize, describe)}
+JOBS = {job.__name__: job for job in (parse, link, codegen, codegen_each, optimize, describe)}
 
 
 def send(text: str) -> None:

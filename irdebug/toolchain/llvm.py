@@ -74,6 +74,11 @@ def parse(source: str | bytes, *, triple: str = "", verify: bool = True) -> Answ
     return _ask("parse", data, options, bitcode=bitcode, triple=triple, verify=verify)
 
 
+def link(parts: Sequence[bytes]) -> Answer:
+    """Link modules, each given as text or bitcode, and print the result."""
+    return _ask("link", b"".join(parts), sizes=list(map(len, parts)))
+
+
 def codegen(
     ir: str,
     triple: str,

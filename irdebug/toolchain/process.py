@@ -29,6 +29,7 @@ class CancelScope:
 
     def __init__(self) -> None:
         self.cancelled = False
+        self.progress = ""  # see `show_progress`
 
     def run(self, work: Callable[[], T]) -> T:
         """Call `work`. Once cancelled, each tool that it runs raises `Cancelled`."""
@@ -50,6 +51,23 @@ def check_cancelled() -> None:
     scope = _scope.get()
     if scope and scope.cancelled:
         raise Cancelled
+
+
+def show_progress(text: str) -> None:
+    """Say what slow work is doing, or with "" that it is over. Without a scope to hold the
+    text for the screen, it goes to standard error: a log gets only the part before a colon."""
+    if scope := _scope.get():
+        scope.progress = text
+        return
+    before = _printed.progress
+    _printed.progress = text
+    if sys.stderr.isatty() and text != before:
+        print(f"\r{text:{len(before)}}\r", end="", file=sys.stderr, flush=True)
+    elif text and text.partition(":")[0] != before.partition(":")[0]:
+        print(f"{text.partition(':')[0]}.", file=sys.stderr, flush=True)
+
+
+_printed = CancelScope()
 
 
 def _kill(pid: int) -> None:

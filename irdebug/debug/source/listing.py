@@ -143,10 +143,10 @@ class Listing:
                 inside = self.instructions_of(file, statement)
                 if own := [i for i in inside if self._begins(i, statement)]:
                     return own
-        return [i for i in here if i in self.starts(self.module.functions[i.function])]
+        return [i for i in here if i in self.starts(self.module.function_of(i))]
 
     def _begins(self, instruction: Instruction, statement: Statement) -> bool:
-        starts = self.starts(self.module.functions[instruction.function])
+        starts = self.starts(self.module.function_of(instruction))
         return instruction in starts and self.statement_of(instruction) is statement
 
 

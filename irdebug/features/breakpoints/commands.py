@@ -35,7 +35,7 @@ def add_breakpoint(session: Session, place: Breakpoint, condition: str = "", cou
 def _check_names(session: Session, place: Breakpoint, condition: Condition) -> None:
     """A misspelt name would make a breakpoint that silently never stops."""
     for instruction in place.instructions(session.module)[:1]:
-        function = session.module.functions[instruction.function]
+        function = session.module.function_of(instruction)
         known = {*function.definitions, *(parameter.name for parameter in function.parameters)}
         for name in condition.locals:
             if name not in known and name.rstrip(".0123456789") not in known:

@@ -180,7 +180,7 @@ def _of_local(session: Session, debugger: Debugger, name: str) -> Work[list[Row]
     definition = frame.code.function.definitions.get(name)
     if definition and definition.opcode == "alloca" and isinstance(value, Pointer):
         # The object knows when it was made, which saves replaying all that came since.
-        text = machine.module.lines[definition.line - 1].strip()
+        text = machine.module.line_text(definition.line).strip()
         made = _row(definition, [(text, "strong")], value.object.allocated.step)
         return [Row(heading, wrap=True), made]
     step = yield from _step_before_definition(debugger, frame, definition)
@@ -223,7 +223,7 @@ def _produced_here(debugger: Debugger, frame: Frame) -> Work[list[Row]]:
     """The instruction that is next, and what it is about to take."""
     machine, instruction = debugger.machine, frame.instruction
     step = machine.steps
-    text = machine.module.lines[instruction.line - 1].strip()
+    text = machine.module.line_text(instruction.line).strip()
     rows = [_row(instruction, [(text, "strong"), *_by(machine.thread.label)], step + 1)]
     if instruction.opcode == "phi":
         return rows + (yield from _phi_rows(debugger, instruction))

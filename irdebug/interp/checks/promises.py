@@ -47,9 +47,7 @@ def stated_in_metadata(site: Site) -> tuple[Attributes, Ranges]:
     """The promises that a load or call makes in its metadata."""
     words, ranges = {}, []
     for kind in PROMISES & site.instruction.metadata.keys():
-        reader = site.program.module.reader(
-            site.program.module.metadata(site.instruction.metadata[kind])
-        )
+        reader = site.module.reader(site.module.metadata(site.instruction.metadata[kind]))
         while reader.take() != "{":
             pass
         numbers = [n.value for n in reader.list_until("}", reader.operand) if isinstance(n, Bits)]

@@ -14,7 +14,6 @@ from irdebug.interp.ops.calls import check_match
 from irdebug.interp.stops import UndefinedBehavior
 from irdebug.ir.model import Signature
 from irdebug.ir.module import Function
-from irdebug.ir.operands import GlobalRef
 
 
 def call(w: Writer) -> None:
@@ -22,8 +21,7 @@ def call(w: Writer) -> None:
     assert signature
     if "noreturn" in signature.attributes or here.opcode == "callbr":
         raise Declined
-    functions = w.code.program.module.functions
-    callee = functions.get(here.callee.name) if isinstance(here.callee, GlobalRef) else None
+    callee = w.code.program.callee_of(here)
     _check_arguments(w, signature)
     if callee and callee.signature.type == signature.type:
         _check_arguments(w, callee.signature, already=signature)

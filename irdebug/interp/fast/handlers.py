@@ -15,7 +15,6 @@ from irdebug.interp.ops.calls import CallSite
 from irdebug.interp.registry import Handler
 from irdebug.interp.values import Value
 from irdebug.ir.model import Instruction
-from irdebug.ir.operands import GlobalRef
 
 _FOR_THE_STEPPER = frozenset({"va_arg", "unreachable"})
 
@@ -41,10 +40,11 @@ def borrow(w: Writer) -> None:
 
 
 def model_of(w: Writer) -> tuple[Handler, int | None]:
-    site, callee = (w.code.ops[w.place.pc] or w.code.build(w.place.pc)).run, w.here.callee
+    site = (w.code.ops[w.place.pc] or w.code.build(w.place.pc)).run
+    callee = w.code.program.callee_of(w.here)
     assert isinstance(site, CallSite)
-    assert isinstance(callee, GlobalRef)
-    return site.model(w.code.program.module.functions[callee.name])
+    assert callee
+    return site.model(callee)
 
 
 def call_model(w: Writer, result: Variable) -> None:

@@ -6,6 +6,7 @@ from irdebug.demangle import demangle
 from irdebug.interp.checks.access import load, store
 from irdebug.interp.libc import heap
 from irdebug.interp.libc.calling import bind, c_function
+from irdebug.interp.linking import last_resort
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import ObjectKind
 from irdebug.interp.registry import Builder, Handler, Site, external_matcher
@@ -66,7 +67,10 @@ def _rust_allocator(site: Site, name: str) -> Handler:
 def _rust_library(site: Site) -> Handler:
     """Of the functions that core, alloc and std keep to themselves, those that never return."""
     name = demangle(site.callee)
-    if "noreturn" not in site.program.module.functions[site.callee].signature.attributes:
+    if (
+        "noreturn"
+        not in site.program.function_named(site.callee, site.module.number).signature.attributes
+    ):
         raise Unsupported(f"the Rust library function {name}, whose body is not in the module,")
     if name.endswith("process::exit"):
         raise Unsupported(name)
@@ -96,3 +100,4 @@ def _match(symbol: str) -> Builder | None:
 
 
 external_matcher(_match)
+last_resort(rf"_ZSt\d+__throw_|_ZNSt8ios_base4Init|(?!.*__rust_)(?:{_RUST_SYMBOL.pattern})")

@@ -76,7 +76,7 @@ def getelementptr(site: Site) -> Handler:
 
 
 def _is_only_declared(program: LoadedProgram, target: MemoryObject) -> bool:
-    variable = program.module.globals.get(target.name[1:])
+    variable = program.variables.get(target)
     return bool(target.kind == ObjectKind.GLOBAL and variable and not variable.initializer)
 
 

@@ -25,6 +25,7 @@ from irdebug.interp.values import Pointer, Value, worst_taint
 from irdebug.ir.model import NO_ATTRIBUTES, Attributes, Parameter, Signature
 from irdebug.ir.module import Function
 from irdebug.ir.operands import GlobalRef
+from irdebug.ir.types import nameless
 
 # Takes the arguments, then the operands of any bundles.
 Target = Callable[[Machine, list[Value]], None]
@@ -42,7 +43,7 @@ class CallSite:
         self._target = cache(self._build_target)
         named = isinstance(here.callee, GlobalRef) and here.callee.name
         self._intrinsic = (
-            site.program.module.functions[named] if named and named.startswith("llvm.") else None
+            site.module.functions[named] if named and named.startswith("llvm.") else None
         )
         self._check_result = in_turn(
             fast_math_check(site),
@@ -99,7 +100,9 @@ class CallSite:
         build = find_external(function.name)
         if not build:
             kind = "the intrinsic" if self._intrinsic else "the external function"
-            raise Unsupported(f"{kind} @{function.name}")
+            stop = Unsupported(f"{kind} @{function.name}")
+            stop.message = ". ".join([stop.message, *self.site.program.module.lacking])
+            raise stop
         handler = build(replace(self.site, callee=function.name))
         # Only an assumption gives its bundles a meaning.
         count = None if function.name == "llvm.assume" else len(self.site.instruction.operands)
@@ -131,6 +134,8 @@ class CallSite:
 
 def check_match(call: Signature, function: Function) -> None:
     declared, problem = function.signature, ""
+    if function.in_library or function.module.libraries:  # each module has its own type names
+        call, declared = _without_type_names(call), _without_type_names(declared)
     # Being variadic may differ: that is how C calls a function that has no prototype.
     if (call.type.result, call.type.parameters) != (declared.type.result, declared.type.parameters):
         problem = f"has type {declared.type}, but is called as {call.type}"
@@ -142,6 +147,13 @@ def check_match(call: Signature, function: Function) -> None:
         problem = "and this call disagree on a byval parameter"
     if problem:
         raise UndefinedBehavior(Kind.MISMATCHED_CALL, f"@{function.name} {problem}")
+
+
+def _without_type_names(signature: Signature) -> Signature:
+    own = signature.type
+    type_ = replace(own, result=nameless(own.result), parameters=(*map(nameless, own.parameters),))
+    parameters = (replace(p, byval=p.byval and nameless(p.byval)) for p in signature.parameters)
+    return replace(signature, type=type_, parameters=tuple(parameters))
 
 
 def _by_value_differs(here: Attributes, there: Attributes) -> bool:
@@ -168,7 +180,7 @@ def call(site: Site) -> Handler:
 
 @instruction("ret")
 def ret(site: Site) -> Handler:
-    function = site.program.module.functions[site.instruction.function]
+    function = site.function
     signature, what = function.signature, f"the result of @{function.name}"
     check = attribute_check(site.layout, signature.type.result, signature.result, what)
 

@@ -15,7 +15,7 @@ from irdebug.ir.types import Type, VectorType
 @instruction("phi")
 def phi(site: Site) -> Handler:
     here = site.instruction
-    block = site.program.module.functions[here.function].block_named[here.block]
+    block = site.function.block_named[here.block]
     position = here.index - block.instructions[0].index
 
     def run(machine: Machine) -> Value:

@@ -12,7 +12,7 @@ from irdebug.ir.operands import Bits
 
 def edges(site: Site) -> list[Edge]:
     here = site.instruction
-    code = site.program.code(site.program.module.functions[here.function])
+    code = site.program.code(site.function)
     return [code.edge(here.block, label) for label in here.labels]
 
 

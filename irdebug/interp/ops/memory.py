@@ -35,7 +35,7 @@ def alloca(site: Site) -> Handler:
     element = here.element_type
     assert element
     stride, index_bits = layout.size(element), layout.index_bits(layout.alloca_address_space)
-    dormant = here.name in with_lifetime_markers(site.program.module.functions[here.function])
+    dormant = here.name in with_lifetime_markers(site.function)
 
     def run(machine: Machine, count: Value) -> Pointer:
         count = defined(machine, count, "the size of an alloca", Kind.INVALID_ALLOCATION)

@@ -100,7 +100,7 @@ def _stage(series: Series, count: int, original: Side) -> Side | Check:
     if answer.failed:
         return Check(MISMATCH, problem=f"the optimiser failed: {_complaint(series, count)}")
     try:
-        side = Side(load_text(answer.text, STAGE_NAME), original.name)
+        side = Side(original.module.derived(load_text(answer.text, STAGE_NAME)), original.name)
         if str(side.function.signature.type) != str(original.function.signature.type):
             raise InputError(f"@{side.name} has another type")
     except InputError as problem:

@@ -133,7 +133,7 @@ def _relocated(module: Module) -> Module:
     for movable, group in groupby(module.printed_lines, _is_movable):
         lines += [_realigned(line) for line in reversed(list(group))] if movable else group
     text = "\n".join(lines)
-    return Module(module.name, text, text)
+    return module.derived(Module(module.name, text, text))
 
 
 def _is_movable(line: str) -> bool:

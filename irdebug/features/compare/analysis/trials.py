@@ -62,7 +62,7 @@ def _keep_promises(machine: Machine) -> None:
 
 @lru_cache(maxsize=2)
 def _renamed(module: Module, name: str) -> Module:
-    return Module(name, module.text, module.printed)
+    return module.derived(Module(name, module.text, module.printed))
 
 
 def finish(machine: Machine) -> Machine:

@@ -151,4 +151,4 @@ def module_at(pipeline: Pipeline, index: int) -> Module:
         log = ask("-print-changed", "-print-pass-numbers", "-print-module-scope").log
         text = next(dump.text or "" for dump in _dumps(log) if dump.moment == moment)
     name = f"{subject.module.name} after {stages[index].name}"
-    return load_text(_DIAGNOSTIC.sub("", text), name)
+    return pipeline.subject.module.derived(load_text(_DIAGNOSTIC.sub("", text), name))

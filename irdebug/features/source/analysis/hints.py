@@ -35,7 +35,7 @@ def _loop(info: DebugInfo, instruction: Instruction) -> Iterator[tuple[str, str]
     lists = (member.items for member in node.members if member.kind == "tuple")
     properties = {items[0][2:-1]: items[1:] for items in lists if items and items[0][:2] == '!"'}
     yield "!llvm.loop", "The branch back carries what is known about the loop."
-    function = info.module.functions[instruction.function]
+    function = info.module.function_of(instruction)
     if properties.pop("llvm.loop.mustprogress", None) is not None:
         yield "mustprogress", glossary.MUST_PROGRESS
     elif "mustprogress" in function.signature.attributes:

@@ -1,0 +1,125 @@
+"""Which definition a name stands for, in a module that has libraries.
+
+An internal or private name means its own module's definition. Any other means the user's, else
+a Python model, else that of the first library that has one. So a linkonce or weak symbol is one
+object, however many modules define it. All of this is decided before the first step.
+"""
+
+import re
+from copy import copy
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from irdebug.interp.registry import find_external
+from irdebug.ir.library import Library
+from irdebug.ir.model import Global
+from irdebug.ir.module import Function, Module
+
+_STARTUP_LISTS = ("llvm.global_ctors", "llvm.global_dtors")
+_last_resorts: list[re.Pattern[str]] = []
+
+
+def last_resort(pattern: str) -> None:
+    """The models whose names start with a match stand in only where no library has the name."""
+    _last_resorts.append(re.compile(pattern))
+
+
+class Symbol(NamedTuple):
+    """A function or global, as one module has it."""
+
+    module: Module
+    name: str
+
+    @property
+    def function(self) -> Function | None:
+        return self.module.functions.get(self.name)
+
+    @property
+    def variable(self) -> Global | None:
+        return self.module.global_named(self.name)
+
+
+class Linkage:
+    """What a program can reach of its libraries. A body is scanned for names, but not read."""
+
+    def __init__(self, module: Module, libraries: tuple[Library, ...]) -> None:
+        self._module, self._libraries = module, libraries
+        self._shared: dict[str, Symbol] = {}
+        self._as_declaration = cache(_as_declaration)
+        self.reached: dict[Symbol, None] = {}  # of the libraries, in the order of finding them
+        self.needed: list[Library] = []  # their constructors run, the last one's first
+        declared = (
+            [name for name in module.symbols if not module.defines(name)] if libraries else []
+        )
+        self._reach([self.resolve(name) for name in declared])
+
+    def resolve(self, name: str, library: int = 0) -> Symbol:
+        """For a name in the library with this number, or with 0 in the user's module.
+
+        If nothing defines it, or a model does, the result is its first declaration.
+        """
+        home = self._libraries[library - 1] if library else self._module
+        if not self._libraries or name.startswith("llvm.") or home.is_private(name):
+            return Symbol(home, name)
+        if name not in self._shared:
+            self._shared[name] = self._choose(name, home)
+        return self._shared[name]
+
+    def _choose(self, name: str, home: Module) -> Symbol:
+        sharing = [m for m in (self._module, *self._libraries) if m.has(name)]
+        sharing = [m for m in sharing if not m.is_private(name)] or [home]
+        defining = [module for module in sharing if module.defines(name)]
+        if defining and (defining[0] is self._module or not _is_modelled(name)):
+            return Symbol(defining[0], name)
+        declaring = [module for module in sharing if module not in defining]
+        return Symbol((declaring or sharing)[0], name)
+
+    def _reach(self, pending: list[Symbol]) -> None:
+        for symbol in pending:  # which grows
+            library, name = symbol
+            if not isinstance(library, Library) or symbol in self.reached:
+                continue
+            self.reached[symbol] = None
+            if not self.has_body(symbol):
+                continue
+            if library not in self.needed:
+                self.needed.append(library)
+                pending += [
+                    Symbol(library, found) for found in _STARTUP_LISTS if library.has(found)
+                ]
+            pending += [self.resolve(found, library.number) for found in library.references(name)]
+
+    def function(self, symbol: Symbol) -> Function:
+        """Of a resolved symbol. One whose body a model replaces counts as only declared."""
+        function = symbol.module.functions[symbol.name]
+        if function.in_library and function.is_defined and not self.has_body(symbol):
+            return self._as_declaration(function)
+        return function
+
+    def is_null(self, name: str, library: int) -> bool:
+        """Whether it is an extern_weak declaration that no module defines."""
+        home = self._libraries[library - 1] if library else self._module
+        return home.is_weak_declaration(name) and not self.has_body(self.resolve(name, library))
+
+    def has_body(self, symbol: Symbol) -> bool:
+        """Whether it is a definition, and no model takes its place."""
+        module, name = symbol
+        own = module is self._module or module.is_private(name) or name.startswith("llvm.")
+        return module.defines(name) and (own or not _is_modelled(name))
+
+
+def _as_declaration(function: Function) -> Function:
+    twin = copy(function)
+    twin.is_defined = False
+    return twin
+
+
+def _is_modelled(name: str) -> bool:
+    return bool(find_external(name)) and not any(found.match(name) for found in _last_resorts)
+
+
+def linkage(module: Module) -> Linkage:
+    return _linkage(module, module.libraries)
+
+
+_linkage = lru_cache(maxsize=4)(Linkage)

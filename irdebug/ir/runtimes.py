@@ -1,0 +1,45 @@
+"""Giving a module the runtimes that its undefined symbols call for."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from irdebug.errors import InputError
+from irdebug.ir.debug_info import debug_info
+from irdebug.ir.library import Library
+from irdebug.ir.module import Module
+from irdebug.ir.names import unquote
+from irdebug.toolchain import runtimes
+from irdebug.toolchain.clang import CompileOptions
+
+_GPUS = ("amdgcn", "spir", "nvptx")
+
+
+def add_runtimes(module: Module) -> Module:
+    """This may start a compiler, and take a minute. A runtime that cannot be had is no error:
+    the program runs as far as it can, and `module.lacking` says why it has none."""
+    undefined = [name for name in module.symbols if not module.defines(name)]
+    libraries: list[Library] = []
+    for runtime in [] if module.triple.startswith(_GPUS) else runtimes.needed_by(undefined):
+        from irdebug.toolchain.runtimes import cache  # most programs need none
+
+        options = module.compiling or CompileOptions()
+        program = runtimes.Program(module.triple, undefined, _producer(module), options)
+        try:
+            libraries.append(_open(runtime.name, cache.built(runtime, program), len(libraries) + 1))
+        except InputError as problem:
+            module.lacking += (f"{runtime.name} is not linked in. {problem}",)
+    module.libraries = tuple(libraries)
+    return module
+
+
+def _producer(module: Module) -> str:
+    idents = debug_info(module).node("!llvm.ident").members
+    return unquote(idents[0].items[0][1:]) if idents and idents[0].items else ""
+
+
+@lru_cache(maxsize=4)
+def _open(name: str, path: Path, number: int) -> Library:
+    try:
+        return Library(name, path.read_bytes().decode(errors="replace"), number)
+    except OSError as problem:
+        raise InputError(f"Cannot read {path}: {problem.strerror}.") from None
