@@ -53,7 +53,9 @@ class Function:
 
     @property
     def is_kernel(self) -> bool:
-        return self.signature.calling_convention in _KERNEL_CONVENTIONS
+        # The search spares a huge module the reading of every header.
+        might_be = "_kernel " in self.module.printed_lines[self.printed_line]
+        return might_be and self.signature.calling_convention in _KERNEL_CONVENTIONS
 
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
@@ -186,6 +188,10 @@ class Module:
         """Those with a body, in the order of the user's text."""
         defined = (function for function in self.functions.values() if function.is_defined)
         return tuple(sorted(defined, key=lambda function: self.places[function.name]))
+
+    @cached_property
+    def has_kernel(self) -> bool:
+        return any(function.is_kernel for function in self.defined_functions)
 
     def function(self, name: str) -> Function:
         """The function with a body that a user asked for, by its name with or without @."""

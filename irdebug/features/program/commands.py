@@ -129,8 +129,7 @@ def choose(session: Session, name: str) -> Work[Reply]:
     if name == "triple":
         values = COMMON_TRIPLES
     elif name == "cpu":
-        has_kernel = any(function.is_kernel for function in session.module.defined_functions)
-        default = GPU_TRIPLE if has_kernel else ""
+        default = GPU_TRIPLE if session.module.has_kernel else ""
         triple = yield from session.ask(triple_of, session.module, session.target, default)
         title, values = f"CPUs of {triple}", (yield from session.ask(catalog, triple)).cpus
     elif not values:
