@@ -7,7 +7,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from irdebug.session.state import EVERYTHING, Change
+from irdebug.session.state import EVERYTHING, Change, Lifetime
 
 if TYPE_CHECKING:
     from irdebug.session.session import Session
@@ -25,6 +25,7 @@ class PaneInfo:
     applies: Callable[["Session"], bool] = lambda _: True  # or else it has a tab only while shown
     wide: bool = False  # takes room from the IR, the stack and the output
     redraw_on: Change = EVERYTHING
+    view_lifetime: Lifetime = Lifetime.PROGRAM  # when it ends, the first view comes back
     # Command lines whose global keys it shows beside its own, each with a word.
     hints: Mapping[str, str] = field(default_factory=dict)
 

@@ -17,6 +17,7 @@ from irdebug.options import one_of
 from irdebug.session import parts
 from irdebug.session.answers import Answers
 from irdebug.session.commands import Result, split_command
+from irdebug.session.features import panes
 from irdebug.session.pages import Viewport, views_of
 from irdebug.session.replies import Reply
 from irdebug.session.requests import Choose, Focus, Request
@@ -59,6 +60,10 @@ class Session:
 
     def end(self, lifetime: Lifetime) -> None:
         self._states = {kind: s for kind, s in self._states.items() if lifetime < kind.LIFETIME}
+        views = self.state(parts.ChosenViews)
+        views.by_pane = {
+            p: v for p, v in views.by_pane.items() if lifetime < panes()[p].view_lifetime
+        }
         self.layout.close_answer()
         self._announce(Change.VIEW)
 
