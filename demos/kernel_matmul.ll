@@ -1,7 +1,7 @@
 ; A tiled matrix product on 256 work-items, to step barrier by barrier.
 ; irdebug: --entry matmul --grid 2,2 --arg float:0..1023 --arg float:1023..0 --arg float*1024 --arg 32 --pane gpu
 ;
-; Press p to run to the next barrier, a to step a wave, and > for the next work-item.
+; Press y to run to the next barrier, } to step a wave, and > for the next work-item.
 ; ] shows other views, among them the live map of LDS.
 ; From kernel_matmul.cl, by clang 22 at -O1 for gfx90a.
 

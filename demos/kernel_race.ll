@@ -1,7 +1,7 @@
 ; A kernel with a missing barrier: work-items race on LDS.
 ; irdebug: --entry smooth --block 64 --arg i32:0..63 --arg i32*64 --pane gpu
 ;
-; Press c to run, then ! for the findings. After r, press a to step the wave in lockstep:
+; Press c to run, then ! for the findings. After r, press } to step the wave in lockstep:
 ; the result is then right, and the race is still found.
 ; From kernel_race.cl, by clang 22 at -O1 for gfx90a.
 

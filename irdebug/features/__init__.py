@@ -10,6 +10,7 @@ FEATURES = (
     "reading",
     "program",
     "source",
+    "kernels",
     "screen",
     "presenting",
     "lessons",

@@ -1,69 +1,81 @@
-"""Stepping a kernel launch and looking at it. Each command loads the GPU code when it runs."""
+"""Stepping a kernel launch and looking at it."""
+
+import re
 
 from irdebug.debug.expressions import find_cell
+from irdebug.debug.moves import Stopped
 from irdebug.errors import InputError
+from irdebug.features.kernels import PANE, moves
+from irdebug.features.kernels.grid import item_status
+from irdebug.features.kernels.live_map import cell_row
+from irdebug.features.kernels.state import LaunchState, launch_of
+from irdebug.gpu.launch import Launch
+from irdebug.gpu.lds import offset_of
+from irdebug.gpu.shape import Triple, padded, show_sizes
+from irdebug.interp.reports import summary
 from irdebug.ir.names import local_name
-from irdebug.options import natural, one_of
+from irdebug.options import natural
 from irdebug.session import naming
 from irdebug.session.commands import Command
 from irdebug.session.moving import move
+from irdebug.session.pages import views_of
 from irdebug.session.replies import Reply
 from irdebug.session.session import Session
-from irdebug.session.state import Change
-from irdebug.text import suggestion
-from irdebug.view.rows import Row, plain_text
+from irdebug.text import counted, suggestion
 from irdebug.work import Work
 
-PANE = "gpu"
-VIEWS = {"items": "Work-items", "value": "Value", "lds": "Live LDS", "banks": "Banks"}
-_TURNS = {"next": 1, "previous": -1}
-_COLUMNS = 100  # of a view that is printed
+_POSITION = r"\(?(\d{1,10}(?:, ?\d{1,10}){0,2})\)?"
+_ITEM = re.compile(rf"{_POSITION}(?: (?:of )?(?:group )?{_POSITION})?")
 
 
-@Command("wave", "[COUNT]", is_step=True, keys=["a"], pane=PANE, hint="wave")
+@Command("wave", "[COUNT]", is_step=True, keys=["}"], pane=PANE, hint="wave")
 @move
-def wave(session: Session, count: str) -> Work[str]:
+def wave(session: Session, count: str) -> Work[Stopped | str]:
     """Execute one instruction in all lanes of the wave.
 
     Where lanes have diverged, those furthest behind go first, until they meet again.
     """
-    from irdebug.features.kernels import state as gpu
+    step = yield from moves.step_wave(session, natural(count or "1"))
+    if isinstance(step, Stopped):
+        return step
+    shape, first = launch_of(session).shape, step.lanes[0]
+    took_part = f"{len(step.lanes)} of {counted(len(shape.wave_mates(first)), 'lane')}"
+    return f"wave {shape.wave(first)} ran line {step.line} with {took_part}"
 
-    return gpu.step_wave(session, natural(count or "1"))
 
-
-@Command("reverse-wave", keys=["A"], pane=PANE)
+@Command("reverse-wave", is_step=True, keys=["{"], pane=PANE)
 @move
-def reverse_wave(session: Session, _: str) -> Work[str]:
+def reverse_wave(session: Session, _: str) -> Work[Stopped]:
     """Undo one step of a wave."""
-    from irdebug.features.kernels import state as gpu
-
-    return gpu.step_wave_back(session)
+    return moves.step_wave_back(session)
 
 
-@Command("barrier", "[COUNT]", is_step=True, keys=["p"], pane=PANE, hint="barrier")
+@Command("barrier", "[COUNT]", is_step=True, keys=["y"], pane=PANE, hint="barrier")
 @move
-def barrier(session: Session, count: str) -> Work[str]:
+def barrier(session: Session, count: str) -> Work[Stopped | str]:
     """Run until the whole work-group has reached its next barrier."""
-    from irdebug.features.kernels import state as gpu
+    stopped = yield from moves.to_barrier(session, natural(count or "1"))
+    return _start_of_phase(launch_of(session)) if stopped.arrived else stopped
 
-    return gpu.to_barrier(session, natural(count or "1"))
 
-
-@Command("reverse-barrier", keys=["P"], pane=PANE)
+@Command("reverse-barrier", is_step=True, keys=["Y"], pane=PANE)
 @move
 def reverse_barrier(session: Session, _: str) -> Work[str]:
     """Go back to the last barrier, or to the start of the work-group."""
-    from irdebug.features.kernels import state as gpu
+    yield from moves.back_to_barrier(session)
+    return _start_of_phase(launch_of(session))
 
-    return gpu.back_to_barrier(session)
+
+def _start_of_phase(launch: Launch) -> str:
+    group, passed = f"group {launch.shape.group_name(launch.item)}", launch.group.barriers_passed
+    return f"{group} has just passed barrier {passed}" if passed else f"at the start of {group}"
 
 
 @Command(
     "item",
     "WHICH [of GROUP]",
     prompts=True,
-    keys={">": "next", "<": "previous", "}": "next-wave"},
+    keys={">": "next", "<": "previous"},
     pane=PANE,
     hint="item",
     complete=lambda _: ["next", "previous", "next-wave"],
@@ -75,94 +87,70 @@ def item(session: Session, which: str) -> Work[str]:
     It takes the next step. One that waits at a barrier or has returned is only shown.
     For one of another work-group, the run goes forwards or back to when that group runs.
     """
-    from irdebug.features.kernels import state as gpu
+    launch = launch_of(session)
+    wanted = _find_item(launch, which)
+    if not (yield from moves.go_to_item(session, wanted)).arrived:
+        return f"The run ends before that work-group: {summary(launch)}"
+    return f"{launch.shape.label(wanted)} {item_status(launch, wanted)}"
 
-    return gpu.go_to_item(session, gpu.find_item(gpu.launch_of(session), which))
+
+def _find_item(launch: Launch, text: str) -> int:
+    shape, items = launch.shape, launch.group.items
+    if by := {"next": 1, "previous": -1, "next-wave": shape.wave_size}.get(text):
+        return items[(launch.shown_item - items.start + by) % len(items)]
+    found = _ITEM.fullmatch(text)
+    if not found:
+        raise InputError("Name a work-item, such as: item 5, item 3,1, item 5 of 2, or item next.")
+    first = _number(found[2], shape.grid, "work-group") * len(items) if found[2] else items.start
+    return first + _number(found[1], shape.block, "work-item")
 
 
-@Command(
-    "gpu",
-    "[items|value|lds|banks]",
-    keys={"]": "next", "[": "previous"},
-    pane=PANE,
-    hint="view",
-    complete=lambda _: VIEWS,
-)
-def show(session: Session, view: str) -> Reply | None:
+def _number(text: str, sizes: Triple, what: str) -> int:
+    """From coordinates, or from a single number that counts through all dimensions."""
+    given = tuple(map(int, text.split(",")))
+    x, y, z = padded(given, 0)
+    limits = sizes if len(given) > 1 else (sizes[0] * sizes[1] * sizes[2], 1, 1)
+    if any(at >= limit for at, limit in zip((x, y, z), limits, strict=True)):
+        raise InputError(f"There is no {what} {text}: there are {show_sizes(sizes)}, from 0.")
+    return x + sizes[0] * (y + sizes[1] * z)
+
+
+@Command("gpu", "[items|value|lds|banks]", complete=lambda _: views_of(PANE))
+def gpu(session: Session, view: str) -> Reply:
     """Show where each work-item is, a value in each, the live map of LDS, or bank conflicts."""
-    from irdebug.features.kernels import items as gpu_items
-    from irdebug.features.kernels import state as gpu
-
-    state, names = session.state(gpu.GpuState), list(VIEWS)
-    if view in _TURNS:
-        view = names[(names.index(state.view) + _TURNS[view]) % len(names)]
-    state.view = one_of(*VIEWS)(view or state.view)
-    session.show(PANE)
-    session.announce(Change.VIEW)
-    if session.screen:
-        return None
-    title = gpu_items.describe_launch(gpu.launch_of(session))
-    return Reply(title=title, rows=_printed(session, state.view))
-
-
-def _printed(session: Session, view: str) -> list[Row]:
-    from irdebug.features.kernels import items as gpu_items
-    from irdebug.features.kernels import lds as gpu_lds
-    from irdebug.features.kernels import state as gpu
-
-    launch = gpu.launch_of(session)
-    if view == "banks":
-        return session.state(gpu_lds.BankSummary).rows(launch)
-    if view == "lds":
-        cells = gpu_lds.LiveMap(launch, _COLUMNS).rows
-        return [*cells, gpu_lds.legend(launch), *gpu_lds.last_access_rows(launch)]
-    table = gpu_items.Table()
-    if view == "items":
-        gpu_items.add_grid(table, launch, _COLUMNS)
-    elif subject := gpu_items.chosen_value(session, launch):
-        gpu_items.add_values(table, session, launch, subject, _COLUMNS)
-    else:
-        raise InputError("Nothing here has a value yet. Step on, or name one: lanes %x.")
-    return table.rows
+    return session.show(PANE, view)
 
 
 @Command("lanes", "[VALUE]", complete=naming.values)
-def lanes(session: Session, name: str) -> Reply | None:
+def lanes(session: Session, name: str) -> Reply:
     """Show one value in every work-item of the group: `lanes %sum`.
 
     The pane then keeps to that value. With none, it follows the cursor.
     """
-    from irdebug.features.kernels import state as gpu
-
-    gpu.launch_of(session)
-    state, frame = session.state(gpu.GpuState), session.frame
+    launch_of(session)
+    pinned, frame = None, session.frame
     if name and frame:
         name, function = local_name(name) if name[0] == "%" else name, frame.code.function
         if name not in frame.code.slots:
             raise InputError(f"@{function.name} has no {name}.{suggestion(name, frame.code.slots)}")
-        state.value = (function, name)
-    else:
-        state.value = None
-    return show(session, "value")
+        pinned = (function, name)
+    session.state(LaunchState).pinned = pinned
+    return session.show(PANE, "value")
 
 
 @Command("cell", "PLACE", prompts=True, complete=naming.values)
-def cell(session: Session, where: str) -> str:
+def cell(session: Session, where: str) -> Reply:
     """Say what a cell of LDS holds and who wrote it last: `cell @tile[3]`, or by its offset."""
-    from irdebug.features.kernels import lds as gpu_lds
-    from irdebug.features.kernels import state as gpu
-    from irdebug.gpu import lds
-
-    launch = gpu.launch_of(session)
+    launch = launch_of(session)
     if where[:1].isdigit():
         offset = natural(where)
     else:
         target, at, _ = find_cell(launch, session.frame, where)
         if target not in launch.lds.objects:
             raise InputError(f"{where} is not in this kernel's LDS.")
-        offset = lds.offset_of(target) + at
-    session.state(gpu.GpuState).cell = offset
-    if session.screen:
-        show(session, "lds")
-        return ""
-    return plain_text(gpu_lds.cell_row(launch, offset, session.radix).spans)
+        offset = offset_of(target) + at
+    state = session.state(LaunchState)
+    state.cell, state.cell_chosen_at = offset, launch.steps
+    session.show(PANE, "lds", focus=True)
+    tip = "The arrows move from cell to cell. Enter asks why one holds what it does."
+    return Reply(cell_row(launch, offset, session.radix).text, tip=tip)

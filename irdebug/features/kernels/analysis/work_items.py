@@ -1,0 +1,46 @@
+"""Where the work-items of the running group are, and which values they have."""
+
+from typing import NamedTuple
+
+from irdebug.gpu.launch import Launch
+from irdebug.interp.frames import Frame
+from irdebug.ir.module import Function
+
+
+class Position(NamedTuple):
+    line: int
+    instruction: int  # its index in the function, as several may share a line
+    waiting: bool  # at a barrier
+
+
+def positions(launch: Launch) -> list[Position | None]:
+    """For each work-item in turn. One that has returned has none."""
+
+    def position(item: int) -> Position | None:
+        arrival, frames = launch.group.waiting.get(item), launch.group.thread(item).frames
+        if not (arrival or frames):
+            return None
+        instruction = arrival.path[-1] if arrival else frames[-1].instruction
+        return Position(instruction.line, instruction.index, bool(arrival))
+
+    return [position(item) for item in launch.group.items]
+
+
+def frames_in(launch: Launch, function: Function) -> dict[int, Frame]:
+    """By work-item, its innermost frame of the function, or the one that it ended in."""
+    return {
+        item: frame
+        for item in launch.group.items
+        for frame in launch.group.thread(item).frames or [launch.group.thread(item).last_frame]
+        if frame and frame.code.function is function
+    }
+
+
+def nearest_value(launch: Launch, function: Function, line: int) -> str:
+    """The name of the last result at or above the line that some work-item has, if any."""
+    frames = frames_in(launch, function).values()
+    for found in reversed(function.instructions):
+        near = found.name and found.line <= line
+        if near and any(frame.registers[found.index] is not None for frame in frames):
+            return found.name
+    return ""
