@@ -60,7 +60,7 @@ def _title(launch: Launch) -> str:
 @_of_launch
 def work_items(session: Session, launch: Launch, viewport: Viewport) -> Page:
     rows = grid.position_rows(launch, viewport.width)
-    has_room = len(rows) < viewport.height * 2 // 3
+    has_room = viewport.interactive and len(rows) < viewport.height * 2 // 3
     if has_room and (values := _value_rows(session, launch, viewport.width)):
         rows += [Row(), *values]
     return _grid_page(launch, rows)

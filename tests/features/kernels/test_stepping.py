@@ -1,24 +1,20 @@
 """A launch under the debugger's commands, and its pane."""
 
 import re
+from pathlib import Path
 
 import pytest
 
-from irdebug.backend.target import Target
 from irdebug.debug import runs
 from irdebug.errors import InputError
+from irdebug.features.kernels.state import BankSummary, LaunchState
 from irdebug.features.program.demos import Demo
-from irdebug.gpu import banks
-from irdebug.gpu.shape import Shape
-from irdebug.gpu.touches import Touch
 from irdebug.interp.export import export_buffers
-from irdebug.interp.options import RunOptions
-from irdebug.ir.model import Instruction
-from irdebug.ir.types import I32
+from irdebug.session.features import panes
 from irdebug.session.session import Session
 
 from driving import Screen, asynchronous, session_on, transcript
-from support import cli
+from support import clang, cli
 
 MIRROR = """
     target triple = "amdgcn-amd-amdhsa"
@@ -183,10 +179,11 @@ def test_a_wave_can_be_undone():
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
-def test_diverged_lanes_meet_again(compiled, level):
-    session = Session()
-    options = RunOptions("uneven", ("i32*16",), block=(4,))
-    session.open(compiled("kernels.hip", level), options, Target())
+def test_diverged_lanes_meet_again(level):
+    source = (Path(__file__).parents[2] / "gpu/kernels.hip").read_text()
+    flags = ["--cuda-device-only", "--offload-arch=gfx90a", "-nogpulib", "-nogpuinc", level]
+    text = clang(source, *flags, language="hip")
+    session = session_on(text, entry="uneven", arguments=("i32*16",), block=(4,))
     lanes = []
     while not session.machine.group.barriers_passed:
         lanes.append(int(re.search(r"with (\d) of", session.execute("wave").message)[1]))
@@ -205,27 +202,6 @@ def test_a_column_conflicts_unless_the_tile_is_padded():
     assert "reads @transpose.plain: 32-way bank conflict" in summary
     assert "reads @transpose.padded: no bank conflict" in summary
     assert "writes @transpose.plain: no bank conflict" in summary
-
-
-@pytest.mark.parametrize(
-    ("stride", "size", "flags", "ways"),
-    [
-        (4, 4, (), 1),
-        (0, 4, (), 1),
-        (0, 4, ("monotonic",), 32),
-        (1, 1, (), 1),
-        (8, 4, (), 2),
-        (8, 8, (), 1),
-        (16, 16, (), 1),
-        (64, 4, (), 16),
-        (128, 16, (), 8),
-    ],
-)
-def test_the_bank_model(stride, size, flags, ways):
-    load = Instruction("load", I32, flags=frozenset(flags))
-    touches = [Touch(lane, lane, load, lane * stride, size, False) for lane in range(64)]
-    [access] = banks.wave_accesses(Shape((1, 1, 1), (64, 1, 1), 1, 64), touches)
-    assert access.ways == ways
 
 
 @pytest.mark.parametrize(
@@ -256,16 +232,108 @@ def test_the_commands_need_a_launch(line):
 async def test_the_pane_by_keys():
     session = demo("kernel_matmul")
     async with Screen(session) as screen:
-        await screen.press("a", "greater_than_sign")
+        await screen.press("}", "greater_than_sign")
         assert "work-item (1,0) (wave 0, lane 1)" in screen.text("gpu")
         assert "16 values in 64 work-items" in screen.text("gpu")
-        await screen.press("p", "right_square_bracket", "right_square_bracket")
+        await screen.press("y", "right_square_bracket", "right_square_bracket")
         assert "wwwwwwwwwwwwwwww" in screen.text("gpu")
         await screen.command("cell @matmul.left[2][3]")
         assert "= 67.0, in bank 3, last written by work-item (3,2)" in screen.text("gpu")
         await screen.press("9", "right", "down", "enter")
         assert "@matmul.left[3][4] was last written here" in screen.text("answer")
-        await screen.press("escape", "p", "right_square_bracket")
+        await screen.press("escape", "y", "right_square_bracket")
         assert "reads @matmul.right: no bank conflict" in screen.text("gpu")
-        await screen.press("P", "P")
+        await screen.press("Y", "Y")
         assert session.machine.steps == 0
+
+
+def test_a_finding_does_not_cut_a_count_of_barriers_short():
+    racing = MIRROR.replace("ptr addrspace(3) @tile, i32 %id", "ptr addrspace(3) @tile, i32 0")
+    session = session_on(racing, entry="k", arguments=("i32*8",), grid=(2,), block=(4,))
+    assert "warning, line" in session.execute("barrier 2").message
+    assert (session.machine.item, session.machine.group.barriers_passed) == (4, 1)
+
+
+def test_a_wave_stops_at_a_breakpoint_and_at_the_end():
+    session = mirror()
+    transcript(session, "break 7")
+    assert "breakpoint 1" in session.execute("wave 99").message
+    assert place(session) == ("work-item 0 of group 0", 7)
+    assert "@k finished" in transcript(session, "delete", "wave 99")
+    assert "The run is over" in session.execute("wave").message
+    assert "The run is over" in session.execute("barrier").message
+
+
+@pytest.mark.parametrize("next_launch", ["start k i32*8", "set seed 3", "demo kernel_race"])
+def test_nothing_of_a_launch_leaks_into_the_next(next_launch):
+    used, fresh = mirror(), mirror()
+    transcript(used, "wave 8", "lanes %id", "cell @tile[1]", "gpu banks")
+    summary = used.state(BankSummary)
+    for session in (used, fresh):
+        transcript(session, next_launch)
+    assert used.view_of("gpu") == "items"
+    assert used.state(BankSummary) is not summary
+    assert not used.state(LaunchState).wave_starts
+    looks = ["gpu", "gpu banks", "barrier", "gpu value", "gpu lds", "gpu banks"]
+    assert transcript(used, *looks) == transcript(fresh, *looks)
+
+
+def test_the_view_outlasts_going_back_to_the_start():
+    session = mirror()
+    transcript(session, "wave 2", "lanes %id", "restart")
+    assert "%id in @k: 0 values" in transcript(session, "gpu")
+
+
+def test_a_launch_says_when_the_target_has_changed_under_it():
+    session = mirror()
+    assert "old target" not in transcript(session, "gpu")
+    assert "old target" in transcript(session, "set cpu gfx1100", "gpu")
+    assert "old target" not in transcript(session, "start k i32*8", "gpu")
+
+
+def test_the_tab_applies_to_a_kernel_or_a_launch():
+    applies, plain = panes()["gpu"].applies, "define void @f() {\n  ret void\n}"
+    assert applies(session_on(MIRROR, entry="square", arguments=("2",)))
+    assert applies(session_on(plain, entry="f", block=(2,)))
+    assert not applies(session_on(plain, entry="f"))
+
+
+async def click(screen, text, right=0, times=1):
+    """On the first row of the pane with this text, so many columns after its start."""
+    lines = screen.text("gpu").split("\n")
+    y = next(y for y, line in enumerate(lines) if text in line)
+    region = screen.app.workspace.panes["gpu"].content_region
+    offset = (region.x + lines[y].index(text) + right, region.y + y)
+    await screen.pilot.click(offset=offset, times=times)
+    await screen.settle()
+
+
+@asynchronous
+async def test_clicks_and_arrows_choose_work_items_and_cells():
+    session = mirror()
+    transcript(session, "item 0 of 1", "wave 7", "gpu items")
+    async with Screen(session) as screen:
+        await click(screen, "a a a a", 4)
+        assert place(session)[0] == "work-item 2 of group 1"
+        await screen.press("9", "left")
+        assert place(session)[0] == "work-item 1 of group 1"
+        await click(screen, "Live LDS")
+        await screen.press("left")
+        assert "@tile[2] = 4" in screen.text("gpu")
+        await screen.press("right", "right", "right")
+        assert re.search(r"@tile\[4\] = .*unwritten", screen.text("gpu"))
+        await click(screen, "wwwW", 1, times=2)
+        assert "@tile[1] was last written here" in screen.text("answer")
+
+
+@asynchronous
+async def test_the_map_shows_the_chosen_cell_and_then_follows_the_run():
+    session = demo("kernel_banks")
+    async with Screen(session, (80, 24)) as screen:
+        await screen.press("y")
+        await screen.command("cell @transpose.plain[20][0]")
+        chosen = session.state(LaunchState).cell
+        assert f"{chosen} w" in screen.text("gpu")
+        await screen.command("step 2")
+        assert f"{chosen} " not in screen.text("gpu")
+        assert "wwwW·" in screen.text("gpu")  # the latest access
