@@ -10,6 +10,7 @@ FEATURES = (
     "reading",
     "program",
     "source",
+    "cfg",
     "kernels",
     "screen",
     "presenting",

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from irdebug.features.cfg.analysis.divergence import Divergence
-from irdebug.features.cfg.analysis.graph import Loop, graph_of, is_branch
+from irdebug.features.cfg.analysis.graph import Cycle, graph_of, is_branch
+from irdebug.features.cfg.analysis.profile import Counts
 from irdebug.ir.model import Block
 from irdebug.ir.module import Function
 from irdebug.ir.operands import Local
@@ -16,19 +17,11 @@ _NAMED_TARGETS = 6  # of a switch
 
 
 @dataclass(frozen=True)
-class Counts:
-    """How often a run has entered each block of one function, and taken each edge."""
-
-    blocks: Mapping[str, int] = field(default_factory=dict)
-    edges: Mapping[tuple[str, str], int] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
 class Highlights:
     """What changes from one step, or one selection, to the next."""
 
-    current: str = ""
-    focus: str = ""  # its edges stand out
+    current: str = ""  # the block that is running
+    focus: str = ""  # the block whose edges stand out
     marked: frozenset[str] = frozenset()
     counts: Counts | None = None
     notes: Mapping[str, Span] = field(default_factory=dict)  # beside a block's label
@@ -37,31 +30,38 @@ class Highlights:
 NO_HIGHLIGHTS = Highlights()
 
 
-def legend(divergence: bool) -> list[Span]:
+def legend(*, with_divergence: bool) -> Row:
     spans = [("─▸ edge", "dim"), ("  ═▷ back edge", "accent"), (f"  {LOOP} loop", "accent")]
-    return spans + [(f"  ━▶ {DIVERGENT} divergent", "divergent")] * divergence
+    if with_divergence:
+        spans.append((f"  ━▶ {DIVERGENT} divergent", "divergent"))
+    return Row(spans)
 
 
-def loop_words(loop: Loop) -> str:
-    qualities = ["endless"] * loop.endless + ["irreducible"] * (len(loop.entries) > 1)
-    return " ".join([*qualities, "loop"])
+def loop_words(loop: Cycle) -> str:
+    words = "irreducible loop" if len(loop.entries) > 1 else "loop"
+    return f"endless {words}" if loop.endless else words
 
 
-class Drawing:
+class GraphDrawing:
     def __init__(self, function: Function, divergence: Divergence | None, width: int) -> None:
         self.function = function
         self.graph = graph_of(function)
         self._divergence = divergence
-        self._gutter = Gutter(self._links(), min(max(width // 7, 3), 12), width // 4)
+        max_tracks = min(max(width // 7, 3), 12)
+        self._gutter = Gutter(self._links(), max_tracks, roomy_width=width // 4)
 
     def __len__(self) -> int:
         return 2 * len(self.function.blocks)
 
     def row_of(self, block: str, *, end: bool = False) -> int:
-        return 2 * self.graph.position[block] + end
+        return 2 * self.graph.position[block] + (1 if end else 0)
 
     def block_at(self, row: int) -> Block:
         return self.function.blocks[row // 2]
+
+    def line_at(self, row: int) -> int:
+        block = self.block_at(row)
+        return block.instructions[-1].line if row % 2 else block.line
 
     def _diverges(self, block: str) -> bool:
         return self._divergence is not None and self._divergence.has_branch(block)
@@ -76,21 +76,21 @@ class Drawing:
             else:
                 yield Link(*ends)
 
-    def row(self, index: int, lights: Highlights = NO_HIGHLIGHTS) -> Row:
-        """Without a line: the caller knows whether the function is the user's own."""
+    def row(self, index: int, shown: Highlights = NO_HIGHLIGHTS) -> Row:
+        """The caller sets `line`, as the function may be LLVM's version of the user's."""
         block, is_end = self.block_at(index), index % 2 == 1
-        focus = self.row_of(lights.focus, end=True) if lights.focus else None
+        focus = self.row_of(shown.focus, end=True) if shown.focus else None
         gutter = [(cell.glyph, _meaning(cell)) for cell in self._gutter.cells(index, focus)]
-        current, marked = block.name == lights.current, block.name in lights.marked
+        current, marked = block.name == shown.current, block.name in shown.marked
         sign = (CURRENT, "pc") if current and not is_end else (MARKED if marked else " ", "accent")
         head = [sign, *gutter]
         tint = "pc-row" if current else "marked-row" if marked else ""
         if is_end:
-            return Row([("    ", ""), *self._end(block, lights.counts)], head, tint=tint)
-        return Row([("  ", ""), *self._label(block, lights)], head, tint=tint)
+            return Row([("    ", ""), *self._end(block, shown.counts)], head, tint=tint)
+        return Row([("  ", ""), *self._label(block, shown)], head, tint=tint)
 
-    def _label(self, block: Block, lights: Highlights) -> Iterator[Span]:
-        times = lights.counts.blocks.get(block.name, 0) if lights.counts else None
+    def _label(self, block: Block, shown: Highlights) -> Iterator[Span]:
+        times = shown.counts.blocks.get(block.name, 0) if shown.counts else None
         yield f"{block.name}:", "dim" if times == 0 else "label"
         if times:
             yield f" {times:,}×", "value"
@@ -101,7 +101,7 @@ class Drawing:
             yield f" {loop_words(loop)}", "accent"
         if block.name not in self.graph.reachable:
             yield "  no path leads here", "dim"
-        if note := lights.notes.get(block.name):
+        if note := shown.notes.get(block.name):
             yield f"  {note[0]}", note[1]
 
     def _end(self, block: Block, counts: Counts | None) -> Iterator[Span]:

@@ -1,48 +1,31 @@
-"""The rows that the report and the pane have in common."""
+"""Rows about blocks, loops and divergence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
+from functools import lru_cache
 
-from irdebug.features.cfg.analysis.divergence import Divergence, Reason
-from irdebug.features.cfg.analysis.exits import Unification, block_text
-from irdebug.features.cfg.analysis.graph import Graph
-from irdebug.features.cfg.analysis.uniformity import Subject
-from irdebug.features.cfg.drawing import DIVERGENT, LOOP, Drawing, Highlights, loop_words
-from irdebug.ir.module import Function
+from irdebug.features.cfg.analysis.divergence import Divergence, DivergenceReason
+from irdebug.features.cfg.analysis.graph import FlowGraph, is_branch
+from irdebug.features.cfg.analysis.uniformity import ValueOrBranch
+from irdebug.features.cfg.drawing import DIVERGENT, LOOP, loop_words
+from irdebug.ir.model import Block, Instruction
 from irdebug.text import counted
-from irdebug.view.rows import Row, Span
+from irdebug.view.rows import Row
 
-AFTER = "After (divergence is not marked)"
 _NAMED_BLOCKS = 12
-_CHAIN_ENDS = 6  # a longer chain shows this many links at each end
-_CONTEXT = 2
-_FATES = {
-    "kept": ("exit, kept", "dim"),
-    "merged": ("exit, merged", "changed"),
-    "made-return": ("exit, made a return", "changed"),
-    "dummy-return": ("gets a dummy return", "changed"),
-}
-
-
-def heading(text: str) -> Row:
-    return Row([(text, "heading")], wrap=True)
+_CHAIN_ENDS = 6  # a shortened chain shows this many links at each end
 
 
 def sentence(text: str, meaning: str = "", indent: int = 0, line: int = 0) -> Row:
     return Row([(text, meaning)], [(" " * indent, "")], wrap=True, line=line)
 
 
-def at_line(row: Row, line: int) -> Row:
-    return replace(row, line=line, tail=[(str(line), "dim")]) if line else row
-
-
-def names(blocks: list[str]) -> str:
+def _names(blocks: Sequence[str]) -> str:
     rest = f" and {len(blocks) - _NAMED_BLOCKS:,} more" if len(blocks) > _NAMED_BLOCKS else ""
     return ", ".join(f"%{name}" for name in blocks[:_NAMED_BLOCKS]) + rest
 
 
-def summary(graph: Graph, divergence: Divergence | None) -> str:
+def summary(graph: FlowGraph, divergence: Divergence | None) -> str:
     parts = [counted(len(graph.position), "block"), counted(len(graph.loops), "loop")]
     if divergence:
         count = len(divergence.branches)
@@ -50,95 +33,58 @@ def summary(graph: Graph, divergence: Divergence | None) -> str:
     return ", ".join(parts)
 
 
-def line_of_row(drawing: Drawing, index: int) -> int:
-    block = drawing.block_at(index)
-    return block.instructions[-1].line if index % 2 else block.line
+def block_row(graph: FlowGraph, block: Block) -> Row:
+    ends = {"from": graph.predecessors(block.name), "to": graph.successors(block.name)}
+    parts = [f"{word} {_names(blocks)}" for word, blocks in ends.items() if blocks]
+    if around := graph.loops_around[block.name]:
+        parts.append(f"in the loop at %{around[-1].header}, depth {len(around)}")
+    return Row([(f"%{block.name}  ", "label"), ("; ".join(parts), "dim")], wrap=True)
 
 
-def loop_rows(graph: Graph) -> Iterator[Row]:
+def loop_rows(graph: FlowGraph) -> Iterator[Row]:
     for loop in graph.loops:
-        members = graph.in_order(loop.blocks)
-        text = f"{loop_words(loop)} at %{loop.header}: {names(members)}"
+        text = f"{loop_words(loop)} at %{loop.header}: {_names(loop.blocks)}"
         if len(loop.entries) > 1:
-            text += f"; entered at {names(list(loop.entries))}"
+            text += f"; entered at {_names(loop.entries)}"
         head = [(f"{'  ' * min(loop.depth - 1, 8)}{LOOP} ", "accent")]
         yield Row([(text, "")], head, wrap=True, line=graph.function.block_named[loop.header].line)
 
 
-def reason_row(reason: Reason, mark: str = "") -> Row:
-    head = [(f"{reason.line:>5} ", "dim"), (f"{mark or ' '} ", "divergent")]
+def reason_row(reason: DivergenceReason, mark: str = DIVERGENT) -> Row:
+    head = [(f"{reason.line:>5} ", "dim"), (f"{mark} ", "divergent")]
     meaning = "divergent" if reason.kind == "source" else ""
     return Row([(reason.text, meaning)], head, wrap=True, line=reason.line)
 
 
-def chain_rows(divergence: Divergence, subject: Subject, *, whole: bool = True) -> list[Row]:
+@lru_cache(maxsize=4)
+def all_reason_rows(divergence: Divergence) -> list[Row]:
+    in_order = sorted(divergence.reasons, key=lambda reason: reason.line)
+    return [replace(reason_row(reason), enter="pane ir") for reason in in_order]
+
+
+def chain_rows(divergence: Divergence, subject: ValueOrBranch) -> list[Row]:
     first, *rest = divergence.chain(subject)
-    rows = [reason_row(first, DIVERGENT), *map(reason_row, rest)]
-    if not whole and len(rows) > 2 * _CHAIN_ENDS + 1:
-        skipped = f"… through {len(rows) - 2 * _CHAIN_ENDS:,} more"
-        rows[_CHAIN_ENDS:-_CHAIN_ENDS] = [sentence(skipped, "dim", 8)]
+    return [reason_row(first), *(reason_row(reason, " ") for reason in rest)]
+
+
+def verdict_rows(divergence: Divergence, at: Instruction) -> list[Row]:
+    """That an instruction's result or branch is uniform, or else why not, in short."""
+    block = divergence.function.block_named[at.block]
+    if at is block.instructions[-1] and is_branch(block):
+        subject = ValueOrBranch(at.block, is_branch=True)
+        uniform = f"The branch in %{at.block} is uniform."
+    elif at.name:
+        subject, uniform = ValueOrBranch(at.name), f"{at.name} is uniform: the same across a wave."
+    else:
+        return []
+    if not divergence.has(subject):
+        return [sentence(uniform, "ok")]
+    rows = chain_rows(divergence, subject)
+    if (skipped := len(rows) - 2 * _CHAIN_ENDS) > 1:
+        rows[_CHAIN_ENDS:-_CHAIN_ENDS] = [sentence(f"… through {skipped:,} more", "dim", 8)]
     return rows
 
 
 def branch_rows(divergence: Divergence) -> Iterator[Row]:
-    for block in divergence.branches:
-        yield from chain_rows(divergence, Subject(block, True), whole=False)
-
-
-def value_rows(divergence: Divergence) -> list[Row]:
-    return [reason_row(divergence.reason(Subject(name)), DIVERGENT) for name in divergence.values]
-
-
-def exit_rows(found: Unification) -> Iterator[Row]:
-    """What became of each exit, and why."""
-    for exit_ in found.exits:
-        place = f", line {exit_.line}" if exit_.line else ""
-        spans = [(f"%{exit_.block}", "label"), (f"{place}: ", "dim"), (exit_.what, "")]
-        yield Row(spans, wrap=True, line=exit_.line)
-        yield sentence(exit_.why, "dim", 2, found.line_of(exit_.branch) or exit_.line)
-    if found.reshaped_earlier:
-        text = "These are the blocks as the pass meets them, after earlier passes changed some."
-        yield sentence(text, "warning")
-
-
-def side_rows(found: Unification, side: str, width: int) -> list[Row]:
-    """The graph "before" or "after" the pass."""
-    notes: dict[str, Span]
-    if side == "before":
-        drawing = Drawing(found.before, found.divergence, width)
-        notes = {exit_.block: _FATES[exit_.fate] for exit_ in found.exits}
-    else:
-        drawing = Drawing(found.after, None, width)
-        notes = dict(_novelties(found))
-    lights = Highlights(notes=notes)
-    return [
-        replace(drawing.row(index, lights), line=found.line_of(drawing.block_at(index).name))
-        for index in range(len(drawing))
-    ]
-
-
-def _novelties(found: Unification) -> Iterator[tuple[str, Span]]:
-    for block in found.after.blocks:
-        old = found.before.block_named.get(block.name)
-        if not old:
-            yield block.name, ("+ new", "added")
-        elif block_text(old) != block_text(block):
-            yield block.name, ("changed", "changed")
-
-
-def _listing(function: Function) -> list[str]:
-    return [line for block in function.blocks for line in (f"{block.name}:", *block_text(block))]
-
-
-def diff_rows(found: Unification) -> Iterator[Row]:
-    old, new = _listing(found.before), _listing(found.after)
-    groups = SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT)
-    for number, group in enumerate(groups):
-        if number:
-            yield Row([("  …", "dim")])
-        for kind, a, a_end, b, b_end in group:
-            if kind == "equal":
-                yield from (Row([(line, "dim")], [("  ", "")]) for line in old[a:a_end])
-                continue
-            yield from (Row([(line, "removed")], [("- ", "removed")]) for line in old[a:a_end])
-            yield from (Row([(line, "added")], [("+ ", "added")]) for line in new[b:b_end])
+    for name in divergence.branches:
+        yield from verdict_rows(divergence, divergence.function.block_named[name].instructions[-1])

@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
-from irdebug.features.cfg.analysis.graph import Loop, graph_of, is_branch
-from irdebug.features.cfg.analysis.uniformity import Marks, Subject
+from irdebug.features.cfg.analysis.graph import Cycle, graph_of, is_branch
+from irdebug.features.cfg.analysis.uniformity import Marks, ValueOrBranch
 from irdebug.ir.model import Instruction
 from irdebug.ir.module import Function
 from irdebug.ir.operands import GlobalRef, InlineAsm, Local
 from irdebug.ir.types import PointerType
 
-_OWN_MEMORY = {
+ReasonKind = Literal["source", "operand", "join", "loop-exit", "irreducible"]
+
+_OWN_MEMORY = {  # by address space
     5: "is loaded from private memory, of which each work-item has its own",
     0: "is loaded through a flat pointer, which may lead to private memory",
 }
@@ -21,11 +24,11 @@ _INTRINSICS = {
 
 
 @dataclass(frozen=True)
-class Reason:
-    subject: Subject
+class DivergenceReason:
+    subject: ValueOrBranch
     line: int
-    kind: str  # "source", "operand", "join", "loop-exit" or "irreducible"
-    cause: Subject | None
+    kind: ReasonKind
+    cause: ValueOrBranch | None
     predicate: str  # completes a sentence about the subject
 
     @property
@@ -41,40 +44,49 @@ class Divergence:
         self._marks = marks
         self._order = {subject: index for index, subject in enumerate(marks)}
 
-    def has_value(self, name: str) -> bool:
-        return Subject(name) in self._marks
+    def has(self, subject: ValueOrBranch) -> bool:
+        return self.has_branch(subject.name) if subject.is_branch else subject in self._marks
 
     def has_branch(self, block: str) -> bool:
-        # LLVM also marks a `ret` of a divergent value, which parts nobody.
-        return Subject(block, True) in self._marks and is_branch(self.function.block_named[block])
+        # LLVM also marks a `ret` of a divergent value, though all work-items go the same way there.
+        is_marked = ValueOrBranch(block, is_branch=True) in self._marks
+        return is_marked and is_branch(self.function.block_named[block])
 
     @cached_property
     def values(self) -> tuple[str, ...]:
         names = (*(p.name for p in self.function.parameters), *self.function.definitions)
-        return tuple(filter(self.has_value, names))
+        return tuple(name for name in names if ValueOrBranch(name) in self._marks)
 
     @cached_property
     def branches(self) -> tuple[str, ...]:
         return tuple(filter(self.has_branch, self.function.block_named))
 
-    def chain(self, subject: Subject) -> list[Reason]:
+    @property
+    def reasons(self) -> list[DivergenceReason]:
+        """For each divergent value, and then for each divergent branch."""
+        branches = (ValueOrBranch(block, is_branch=True) for block in self.branches)
+        return [*map(self.reason, (*map(ValueOrBranch, self.values), *branches))]
+
+    def chain(self, subject: ValueOrBranch) -> list[DivergenceReason]:
         """From a marked subject to its source. Each cause was marked earlier, so this ends."""
         reasons = [self.reason(subject)]
         while cause := reasons[-1].cause:
             reasons.append(self.reason(cause))
         return reasons
 
-    def reason(self, subject: Subject) -> Reason:
+    def reason(self, subject: ValueOrBranch) -> DivergenceReason:
         if subject.is_branch:
             instruction = self.function.block_named[subject.name].instructions[-1]
         elif subject.name in self.function.definitions:
             instruction = self.function.definitions[subject.name]
         else:
             text = "is an argument that each work-item passes in a register of its own"
-            return Reason(subject, self.function.line, "source", None, text)
-        return Reason(subject, instruction.line, *self._account(subject, instruction))
+            return DivergenceReason(subject, self.function.line, "source", None, text)
+        return DivergenceReason(subject, instruction.line, *self._explain(subject, instruction))
 
-    def _account(self, subject: Subject, at: Instruction) -> tuple[str, Subject | None, str]:
+    def _explain(
+        self, subject: ValueOrBranch, at: Instruction
+    ) -> tuple[ReasonKind, ValueOrBranch | None, str]:
         cause = self._marks[subject]
         if cause is None:
             source = "" if subject.is_branch else _source(at)
@@ -84,7 +96,7 @@ class Divergence:
         if not cause.is_branch:
             verb = "is loaded from" if at.opcode == "load" else "depends on"
             return "operand", cause, f"{verb} {cause.name}"
-        if left := self._left_behind(at, cause.name):
+        if left := self._operand_from_loop(at, cause.name):
             text = (
                 f"uses {left[0]} after the loop at %{left[1].header}, "
                 "which work-items leave in different turns"
@@ -94,14 +106,14 @@ class Divergence:
             return "join", cause, f"joins paths that parted in %{cause.name}"
         return "irreducible", cause, "is in a loop that work-items may enter at different blocks"
 
-    def _earlier_operand(self, subject: Subject, at: Instruction) -> Subject | None:
-        operands = (Subject(o.name) for o in at.all_operands if isinstance(o, Local))
-        mine = self._order[subject]
-        earlier = (operand for operand in operands if self._order.get(operand, mine) < mine)
+    def _earlier_operand(self, subject: ValueOrBranch, at: Instruction) -> ValueOrBranch | None:
+        operands = (ValueOrBranch(o.name) for o in at.all_operands if isinstance(o, Local))
+        position = self._order[subject]
+        earlier = (found for found in operands if self._order.get(found, position) < position)
         return min(earlier, key=self._order.__getitem__, default=None)
 
-    def _left_behind(self, user: Instruction, branch: str) -> tuple[str, Loop] | None:
-        """An operand from a loop around the branch that the user is outside of."""
+    def _operand_from_loop(self, user: Instruction, branch: str) -> tuple[str, Cycle] | None:
+        """An operand defined in a loop that holds the branch but not `user`, and that loop."""
         around = graph_of(self.function).loops_around[branch]
         for loop in (loop for loop in around if user.block not in loop.blocks):
             for operand in (o for o in user.all_operands if isinstance(o, Local)):

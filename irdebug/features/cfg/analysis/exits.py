@@ -1,33 +1,40 @@
 """What exit unification did to each exit of a function, and why.
 
-What happened is read from the two versions that LLVM printed. Only the reasons are ours."""
+What happened is read from the two versions that LLVM printed. The reasons are inferred here."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from irdebug.features.cfg.analysis.divergence import Divergence
+from irdebug.features.cfg.analysis.exit_pass import users_block
 from irdebug.features.cfg.analysis.graph import graph_of
-from irdebug.features.cfg.analysis.unification import users_block
 from irdebug.ir.model import Block
 from irdebug.ir.module import Function
 
-RETURN, UNREACHABLE, ENDLESS = "return", "unreachable", "endless-loop"
+ExitKind = Literal["return", "unreachable", "endless-loop"]
+Fate = Literal["kept", "merged", "made-return", "dummy-return"]
+
 _MARKER = "@llvm.amdgcn.unreachable()"
-# Each version numbers these in its own way.
+# Metadata and attribute groups, which each version numbers in its own way.
 _NUMBERS = re.compile(r"(?:, ![-\w.]+ !\d+)+$| #\d+$")
 
 
 @dataclass(frozen=True)
-class Exit:
+class FunctionExit:
     block: str  # as it is called when the pass starts
-    line: int  # of the user's block with that name; 0 if an earlier pass made it
-    kind: str
-    fate: str  # "kept", "merged", "made-return" or "dummy-return"
-    branch: str  # the nearest divergent branch that can lead here; "" if there is none
+    line: int | None  # of the user's block with that name; None if an earlier pass made it
+    kind: ExitKind
+    fate: Fate
+    divergent_branch: str | None  # the nearest block with one that can lead here
     what: str
     why: str
+
+    @property
+    def message(self) -> str:
+        return f"{self.what} {self.why}"
 
 
 def block_text(block: Block) -> list[str]:
@@ -70,10 +77,13 @@ class Unification:
     def reshaped_earlier(self) -> bool:
         """Whether the passes before this one changed the user's blocks or edges."""
 
-        def mine(name: str) -> str:
+        def as_written(name: str) -> str:
             return users_block(self.written, name)
 
-        shape = [(mine(name), op, tuple(map(mine, to))) for name, op, to in _shape(self.before)]
+        shape = [
+            (as_written(name), opcode, tuple(map(as_written, successors)))
+            for name, opcode, successors in _shape(self.before)
+        ]
         return sorted(shape) != sorted(_shape(self.written))
 
     def line_of(self, block: str) -> int:
@@ -82,7 +92,7 @@ class Unification:
         return self.written.block_named[name].instructions[-1].line if name else 0
 
     @cached_property
-    def exits(self) -> tuple[Exit, ...]:
+    def exits(self) -> tuple[FunctionExit, ...]:
         found = [*self._returns(), *self._unreachables(), *self._endless_loops()]
         return tuple(sorted(found, key=lambda exit_: self._graph.position[exit_.block]))
 
@@ -93,25 +103,26 @@ class Unification:
         now = self.after.block_named.get(block.name)
         return not now or not _ends_in(now, block.instructions[-1].opcode)
 
-    def _returns(self) -> Iterator[Exit]:
+    def _returns(self) -> Iterator[FunctionExit]:
         blocks = self._ending_in("ret")
         merged = any(map(self._lost_its_end, blocks))
         for block in blocks:
             if _ends_in_tail_call(block):
                 why = "Nothing may come between a musttail call and its return."
-                yield self._exit(block.name, RETURN, "kept", "The return stays.", why)
+                yield self._exit(block.name, "return", "kept", "The return stays.", why)
             elif merged:
                 what = f"The return is merged into {self._final_return}."
                 if block.name not in self.after.block_named:
                     what += " The block itself is folded away."
-                yield self._exit(block.name, RETURN, "merged", what)
+                yield self._exit(block.name, "return", "merged", what)
             else:
-                yield self._exit(block.name, RETURN, "kept", "The return stays.")
+                yield self._exit(block.name, "return", "kept", "The return stays.")
 
-    def _unreachables(self) -> Iterator[Exit]:
+    def _unreachables(self) -> Iterator[FunctionExit]:
         blocks = self._ending_in("unreachable")
         shared = "goes to one block with the others, which " if len(blocks) > 1 else ""
-        fate, what = "kept", "The unreachable stays."
+        fate: Fate = "kept"
+        what = "The unreachable stays."
         if _markers(self.after) > _markers(self.before):
             fate = "made-return"
             what = (
@@ -120,27 +131,26 @@ class Unification:
             )
         elif any(map(self._lost_its_end, blocks)):
             fate, what = "merged", "The unreachable is merged into %UnifiedUnreachableBlock."
-        return (self._exit(block.name, UNREACHABLE, fate, what) for block in blocks)
+        return (self._exit(block.name, "unreachable", fate, what) for block in blocks)
 
-    def _endless_loops(self) -> Iterator[Exit]:
+    def _endless_loops(self) -> Iterator[FunctionExit]:
         why = (
             "The passes that follow need a path from every block to an exit, "
             "so this is done with or without divergence."
         )
         for loop in (loop for loop in self._graph.loops if loop.endless):
-            opened = [name for name in self._graph.in_order(loop.blocks) if self._was_opened(name)]
+            opened = [name for name in loop.blocks if self._gained_edge(name)]
             if not opened:
-                yield self._exit(loop.header, ENDLESS, "kept", "The endless loop stays.")
+                yield self._exit(loop.header, "endless-loop", "kept", "The endless loop stays.")
                 continue
             what = "The endless loop gets an edge, never taken, to a dummy return."
             if not any(name.startswith("DummyReturnBlock") for name in self.after.block_named):
                 what += f" That is then merged into {self._final_return}."
-            if self.after.block_named[opened[0]].successors[0] not in loop.blocks:
-                moved = self.after.block_named[opened[0]].successors[0]
+            if (moved := self.after.block_named[opened[0]].successors[0]) not in loop.blocks:
                 what += f" The block's own branch moves to %{moved}."
-            yield self._exit(opened[0], ENDLESS, "dummy-return", what, why)
+            yield self._exit(opened[0], "endless-loop", "dummy-return", what, why)
 
-    def _was_opened(self, name: str) -> bool:
+    def _gained_edge(self, name: str) -> bool:
         now = self.after.block_named.get(name)
         return now is not None and now.successors != self.before.block_named[name].successors
 
@@ -149,10 +159,14 @@ class Unification:
         returns = (b for b in self.after.blocks if _ends_in(b, "ret") and not _ends_in_tail_call(b))
         return next((f"%{block.name}" for block in returns), "one")
 
-    def _exit(self, block: str, kind: str, fate: str, what: str, why: str = "") -> Exit:
+    def _exit(
+        self, block: str, kind: ExitKind, fate: Fate, what: str, why: str = ""
+    ) -> FunctionExit:
         branch = self._divergent_before(block)
         why = why or self._why(block, fate, branch)
-        return Exit(block, self.line_of(block), kind, fate, branch, what, why)
+        return FunctionExit(
+            block, self.line_of(block) or None, kind, fate, branch or None, what, why
+        )
 
     def _divergent_before(self, block: str) -> str:
         if not self.divergence.branches:
@@ -160,19 +174,19 @@ class Unification:
         return next(filter(self.divergence.has_branch, self._graph.leading_to(block)), "")
 
     @cached_property
-    def _roots(self) -> list[str]:
+    def _exit_blocks(self) -> list[str]:
         ends = [block.name for block in (*self._ending_in("ret"), *self._ending_in("unreachable"))]
         return ends + [loop.header for loop in self._graph.loops if loop.endless]
 
     @cached_property
-    def _divergent_root(self) -> str:
-        return next(filter(self._divergent_before, self._roots), "")
+    def _divergent_exit(self) -> str:
+        return next(filter(self._divergent_before, self._exit_blocks), "")
 
-    def _why(self, block: str, fate: str, branch: str) -> str:
-        if self._roots == [block]:
+    def _why(self, block: str, fate: Fate, branch: str) -> str:
+        if self._exit_blocks == [block]:
             return "It is the only exit, so there is nothing to unify."
         if fate == "kept":
-            if self._divergent_root:
+            if self._divergent_exit:
                 return "No other exit can be merged with it."
             return "Only uniform branches lead to the exits, so a whole wave takes the same one."
         if branch:
@@ -181,6 +195,6 @@ class Unification:
                 "and the work-items of a wave must leave by one exit."
             )
         return (
-            f"Only uniform branches lead here, but the exit at %{self._divergent_root} is "
+            f"Only uniform branches lead here, but the exit at %{self._divergent_exit} is "
             "divergent, and one such exit pulls in all the others."
         )

@@ -4,18 +4,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-import networkx as nx
-
 from irdebug.ir.model import Block
 from irdebug.ir.module import Function
 
 
 @dataclass(frozen=True, eq=False)
-class Loop:
+class Cycle:
     """What LLVM calls a cycle: a natural loop, or an irreducible one with several entries."""
 
     entries: tuple[str, ...]  # the header first
-    blocks: frozenset[str]
+    blocks: tuple[str, ...]  # in the order of the text
     depth: int  # 1 for an outermost loop
     endless: bool  # no edge leaves it
 
@@ -24,14 +22,16 @@ class Loop:
         return self.entries[0]
 
 
-class Graph:
+class FlowGraph:
     def __init__(self, function: Function) -> None:
+        import networkx as nx  # slow to import, and most commands draw no graph
+
         self.function = function
         self.edges: nx.DiGraph[str] = nx.DiGraph()
         self.edges.add_nodes_from(block.name for block in function.blocks)
         self.edges.add_edges_from((b.name, to) for b in function.blocks for to in b.successors)
         self.position = {block.name: index for index, block in enumerate(function.blocks)}
-        # Only those that the entry leads to, numbered in depth-first order.
+        # The blocks that the entry leads to, numbered in depth-first order.
         visited = nx.dfs_preorder_nodes(self.edges, function.blocks[0].name)
         self.reachable = {name: index for index, name in enumerate(visited)}
 
@@ -43,54 +43,56 @@ class Graph:
 
     def leading_to(self, block: str) -> Iterator[str]:
         """The blocks from which a path of one edge or more ends here, nearest first."""
+        import networkx as nx
+
         yield from (name for _, name in nx.bfs_edges(self.edges, block, reverse=True))
         if self.loops_around[block]:
             yield block
 
     @cached_property
-    def loops(self) -> tuple[Loop, ...]:
+    def loops(self) -> tuple[Cycle, ...]:
         """In the order of their headers in the text."""
+        import networkx as nx
+
         found = []
         regions = [(set(self.reachable), 1)]
         while regions:
             region, depth = regions.pop()
             for members in nx.strongly_connected_components(self.edges.subgraph(region).copy()):
                 if len(members) > 1 or self.edges.has_edge(*members, *members):
-                    found.append(loop := self._loop(frozenset(members), depth))
+                    found.append(loop := self._loop(members, depth))
                     regions.append((members - {loop.header}, depth + 1))
         return tuple(sorted(found, key=lambda loop: self.position[loop.header]))
 
-    def _loop(self, members: frozenset[str], depth: int) -> Loop:
+    def _loop(self, members: set[str], depth: int) -> Cycle:
         def is_entry(name: str) -> bool:
             return any(p in self.reachable and p not in members for p in self.predecessors(name))
 
         entries = sorted(filter(is_entry, members), key=self.reachable.__getitem__)
         endless = all(members.issuperset(self.successors(name)) for name in members)
-        return Loop(tuple(entries), members, depth, endless)
+        blocks = sorted(members, key=self.position.__getitem__)
+        return Cycle(tuple(entries), tuple(blocks), depth, endless)
 
     @cached_property
-    def loops_around(self) -> Mapping[str, list[Loop]]:
+    def loops_around(self) -> Mapping[str, list[Cycle]]:
         """For each block, from the outermost loop inwards."""
-        around: dict[str, list[Loop]] = {name: [] for name in self.position}
+        around: dict[str, list[Cycle]] = {name: [] for name in self.position}
         for loop in sorted(self.loops, key=lambda loop: loop.depth):
             for name in loop.blocks:
                 around[name].append(loop)
         return around
 
-    def headed_by(self, block: str) -> Loop | None:
+    def headed_by(self, block: str) -> Cycle | None:
         return next((loop for loop in self.loops_around[block] if loop.header == block), None)
 
     def is_back_edge(self, source: str, target: str) -> bool:
         loop = self.headed_by(target)
-        return loop is not None and source in loop.blocks
-
-    def in_order(self, names: frozenset[str]) -> list[str]:
-        return sorted(names, key=self.position.__getitem__)
+        return loop is not None and loop in self.loops_around[source]
 
 
 @lru_cache(maxsize=64)
-def graph_of(function: Function) -> Graph:
-    return Graph(function)
+def graph_of(function: Function) -> FlowGraph:
+    return FlowGraph(function)
 
 
 def is_branch(block: Block) -> bool:

@@ -4,14 +4,13 @@ from array import array
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from time import perf_counter
 
-from irdebug.features.cfg.drawing import Counts
+from irdebug.debug import runs
 from irdebug.interp.frames import Frame
 from irdebug.interp.machine import Machine
-from irdebug.interp.options import RunOptions
 from irdebug.ir.model import Instruction
 from irdebug.ir.module import Function
 
@@ -20,45 +19,60 @@ _BATCH = 500  # steps between looks at the clock
 _CALLED = ""  # stands for the source of the edge into a function's first block
 
 
+@dataclass(frozen=True)
+class Counts:
+    """How often a run has entered each block of one function, and taken each edge."""
+
+    blocks: Mapping[str, int]
+    edges: Mapping[tuple[str, str], int]
+    stopped_at: int | None  # the last step counted, if the run has gone past MAX_STEPS
+
+
 class Profile:
     """Keeps the step of each arrival, so the counts at any earlier step need no replay."""
 
-    def __init__(self, machine: Machine) -> None:
-        self._machine = machine
+    def __init__(self, followed: Machine) -> None:
+        self._followed = followed
+        self._replay = runs.again(followed)
         self._arrivals: dict[str, dict[tuple[str, str], array[int]]]
         self._arrivals = defaultdict(lambda: defaultdict(partial(array, "I")))
         self._leaving: dict[Frame, Instruction] = {}  # an invoke's edge is taken steps later
 
     @property
-    def steps(self) -> int:
-        return self._machine.steps
+    def _goal(self) -> int:
+        return min(self._followed.steps, MAX_STEPS)
 
-    def adopt(self, options: RunOptions) -> bool:
-        """Go on as a run with these options, unless what is counted would have been different."""
-        machine = self._machine
-        mine = machine.options
-        if options is mine or options == mine:
+    @property
+    def is_behind(self) -> bool:
+        return self._replay.steps < self._goal and not self._replay.outcome
+
+    @property
+    def progress(self) -> float:
+        return self._replay.steps / self._goal
+
+    def follow_choices(self) -> bool:
+        """Take over the run's choices of work-item. False if they change what is counted."""
+        wanted, used, step = self._followed.options, self._replay.options, self._replay.steps
+        if wanted is used or wanted == used:
             return True
-        if replace(options, switches=mine.switches) != mine:
+        if replace(wanted, switches=used.switches) != used:
             return False
-        if _up_to(options.switches, self.steps - 1) != _up_to(mine.switches, self.steps - 1):
+        if _before(wanted.switches, step) != _before(used.switches, step):
             return False
-        if self.steps in mine.switches and self.steps not in options.switches:
+        if step in used.switches and step not in wanted.switches:
             return False
-        machine.set_switches(options.switches)
+        self._replay.set_switches(wanted.switches)
         return True
 
-    def advance(self, step: int, seconds: float) -> bool:
-        """Count towards a step for about so long. True once there is no more to do."""
-        machine, step, deadline = self._machine, min(step, MAX_STEPS), perf_counter() + seconds
-        while machine.steps < step and not machine.outcome:
-            if perf_counter() > deadline:
-                return False
-            self._run(min(step, machine.steps + _BATCH))
-        return True
+    def advance(self, seconds: float) -> bool:
+        """Count for about so long. True once the replay has caught up with the run."""
+        deadline = perf_counter() + seconds
+        while self.is_behind and perf_counter() <= deadline:
+            self._run(min(self._goal, self._replay.steps + _BATCH))
+        return not self.is_behind
 
     def _run(self, until: int) -> None:
-        machine, leaving = self._machine, self._leaving
+        machine, leaving = self._replay, self._leaving
         while machine.steps < until and not machine.outcome:
             frame = machine.frames[-1]
             at = frame.instruction
@@ -76,19 +90,22 @@ class Profile:
                     self._arrive(leaving.pop(frame).block, frame.instruction)
 
     def _arrive(self, source: str, at: Instruction) -> None:
-        self._arrivals[at.function][source, at.block].append(self._machine.steps)
+        self._arrivals[at.function][source, at.block].append(self._replay.steps)
 
-    def counts(self, function: Function, step: int, following: Instruction | None) -> Counts:
-        """After `step` steps. A block counts from the moment that its first instruction is next."""
+    def counts(self, function: Function) -> Counts:
+        """At the run's step. A block counts from the moment that its first instruction is next."""
+        run, step = self._followed, self._goal
         arrivals = self._arrivals[function.name].items()
         edges = {edge: bisect_right(steps, step) for edge, steps in arrivals if steps[0] <= step}
         blocks: Counter[str] = Counter()
         for (_, target), times in edges.items():
             blocks[target] += times
-        if following is function.instructions[0]:
+        cut_short = run.steps > step
+        if not (cut_short or run.outcome) and run.instruction is function.instructions[0]:
             blocks[function.blocks[0].name] += 1
-        return Counts(blocks, {edge: n for edge, n in edges.items() if edge[0] != _CALLED})
+        taken = {edge: times for edge, times in edges.items() if edge[0] != _CALLED}
+        return Counts(blocks, taken, step if cut_short else None)
 
 
-def _up_to(switches: Mapping[int, int], last: int) -> dict[int, int]:
-    return {step: item for step, item in switches.items() if step <= last}
+def _before(switches: Mapping[int, int], end: int) -> dict[int, int]:
+    return {step: item for step, item in switches.items() if step < end}

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from irdebug.backend.codegen import Backend
 from irdebug.ir.module import Function, Module
 from irdebug.ir.names import NAME, local_name, unquote
+from irdebug.toolchain.llvm import Answer
 
 # With one pass between the start and the stop, the analysis runs once, on the text as given.
 HARMLESS_PASS = "amdgpu-annotate-uniform"
@@ -26,36 +27,39 @@ _EVENT = re.compile(
 
 
 @dataclass(frozen=True)
-class Subject:
+class ValueOrBranch:
     """A value, or the branch that ends a block."""
 
-    name: str  # a value's has its %
+    name: str  # a value with its %, or a block without
     is_branch: bool = False
 
     def __str__(self) -> str:
         return f"the branch in %{self.name}" if self.is_branch else self.name
 
 
-# In LLVM's order, each with the subject whose effects LLVM was following when it marked it.
+# What LLVM marked divergent, in its order, each with the mark that LLVM was propagating then.
 # That is None for the sources of divergence and for their direct users.
-Marks = Mapping[Subject, Subject | None]
+Marks = Mapping[ValueOrBranch, ValueOrBranch | None]
 
 
-def alone(pass_name: str) -> list[str]:
-    """Options that run one pass of the back end, and trace the analysis that it is given."""
-    bounds = (f"-{bound}={pass_name}" for bound in ("start-before", "stop-after", "print-before"))
-    return [*bounds, "-debug-only=uniformity"]
+def trace_pass(
+    backend: Backend, name: str, module: Module, lines: Sequence[str], functions: Container[str]
+) -> Answer:
+    """Run one pass of the back end on some functions, and log the analysis that it is given."""
+    bounds = (f"-{bound}={name}" for bound in ("start-before", "stop-after", "print-before"))
+    ir = _with_other_bodies_emptied(module, lines, functions)
+    return backend.codegen(ir, [*bounds, "-debug-only=uniformity"])
 
 
 def ask_marks(backend: Backend, functions: Sequence[Function]) -> dict[str, Marks]:
     """The marks of some functions of the back end's module, as the user wrote them."""
-    ir = only(backend.module, backend.lines(), {function.name for function in functions})
-    answer = backend.codegen(ir, alone(HARMLESS_PASS)).checked("analyse divergence")
-    return read_marks(answer.log, functions)
+    names = {function.name for function in functions}
+    answer = trace_pass(backend, HARMLESS_PASS, backend.module, backend.lines(), names)
+    return read_marks(answer.checked("analyse divergence").log, functions)
 
 
-def only(module: Module, lines: Sequence[str], names: Container[str]) -> str:
-    """The module with the other functions emptied, since tracing them may take long."""
+def _with_other_bodies_emptied(module: Module, lines: Sequence[str], names: Container[str]) -> str:
+    """Tracing functions that nobody asked about may take long."""
     kept = list(lines)
     for function in module.functions.values():
         if function.is_defined and function.name not in names:
@@ -80,14 +84,14 @@ def read_marks(log: str, functions: Sequence[Function]) -> dict[str, Marks]:
     return found
 
 
-def _marks(trace: str, function: Function) -> Iterator[tuple[Subject, Subject | None]]:
+def _marks(trace: str, function: Function) -> Iterator[tuple[ValueOrBranch, ValueOrBranch | None]]:
     following = None
     for event in _EVENT.finditer(trace):
         kind = event.lastgroup or ""
         is_branch = kind.endswith("branch")
         name = f"%{event[kind]}" if is_branch else local_name(event[kind])
         name = function.renumbered.get(name, name)
-        subject = Subject(name[1:], True) if is_branch else Subject(name)
+        subject = ValueOrBranch(name[1:], is_branch=True) if is_branch else ValueOrBranch(name)
         if kind.startswith("follow"):
             following = subject
         else:

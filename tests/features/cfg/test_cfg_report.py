@@ -3,9 +3,8 @@
 import pytest
 
 from irdebug.backend.target import Target
-from irdebug.features.cfg.analysis import query
-from irdebug.features.cfg.analysis.query import gpu_flow
-from irdebug.features.cfg.analysis.uniformity import Subject
+from irdebug.features.cfg.analysis.gpu_flow import gpu_flow
+from irdebug.features.cfg.analysis.uniformity import ValueOrBranch
 
 from support import DEMOS, cli, cli_json, module
 
@@ -77,7 +76,7 @@ def test_the_demo_as_json():
 
 def test_each_source_of_divergence_is_named():
     found = gpu_flow(module(SOURCES), GPU).divergence["f"]
-    said = {name: found.reason(Subject(name)).text for name in found.values}
+    said = {name: found.reason(ValueOrBranch(name)).text for name in found.values}
     expected = {
         "%own": "argument",
         "%called": "result of a call",
@@ -96,20 +95,20 @@ def test_reasons_for_exits_keep_the_users_numbers():
     exits = {exit_.block: exit_ for exit_ in flow.unification["pulled"].exits}
     assert (exits["bb.10"].line, exits["bb.10"].fate) == (6, "merged")
     assert "pulls in all the others" in exits["bb.10"].why
-    assert exits["bb.30"].branch == "bb.20"
+    assert exits["bb.30"].divergent_branch == "bb.20"
     assert not flow.unification["tail"].rewritten
     assert any("musttail" in exit_.why for exit_ in flow.unification["tail"].exits)
     assert "only exit" in flow.unification["address"].exits[0].why
 
 
 def test_one_function_alone_gets_the_same_answer():
-    flow = gpu_flow(module(EXITS), Target(cpu="gfx90a", function="pulled"))
+    flow = gpu_flow(module(EXITS), GPU, "pulled")
     assert list(flow.divergence) == list(flow.unification) == ["pulled"]
     assert flow.unification["pulled"].rewritten
 
 
 def test_a_function_over_the_limit_says_so(monkeypatch):
-    monkeypatch.setattr(query, "MAX_BLOCKS", 4)
+    monkeypatch.setattr("irdebug.features.cfg.analysis.gpu_flow.MAX_BLOCKS", 4)
     flow = gpu_flow(module(EXITS), GPU)
     assert "pulled" not in flow.divergence
     assert "over the limit" in flow.notes["pulled"]

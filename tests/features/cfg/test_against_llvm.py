@@ -8,9 +8,9 @@ from functools import cache
 import pytest
 
 from irdebug.backend.target import Target
+from irdebug.features.cfg.analysis.gpu_flow import gpu_flow
 from irdebug.features.cfg.analysis.graph import graph_of
-from irdebug.features.cfg.analysis.query import gpu_flow
-from irdebug.features.cfg.analysis.uniformity import Subject
+from irdebug.features.cfg.analysis.uniformity import ValueOrBranch
 from irdebug.ir.load import load_text
 
 from support import oracle
@@ -86,12 +86,14 @@ def test_loops_are_llvms_cycles(case):
         expected = {
             (int(d), frozenset(e.split()), frozenset(f"{e} {b}".split())) for d, e, b in cycles
         }
-        ours = {(x.depth, frozenset(x.entries), x.blocks) for x in graph_of(function).loops}
+        found = {
+            (x.depth, frozenset(x.entries), frozenset(x.blocks)) for x in graph_of(function).loops
+        }
         if any(len(entries) > 1 for _, entries, _ in expected):
             # What is nested in an irreducible loop depends on which entry is taken as its header.
-            ours, expected = ({x for x in side if x[0] == 1} for side in (ours, expected))
+            found, expected = ({x for x in side if x[0] == 1} for side in (found, expected))
             irreducible += 1
-        assert ours == expected, function.name
+        assert found == expected, function.name
     assert irreducible
 
 
@@ -112,7 +114,10 @@ def test_each_chain_follows_the_code_back_to_the_work_item_id(case):
     kinds = set()
     for found in flow.divergence.values():
         function = found.function
-        for subject in [*map(Subject, found.values), *(Subject(b, True) for b in found.branches)]:
+        for subject in [
+            *map(ValueOrBranch, found.values),
+            *(ValueOrBranch(b, is_branch=True) for b in found.branches),
+        ]:
             *links, source = found.chain(subject)
             origin = function.definitions[source.subject.name]
             assert "workitem.id" in origin.text or origin.block not in graph_of(function).reachable
@@ -142,6 +147,6 @@ def test_exits_are_rewritten_just_where_llc_does_it(case):
         assert ("made-return" in here) == ("amdgcn.unreachable" in after), name
         assert ("dummy-return" in here) == any(x.endless for x in graph_of(found.before).loops)
         if here & {"merged", "made-return"}:
-            assert any(exit_.branch for exit_ in found.exits), name
+            assert any(exit_.divergent_branch for exit_ in found.exits), name
         fates |= here
     assert fates == {"kept", "merged", "made-return", "dummy-return"}

@@ -1,12 +1,15 @@
 """Execution counts, the pane's commands, and the pane itself."""
 
+import gc
 import re
+import weakref
 
 import pytest
 
 from irdebug.errors import InputError
-from irdebug.features.cfg import state as cfg
-from irdebug.features.cfg.state import CfgState
+from irdebug.features.cfg.analysis import gpu_flow, profile, uniformity
+from irdebug.features.cfg.state import CountedRun
+from irdebug.session.state import Lifetime
 
 from driving import Screen, asynchronous, session_on, transcript
 from support import DEMOS
@@ -42,10 +45,11 @@ FIB = """
 
 
 def counts(session, name):
-    state, function = session.state(CfgState), session.module.function(name)
-    while (tally := state.tally(session, function)).pending:
+    replay = session.state(CountedRun).profile_of(session.machine)
+    while not replay.advance(1):
         pass
-    return {block: n for block, n in tally.counts.blocks.items() if n}, tally.counts.edges
+    found = replay.counts(session.module.function(name))
+    return {block: n for block, n in found.blocks.items() if n}, found.edges
 
 
 def collatz_steps(n):
@@ -77,19 +81,61 @@ def test_counts_of_a_launch_add_up_its_work_items_whatever_their_order():
     session = session_on(KERNELS, **LAUNCH)
     for line in ("step 9", "item 5", "step 7", "reverse-step 12", "item 2", "step 3", "continue"):
         session.execute(line)
-        ours = counts(session, "collatz")
-        session.forget_views()
-        assert ours == counts(session, "collatz"), line
+        kept = counts(session, "collatz")
+        session.end(Lifetime.RUN)
+        assert kept == counts(session, "collatz"), line
     turns = [odd for n in range(6, 14) for odd in collatz_steps(n)]
-    assert (ours[0]["entry"], ours[0]["loop"], ours[0]["triple"]) == (8, len(turns), sum(turns))
-    assert ours[1]["latch", "loop"] == len(turns) - 8
+    assert (kept[0]["entry"], kept[0]["loop"], kept[0]["triple"]) == (8, len(turns), sum(turns))
+    assert kept[1]["latch", "loop"] == len(turns) - 8
 
 
 def test_counts_say_where_they_stop(monkeypatch):
-    monkeypatch.setattr(cfg, "MAX_STEPS", 3)
+    monkeypatch.setattr(profile, "MAX_STEPS", 3)
     said = transcript(session_on(FIB), "step 20", "cfg")
     assert "counts of the first 3 steps" in said
     assert "entry: 1×" in said
+
+
+def test_counts_belong_to_one_run():
+    session = session_on(FIB)
+    assert "entry: 41×" in transcript(session, "continue", "line 4", "cfg")
+    first = weakref.ref(session.state(CountedRun).profile_of(session.machine))
+    session.execute("start fib 3")
+    gc.collect()
+    assert first() is None
+    assert "entry: 5×" in transcript(session, "continue", "cfg")
+
+
+def test_the_next_demo_has_the_graph_and_its_counts_again():
+    session = session_on(KERNELS, **LAUNCH)
+    assert "×" not in transcript(session, "cfg counts", "cfg")
+    transcript(session, "cfg diff", "demo poison")
+    assert "0: 1×" in transcript(session, "cfg")
+
+
+def test_only_the_target_and_the_function_make_llvm_be_asked_again(monkeypatch):
+    asked = []
+
+    def ask_marks(backend, functions):
+        asked.append((backend.cpu, *(function.name for function in functions)))
+        return uniformity.ask_marks(backend, functions)
+
+    monkeypatch.setattr(gpu_flow, "ask_marks", ask_marks)
+    session = session_on(KERNELS, **LAUNCH)
+    transcript(session, "cfg", "cfg exits", "divergence %n", "set seed 3", "cfg")
+    transcript(session, "set function heartbeat", "line 16", "cfg", "set cpu gfx1100", "cfg")
+    assert asked == [("gfx90a", "collatz"), ("gfx1100", "collatz")]
+
+
+def test_a_function_over_the_limit_keeps_its_graph(monkeypatch):
+    monkeypatch.setattr(gpu_flow, "MAX_BLOCKS", 4)
+    session = session_on(KERNELS, **LAUNCH)
+    said = transcript(session, "cfg")
+    assert "br %bad → fail, loop" in said
+    assert "over the limit" in said
+    for line in ("cfg divergence", "cfg exits", "divergence %n"):
+        with pytest.raises(InputError, match="over the limit"):
+            session.execute(line)
 
 
 def test_commands_without_a_screen():
@@ -130,6 +176,9 @@ async def test_each_view_on_a_small_screen():
         for words in ("◆ br %bad", "%start depends on %id", "LLVM rewrites", "-   ret void"):
             assert words in screen.text("cfg")
             await screen.press("]")
+        await screen.command("line 37")
+        await screen.press("V")
+        assert "Why the branch in %latch is divergent" in screen.text()
 
 
 @asynchronous

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 
 from irdebug.backend.codegen import GPU_TRIPLE, Backend, family, resolve
 from irdebug.backend.target import Target
+from irdebug.errors import InputError
 from irdebug.features.cfg.analysis.divergence import Divergence
+from irdebug.features.cfg.analysis.exit_pass import run_exit_pass
 from irdebug.features.cfg.analysis.exits import Unification
-from irdebug.features.cfg.analysis.unification import ask_sides
 from irdebug.features.cfg.analysis.uniformity import ask_marks
 from irdebug.ir.module import Function, Module
 from irdebug.toolchain import llvm
 
-# The trace lists every block at each step of following a divergent branch.
+# LLVM's trace lists every block for each divergent branch it follows, so it grows very fast.
 MAX_BLOCKS = 1000
 
 
@@ -26,6 +27,16 @@ class GpuFlow:
     unification: Mapping[str, Unification] = field(default_factory=dict)
     notes: Mapping[str, str] = field(default_factory=dict)
 
+    def divergence_of(self, function: Function) -> Divergence:
+        if function.name not in self.divergence:
+            raise InputError(self.notes[function.name])
+        return self.divergence[function.name]
+
+    def unification_of(self, function: Function) -> Unification:
+        if function.name not in self.unification:
+            raise InputError(self.notes[function.name])
+        return self.unification[function.name]
+
 
 def is_for_gpu(module: Module, target: Target) -> bool:
     """Quick: LLVM is not asked."""
@@ -36,14 +47,24 @@ def is_for_gpu(module: Module, target: Target) -> bool:
     return '"target-cpu"="gfx' in module.printed or " amdgpu_" in module.printed
 
 
-def chosen_functions(module: Module, target: Target) -> Sequence[Function]:
-    return [module.function(target.function)] if target.function else module.defined_functions
+def chosen_functions(module: Module, name: str) -> Sequence[Function]:
+    """With no name, all of them."""
+    return [module.function(name)] if name else module.defined_functions
 
 
-def gpu_flow(module: Module, target: Target) -> GpuFlow:
+def flow_for(module: Module, target: Target, name: str) -> GpuFlow:
+    """Like `gpu_flow`, but for any target. Only AMDGPU gets answers."""
+    if is_for_gpu(module, target):
+        return gpu_flow(module, target, name)
+    if target != Target():
+        resolve(module, target)  # it changes nothing here, but a misspelling should show
+    return GpuFlow(target.triple or module.triple, target.cpu)
+
+
+def gpu_flow(module: Module, target: Target, name: str = "") -> GpuFlow:
     backend = resolve(module, target, default_triple=GPU_TRIPLE)
     llvm.require_traces()
-    wanted = chosen_functions(backend.module, target)
+    wanted = chosen_functions(backend.module, name)
     notes = {f.name: _too_large(f) for f in wanted if len(f.blocks) > MAX_BLOCKS}
     functions = [function for function in wanted if function.name not in notes]
     if not functions:
@@ -67,7 +88,7 @@ def _too_large(function: Function) -> str:
 
 
 def _unify(backend: Backend, functions: Sequence[Function]) -> dict[str, Unification]:
-    sides = ask_sides(backend, functions)
+    sides = run_exit_pass(backend, functions)
     return {
         f.name: Unification(
             f,

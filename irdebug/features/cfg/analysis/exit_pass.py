@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from irdebug.backend.codegen import Backend
-from irdebug.features.cfg.analysis.uniformity import Marks, alone, only, read_marks
+from irdebug.features.cfg.analysis.uniformity import Marks, read_marks, trace_pass
 from irdebug.ir.module import Function, Module
 from irdebug.ir.names import NAME, quote, unquote
 from irdebug.toolchain.llvm import Answer
@@ -21,20 +21,20 @@ _LABEL = re.compile(r"^(\d+):")
 
 
 @dataclass(frozen=True)
-class Sides:
+class BeforeAndAfter:
     before: Module
     after: Module
     marks: Mapping[str, Marks]  # of `before`
 
 
-def ask_sides(backend: Backend, functions: Sequence[Function]) -> Sides:
+def run_exit_pass(backend: Backend, functions: Sequence[Function]) -> BeforeAndAfter:
     before = _before(backend)
-    # A second process, so that the trace holds the one analysis that the pass is given.
     names = {function.name for function in functions}
-    late = backend.codegen(only(before, before.printed_lines, names), alone(PASS))
+    # A second process, so that the trace holds the one analysis that the pass is given.
+    late = trace_pass(backend, PASS, before, before.printed_lines, names)
     after = _module_in(late.checked("unify the exits"))
     left = [f for f in before.functions.values() if f.is_defined and f.name in names]
-    return Sides(before, after, read_marks(late.log, left))
+    return BeforeAndAfter(before, after, read_marks(late.log, left))
 
 
 @lru_cache(maxsize=2)
