@@ -11,6 +11,7 @@ FEATURES = (
     "program",
     "source",
     "cfg",
+    "lds",
     "kernels",
     "screen",
     "presenting",

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import networkx as nx
-
 from irdebug.ir.body import PrintedInstruction
 from irdebug.ir.instructions import read_instruction
 from irdebug.ir.module import Function, Module
@@ -44,7 +42,7 @@ def fields_of(function: Function, printed: PrintedInstruction) -> dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Site:
+class CodeSite:
     """An instruction, or else the definition of a function or global."""
 
     module: Module
@@ -65,19 +63,23 @@ class Site:
 class Call:
     kind: str  # "direct", or why it is unknown: "pointer", "alias", "mismatch", "asm", "external"
     callee: str  # a function's name, or for a pointer a local's
-    site: Site
+    site: CodeSite
 
 
 class CallGraph:
     def __init__(self, module: Module) -> None:
+        import networkx as nx  # slow to import
+
         self.module = module
         self.graph: nx.DiGraph[str] = nx.DiGraph()
         self.graph.add_nodes_from([UNKNOWN, ESCAPED, *module.functions])
-        self.named: dict[str, dict[str, Site]] = {}  # by function, its first use of each global
-        self.taken: dict[str, Site] = {}  # where each function's address is first taken
+        self.named: dict[str, dict[str, CodeSite]] = {}  # by function, its first use of each global
+        self.taken: dict[str, CodeSite] = {}  # where each function's address is first taken
         for variable in module.globals.values():
             if variable.initializer and variable.name not in _USED_LISTS:
-                self._take_addresses(_globals_in(variable.initializer), Site(module, variable.name))
+                self._take_addresses(
+                    _globals_in(variable.initializer), CodeSite(module, variable.name)
+                )
         for function in module.functions.values():
             if function.is_defined:
                 check_cancelled()
@@ -89,6 +91,8 @@ class CallGraph:
 
     def callers_from(self, root: str) -> dict[str, str]:
         """All that `root` reaches, nearest first, each with its caller on a shortest path."""
+        import networkx as nx
+
         return {callee: caller for caller, callee in nx.bfs_edges(self.graph, root)}
 
     @cached_property
@@ -99,12 +103,12 @@ class CallGraph:
     def _scan(self, function: Function) -> None:
         named = self.named[function.name] = {}
         for operand in function.header.data:
-            self._take_addresses(_globals_in(operand), Site(self.module, function.name))
+            self._take_addresses(_globals_in(operand), CodeSite(self.module, function.name))
         for index, printed in enumerate(function.printed_instructions):
             names = names_in(printed.text)
             if not names and printed.opcode not in _CALLS:
                 continue
-            site = Site(self.module, function.name, index)
+            site = CodeSite(self.module, function.name, index)
             if printed.opcode in _CALLS:
                 call = self._classify(fields_of(function, printed), site)
                 self._add_call(function.name, call)
@@ -115,7 +119,7 @@ class CallGraph:
                 if name in self.module.globals:
                     named.setdefault(name, site)
 
-    def _classify(self, fields: dict[str, Any], site: Site) -> Call:
+    def _classify(self, fields: dict[str, Any], site: CodeSite) -> Call:
         callee = fields["callee"]
         if isinstance(callee, InlineAsm):
             return Call("asm", "", site)
@@ -136,7 +140,7 @@ class CallGraph:
         if not known or (call.kind == "pointer" != self.call(caller, callee).kind):
             self.graph.add_edge(caller, callee, call=call)
 
-    def _take_addresses(self, names: Iterator[str], site: Site) -> None:
+    def _take_addresses(self, names: Iterator[str], site: CodeSite) -> None:
         for name in names:
             function = self.module.functions.get(name)
             if function and name not in self.taken and not function.is_kernel:

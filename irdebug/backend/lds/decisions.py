@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from irdebug.backend.lds import variables
-from irdebug.backend.lds.markers import Column, Field, Trail
+from irdebug.backend.lds.markers import LoweredField, TableColumn, Trail
 from irdebug.backend.lds.model import Decision
 from irdebug.backend.lds.naming import listed, shown
 from irdebug.backend.lds.uses import UseMap
@@ -86,8 +86,10 @@ class Explainer:
             return f"{reason}; functions look that address up by kernel id."
         return f"{reason}."
 
-    def _chosen(self, name: str, place: Field | Column | None, in_struct: bool) -> tuple[str, str]:
-        if isinstance(place, Column):
+    def _chosen(
+        self, name: str, place: LoweredField | TableColumn | None, in_struct: bool
+    ) -> tuple[str, str]:
+        if isinstance(place, TableColumn):
             chosen = "table"
         elif place and place.holder == MODULE_STRUCT:
             chosen = "module"

@@ -8,8 +8,8 @@ from irdebug.backend.codegen import Backend
 from irdebug.backend.lds import queries, variables
 from irdebug.backend.lds.calls import names_in_body
 from irdebug.backend.lds.decisions import MODULE_STRUCT, SANITIZER
-from irdebug.backend.lds.markers import Column, Field, Trail
-from irdebug.backend.lds.model import Barrier, Decision, Frame, Gpu, LookupTable, Slot
+from irdebug.backend.lds.markers import LoweredField, TableColumn, Trail
+from irdebug.backend.lds.model import Barrier, Decision, Gpu, KernelFrame, LookupTable, Slot
 from irdebug.backend.lds.uses import LDS, UseMap
 from irdebug.ir.model import Global
 from irdebug.ir.module import Function, Module
@@ -25,7 +25,7 @@ class FrameBuilder:
     def __init__(
         self,
         backend: Backend,
-        lowering: queries.Lowering,
+        lowering: queries.LoweringStages,
         trail: Trail,
         uses: UseMap,
         decisions: Mapping[str, Decision],
@@ -36,13 +36,13 @@ class FrameBuilder:
         self._lowered = variables.lds_globals(self._after)
         self._remaining = variables.lds_globals(self._final)
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self) -> Iterator[KernelFrame]:
         for name in self._uses.roots:
             # LLVM drops a function that needs a feature which the GPU lacks.
             if name in self._after.functions:
                 yield self._frame(self._after.functions[name])
 
-    def _frame(self, kernel: Function) -> Frame:
+    def _frame(self, kernel: Function) -> KernelFrame:
         name, written = kernel.name, self._backend.module.functions[kernel.name]
         attributes = kernel.signature.attributes
         gpu = Gpu(
@@ -57,7 +57,7 @@ class FrameBuilder:
             *self._dynamic(name, total),
         ]
         id_node = kernel.header.metadata.get("llvm.amdgcn.lds.kernel.id")
-        return Frame(
+        return KernelFrame(
             name,
             written.line,
             gpu,
@@ -153,7 +153,7 @@ class FrameBuilder:
             # A kernel's own copy can have another id than the one that its callees see.
             shared = self._trail.in_functions.get(name) if name in reach.indirect else None
             for place in (self._trail.in_kernel[kernel].get(name), shared):
-                if isinstance(place, Field):
+                if isinstance(place, LoweredField):
                     address = variables.fixed_address(module, module.globals[place.holder]) or 0
                     count = self._decisions[name].size // _BARRIER_SIZE
                     id_ = (address - _BARRIER_BASE) // _BARRIER_SIZE
@@ -182,12 +182,12 @@ def _pointer_arguments(kernel: Function) -> tuple[str, ...]:
     return tuple(p.name for p in kernel.parameters if p.type == PointerType(LDS))
 
 
-def lookup_table(trail: Trail, frames: Mapping[str, Frame]) -> LookupTable:
+def lookup_table(trail: Trail, frames: Mapping[str, KernelFrame]) -> LookupTable:
     """The static and the dynamic table side by side, with the addresses that they hold."""
     columns = sorted(
         ("dynlds" in place.table, place.index, name)
         for name, place in trail.in_functions.items()
-        if isinstance(place, Column) and not place.table.startswith(SANITIZER)
+        if isinstance(place, TableColumn) and not place.table.startswith(SANITIZER)
     )
     names = tuple(name for *_, name in columns)
     numbered = [frame for frame in frames.values() if names and frame.kernel_id is not None]
@@ -195,14 +195,14 @@ def lookup_table(trail: Trail, frames: Mapping[str, Frame]) -> LookupTable:
     rows: dict[str, list[int | None]] = {frame.kernel: [] for frame in numbered}
     for name in names:
         place = trail.in_functions[name]
-        assert isinstance(place, Column)
+        assert isinstance(place, TableColumn)
         cells = trail.cells(place)
         for kernel, row in rows.items():
             row.append(_address(trail.module, cells[frames[kernel].kernel_id or 0]))
     return LookupTable(names, {kernel: tuple(row) for kernel, row in rows.items()})
 
 
-def _address(module: Module, field: Field | None) -> int | None:
+def _address(module: Module, field: LoweredField | None) -> int | None:
     if not field:
         return None
     return (variables.fixed_address(module, module.globals[field.holder]) or 0) + field.offset

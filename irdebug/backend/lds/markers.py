@@ -24,7 +24,7 @@ _MARKER = re.compile(rf'\[ "{re.escape(_TAG)}(\d+)"\((.*)\) \]')
 
 
 @dataclass(frozen=True)
-class Field:
+class LoweredField:
     """A place in a global of the lowered module."""
 
     holder: str
@@ -32,7 +32,7 @@ class Field:
 
 
 @dataclass(frozen=True)
-class Column:
+class TableColumn:
     """A column of a table that has a row for each kernel id."""
 
     table: str
@@ -44,59 +44,59 @@ class Trail:
 
     def __init__(self, module: Module, variables: list[str]) -> None:
         self.module = module  # lowered, but still with every variable's definition
-        self.in_kernel: dict[str, dict[str, Field]] = defaultdict(dict)
-        self.in_functions: dict[str, Field | Column] = {}
-        self._cells: dict[Column, list[Field | None]] = {}
+        self.in_kernel: dict[str, dict[str, LoweredField]] = defaultdict(dict)
+        self.in_functions: dict[str, LoweredField | TableColumn] = {}
+        self._cells: dict[TableColumn, list[LoweredField | None]] = {}
         for function in module.functions.values():
             for number, place in self._markers(function):
                 if not function.is_kernel:
                     self.in_functions[variables[number]] = place
-                elif isinstance(place, Field):
+                elif isinstance(place, LoweredField):
                     self.in_kernel[function.name][variables[number]] = place
         self.members: dict[str, dict[str, int]] = defaultdict(dict)  # of each holder, by offset
         for variable, field in self._fields():
             self.members[field.holder][variable] = field.offset
 
-    def cells(self, column: Column) -> list[Field | None]:
+    def cells(self, column: TableColumn) -> list[LoweredField | None]:
         """A column's entry for each kernel id; None where the kernel has no such variable."""
         if column not in self._cells:
             self._cells[column] = self._read_cells(column)
         return self._cells[column]
 
-    def _read_cells(self, column: Column) -> list[Field | None]:
+    def _read_cells(self, column: TableColumn) -> list[LoweredField | None]:
         table = self.module.globals[column.table].initializer
         rows = table.members if isinstance(table, Aggregate) else ()
         cells = (row.members[column.index] if isinstance(row, Aggregate) else row for row in rows)
         return [self._field(cell) for cell in cells]
 
-    def _fields(self) -> Iterator[tuple[str, Field]]:
+    def _fields(self) -> Iterator[tuple[str, LoweredField]]:
         for fields in self.in_kernel.values():
             yield from fields.items()
         for variable, place in self.in_functions.items():
-            cells = self.cells(place) if isinstance(place, Column) else [place]
+            cells = self.cells(place) if isinstance(place, TableColumn) else [place]
             yield from ((variable, field) for field in cells if field)
 
-    def _markers(self, function: Function) -> Iterator[tuple[int, Field | Column]]:
+    def _markers(self, function: Function) -> Iterator[tuple[int, LoweredField | TableColumn]]:
         for line in self.module.printed_lines[function.printed_line : function.printed_end]:
             if _TAG in line and (marker := _MARKER.search(line)):
                 place = self._follow(function, self.module.reader(marker[2]).operand())
                 if place:
                     yield int(marker[1]), place
 
-    def _follow(self, function: Function, value: Operand) -> Field | Column | None:
+    def _follow(self, function: Function, value: Operand) -> LoweredField | TableColumn | None:
         """Walk back from an address to the constant or the table lookup that gives it."""
         while isinstance(value, Local):
             printed = next(p for p in function.printed_instructions if p.name == value.name)
             first, *rest = fields_of(function, printed)["operands"]
             if isinstance(first, GlobalRef) and first.name.endswith(".offset.table"):
-                return Column(first.name, rest[-1].value if isinstance(rest[-1], Bits) else 0)
+                return TableColumn(first.name, rest[-1].value if isinstance(rest[-1], Bits) else 0)
             # The sanitizer adds an offset that it loads from its own records.
             value = rest[-1] if rest else first
         return self._field(value)
 
-    def _field(self, constant: Operand) -> Field | None:
+    def _field(self, constant: Operand) -> LoweredField | None:
         if isinstance(constant, GlobalRef):
-            return Field(constant.name, 0)
+            return LoweredField(constant.name, 0)
         if not isinstance(constant, Expression):
             return None
         base = self._field(constant.operands[0])
@@ -107,7 +107,7 @@ class Trail:
             assert isinstance(index, Bits) and isinstance(type_, StructType)
             offset += self.module.layout.struct(type_).offsets[index.value]
             type_ = member_type(type_, index.value)
-        return Field(base.holder, offset)
+        return LoweredField(base.holder, offset)
 
 
 def trace_variables(backend: Backend, before: Module, strategy: str) -> Trail:
@@ -133,7 +133,8 @@ def _marked(module: Module, variables: list[str]) -> str:
         wanted = numbers if function.is_kernel else unmarked
         marked = [name for name in names_in_body(function) if name in wanted]
         first = function.printed_line + 1
-        first += not lines[first].startswith(" ")  # the entry block's label
+        if not lines[first].startswith(" "):  # the entry block's label
+            first += 1
         for name in marked:
             bundle = f'"{_TAG}{numbers[name]}"({pointers[numbers[name]]})'
             lines[first] = f"  call void @llvm.donothing() [ {bundle} ]\n{lines[first]}"

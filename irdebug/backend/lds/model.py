@@ -46,7 +46,7 @@ class Barrier:
 
 
 @dataclass(frozen=True)
-class Frame:
+class KernelFrame:
     """One kernel's LDS."""
 
     kernel: str
@@ -122,12 +122,12 @@ class LookupTable:
 
 
 @dataclass(frozen=True, eq=False)
-class Report:
+class LdsReport:
     backend: Backend
     strategy: str
     limit: int
     uses: UseMap
-    frames: Mapping[str, Frame] = field(default_factory=dict)
+    frames: Mapping[str, KernelFrame] = field(default_factory=dict)
     decisions: Mapping[str, Decision] = field(default_factory=dict)
     table: LookupTable = field(default_factory=LookupTable)
     before: Module | None = None  # the IR on both sides of the lowering

@@ -13,8 +13,6 @@ def shown(name: str) -> str:
 
 def listed(names: Sequence[str], most: int = 3) -> str:
     """Such as "@a and @b" or "@a, @b, @c and 7 more"."""
-    *words, last = [
-        *map(shown, names[:most]),
-        *[f"{len(names) - most:,} more"] * (len(names) > most),
-    ]
+    rest = [f"{len(names) - most:,} more"] if len(names) > most else []
+    *words, last = [*map(shown, names[:most]), *rest]
     return f"{', '.join(words)} and {last}" if words else last

@@ -27,7 +27,7 @@ _YAML_LETTERS = dict(zip("abtnvfreN_LP", "\a\b\t\n\v\f\r\x1b\x85\xa0\u2028\u2029
 
 
 @dataclass(frozen=True)
-class Lowering:
+class LoweringStages:
     """The untouched module on its way through the back end, as far as it came."""
 
     before: Module | None
@@ -41,15 +41,17 @@ def strategy_option(strategy: str) -> str:
     return f"-{LAST_PASS}-strategy={strategy}"
 
 
-def lower(backend: Backend, strategy: str) -> Lowering:
+def lower(backend: Backend, strategy: str) -> LoweringStages:
     dumps = [f"-print-before={FIRST_PASS}", f"-print-after={LAST_PASS}"]
     answer = backend.codegen(backend.text(), [strategy_option(strategy), *dumps, AFTER_SELECTION])
     _, *parts = _DUMP.split(answer.log)
     printed = {side: _dumped(text) for side, text in zip(parts[::2], parts[1::2], strict=True)}
     before, after = printed.get("Before"), printed.get("After")
     if answer.failed:
-        return Lowering(before, after, None, {}, complaint(answer))
-    return Lowering(before, after, module_in(answer.text), figures(answer.text, "ldsSize"), "")
+        return LoweringStages(before, after, None, {}, complaint(answer))
+    return LoweringStages(
+        before, after, module_in(answer.text), figures(answer.text, "ldsSize"), ""
+    )
 
 
 def complaint(answer: llvm.Answer) -> str:

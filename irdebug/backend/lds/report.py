@@ -1,7 +1,7 @@
-"""The way in: a module and a target give a `Report`."""
+"""The way in: a module and a target give a `LdsReport`."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations
@@ -11,7 +11,7 @@ from irdebug.backend.lds import queries, variables
 from irdebug.backend.lds.decisions import Explainer
 from irdebug.backend.lds.frames import FrameBuilder, lookup_table
 from irdebug.backend.lds.markers import trace_variables
-from irdebug.backend.lds.model import Frame, Gpu, Report
+from irdebug.backend.lds.model import Gpu, KernelFrame, LdsReport
 from irdebug.backend.lds.naming import listed, shown
 from irdebug.backend.lds.uses import UseMap
 from irdebug.backend.target import STRATEGIES, Target
@@ -28,14 +28,14 @@ class NotAmdgpu(InputError):
 
 
 @lru_cache(maxsize=8)
-def analyse(module: Module, target: Target, strategy: str) -> Report:
+def analyse(module: Module, target: Target, strategy: str) -> LdsReport:
     """Lower the module for the target. Where LLVM refuses, the report says so and has the uses."""
     backend = _gpu_backend(module, target)
     uses = _kernel_uses(backend.module)
     limit = queries.lds_limit(Gpu(backend.triple, backend.cpu, backend.features))
     lowering = queries.lower(backend, strategy)
     before, after = lowering.before, lowering.after
-    report = Report(backend, strategy, limit, uses, before=before, after=after)
+    report = LdsReport(backend, strategy, limit, uses, before=before, after=after)
     if not (before and after):
         return replace(report, refusal=lowering.refusal, notes=tuple(_mixed_addresses(uses)))
     trail = trace_variables(backend, before, strategy)
@@ -61,7 +61,7 @@ def _gpu_backend(module: Module, target: Target) -> Backend:
     return resolve(module, target, default_triple=GPU_TRIPLE)
 
 
-def _late_refusal(report: Report) -> str:
+def _late_refusal(report: LdsReport) -> str:
     """LLVM objects to an initial value only as it prints the assembly, after we stop it."""
     after = report.after
     assert after
@@ -84,7 +84,7 @@ def _mixed_addresses(uses: UseMap) -> Iterator[str]:
         )
 
 
-def _notes(report: Report) -> Iterator[str]:
+def _notes(report: LdsReport) -> Iterator[str]:
     strategies = {decision.strategy for decision in report.decisions.values()}
     if "fixed" in strategies:
         yield "This module is already lowered: LLVM keeps its variables' absolute addresses."
@@ -103,13 +103,8 @@ def _notes(report: Report) -> Iterator[str]:
                 yield f"In {shown(frame.kernel)}, LLVM gave {both} the same barrier id, {b.id}."
 
 
-def variants(
-    module: Module, target: Target, strategy: str, cpus: Sequence[str] = ()
-) -> list[Report]:
-    """Reports to set side by side: one for each of the GPUs, or without any, for each strategy."""
-    if cpus:
-        return [analyse(module, replace(target, cpu=cpu), strategy) for cpu in cpus]
-    return [analyse(module, target, each) for each in STRATEGIES]
+def under_each_strategy(module: Module, target: Target) -> list[LdsReport]:
+    return [analyse(module, target, strategy) for strategy in STRATEGIES]
 
 
 @dataclass(frozen=True)
@@ -130,7 +125,7 @@ def kernel_layout(module: Module, kernel: str, target: Target, strategy: str) ->
     return KernelLayout(offsets, frame.bytes, frame.limit)
 
 
-def frame_of(report: Report, kernel: str) -> Frame:
+def frame_of(report: LdsReport, kernel: str) -> KernelFrame:
     name = report.backend.module.function(kernel).name
     if name in report.frames:
         return report.frames[name]

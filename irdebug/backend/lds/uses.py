@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from irdebug.backend.codegen import GPU_TRIPLE
-from irdebug.backend.lds.calls import ESCAPED, UNKNOWN, Call, CallGraph, Site
+from irdebug.backend.lds.calls import ESCAPED, UNKNOWN, Call, CallGraph, CodeSite
 from irdebug.errors import InputError
 from irdebug.ir.load import retarget
 from irdebug.ir.module import Function, Module
@@ -17,19 +17,19 @@ call_graph = lru_cache(maxsize=2)(CallGraph)
 
 
 @dataclass(frozen=True)
-class Step:
+class CallStep:
     """One call on a path."""
 
     call: Call
     target: str  # the function that it reaches, or may reach
-    taken: Site | None  # if the call is unknown, where the target's address escapes
+    taken: CodeSite | None  # if the call is unknown, where the target's address escapes
 
 
 @dataclass(frozen=True)
-class Path:
+class CallPath:
     root: str
-    steps: tuple[Step, ...]
-    use: Site
+    steps: tuple[CallStep, ...]
+    use: CodeSite
 
     @property
     def functions(self) -> list[str]:
@@ -44,7 +44,7 @@ class Reach:
         self._callers = calls.callers_from(root)
         self.root = root
         self.direct = {name: site for name, site in calls.named[root].items() if name in variables}
-        self.indirect: dict[str, Site] = {}  # each with its use in the nearest function
+        self.indirect: dict[str, CodeSite] = {}  # each with its use in the nearest function
         possible = calls.escaped if UNKNOWN in self._callers else {}
         for function in (*self._callers, *possible):
             for name, site in calls.named.get(function, {}).items():
@@ -61,20 +61,24 @@ class Reach:
             return "both" if variable in self.direct else "indirect"
         return "direct" if variable in self.direct else "unused"
 
-    def path(self, variable: str) -> Path | None:
+    def path(self, variable: str) -> CallPath | None:
         """The calls that lead to an indirect use, or else none and the direct use."""
         use = self.indirect.get(variable) or self.direct.get(variable)
         if not use:
             return None
         if use.holder in self._callers or use.holder == self.root:
-            return Path(self.root, self._steps(_chain(self._callers, self.root, use.holder)), use)
+            return CallPath(
+                self.root, self._steps(_chain(self._callers, self.root, use.holder)), use
+            )
         *before, _ = _chain(self._callers, self.root, UNKNOWN)
         _, *after = _chain(self._calls.escaped, ESCAPED, use.holder)
-        leap = Step(self._calls.call(before[-1], UNKNOWN), after[0], self._calls.taken[after[0]])
-        return Path(self.root, (*self._steps(before), leap, *self._steps(after)), use)
+        leap = CallStep(
+            self._calls.call(before[-1], UNKNOWN), after[0], self._calls.taken[after[0]]
+        )
+        return CallPath(self.root, (*self._steps(before), leap, *self._steps(after)), use)
 
-    def _steps(self, chain: list[str]) -> tuple[Step, ...]:
-        return tuple(Step(self._calls.call(a, b), b, None) for a, b in pairwise(chain))
+    def _steps(self, chain: list[str]) -> tuple[CallStep, ...]:
+        return tuple(CallStep(self._calls.call(a, b), b, None) for a, b in pairwise(chain))
 
 
 def _chain(callers: dict[str, str], first: str, last: str) -> list[str]:

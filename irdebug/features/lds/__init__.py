@@ -1,1 +1,43 @@
-"""The lds feature."""
+"""Where each GPU kernel's LDS goes, and why. backend/lds asks LLVM; this folder shows it."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from irdebug.backend.target import LdsOptions
+from irdebug.interp.program import LDS_ADDRESS_SPACE
+from irdebug.session.features import Feature, PaneInfo
+from irdebug.session.state import Change
+
+if TYPE_CHECKING:
+    from irdebug.ir.module import Module
+    from irdebug.session.session import Session
+
+
+def _applies(session: "Session") -> bool:
+    module, target = session.module, session.target
+    triples = (target.triple, module.triple)
+    on_gpu = target.cpu.startswith("gfx") or any(each.startswith("amdgcn") for each in triples)
+    return on_gpu or _has_kernel_or_lds(module)
+
+
+@lru_cache(maxsize=1)
+def _has_kernel_or_lds(module: "Module") -> bool:
+    """Searching the text first spares a huge module the reading of its globals."""
+    return " amdgpu_kernel " in module.printed or (
+        " addrspace(3) " in module.printed
+        and any(variable.address_space == LDS_ADDRESS_SPACE for variable in module.globals.values())
+    )
+
+
+_PANE = PaneInfo(
+    "lds",
+    "LDS",
+    "4",
+    applies=_applies,
+    wide=True,
+    redraw_on=Change.SETTINGS | Change.VIEW | Change.SELECTION,
+    hints={"choose cpu": "GPU"},
+)
+FEATURE = Feature(
+    "LDS", [_PANE], options=[LdsOptions], cli={"lds": "show where each AMDGPU kernel's LDS goes"}
+)

@@ -6,25 +6,30 @@ GPU's limit or --max-bytes, and 2 if LLVM refuses the module.
 
 import shutil
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
-from math import prod
-from typing import Any
+from dataclasses import replace
 
-from irdebug.backend.lds.model import Frame, Report
+from irdebug.backend.lds.model import KernelFrame, LdsReport
 from irdebug.backend.lds.naming import shown
-from irdebug.backend.lds.report import NotAmdgpu, analyse, frame_of, variants
+from irdebug.backend.lds.report import NotAmdgpu, analyse, frame_of, under_each_strategy
 from irdebug.backend.lds.uses import map_uses, parse_space
-from irdebug.backend.target import Target
+from irdebug.backend.target import LdsOptions, Target
+from irdebug.cli.flags import add_flags, natural, settings_from
 from irdebug.cli.inputs import add_input, load_input
 from irdebug.cli.output import add_json_flag, print_json, print_lines
-from irdebug.cli.target_flags import add_target_flags, target_options
 from irdebug.errors import InputError
-from irdebug.features.lds import document as lds_json
-from irdebug.features.lds import show_decisions, show_frames, show_totals, show_uses
-from irdebug.features.lds.analysis.occupancy import Launch, occupancy
-from irdebug.features.lds.rows import SORTS, Page, Row, row
+from irdebug.features.lds.analysis.lowered_ir import SIDES, ir_lines
+from irdebug.features.lds.analysis.occupancy import LaunchSize, Occupancy, occupancy
+from irdebug.features.lds.document import LdsJson, report_json, uses_json, variant_json
+from irdebug.features.lds.rows.decisions import decision_rows, ir_rows
+from irdebug.features.lds.rows.frames import frame_rows, title
+from irdebug.features.lds.rows.presentation import SORTS, Presentation, row
+from irdebug.features.lds.rows.totals import comparison_rows, occupancy_rows
+from irdebug.features.lds.rows.uses import use_rows
 from irdebug.ir.module import Module
+from irdebug.session.settings import Subject
+from irdebug.view.rows import Row
 
 EXAMPLES = """\
   irdebug lds kernels.ll --cpu gfx942
@@ -36,24 +41,11 @@ EXAMPLES = """\
 _NAMED_VARIABLES = 5
 
 
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise ArgumentTypeError(f"'{text}' is not a whole number of 0 or more")
-    return int(text)
-
-
-def _work_items(text: str) -> int:
-    sizes = [_count(part) for part in text.split(",")]
-    if len(sizes) > 3 or 0 in sizes:
-        raise ArgumentTypeError(f"'{text}' is not one to three sizes of 1 or more")
-    return prod(sizes)
-
-
 def add_arguments(parser: ArgumentParser) -> None:
     add_input(parser)
     add_json_flag(parser)
     parser.add_argument(
-        "--max-bytes", type=_count, metavar="N", help="exit with 1 if a kernel needs more"
+        "--max-bytes", type=natural, metavar="N", help="exit with 1 if a kernel needs more"
     )
     parser.add_argument("--sort", choices=SORTS, default="size", help="default: largest first")
     parser.add_argument("--filter", default="", metavar="TEXT", help="only names that hold TEXT")
@@ -62,81 +54,101 @@ def add_arguments(parser: ArgumentParser) -> None:
     views("--decisions", action="store_true", help="each variable's strategy, and the reason")
     views("--compare", action="store_true", help="the totals under each strategy")
     views("--compare-cpus", default="", metavar="CPU,CPU", help="the totals on each of these GPUs")
-    views("--ir", choices=show_decisions.SIDES, help="the IR on either side of the lowering")
+    views("--ir", choices=SIDES, help="the IR on either side of the lowering")
     views("--occupancy", action="store_true", help="waves per SIMD, and what limits them")
-    views(
-        "--block", type=_work_items, metavar="X[,Y[,Z]]", help="occupancy at this work-group size"
-    )
-    views(
-        "--dynamic-lds", type=_count, metavar="BYTES", help="occupancy with this much dynamic LDS"
-    )
+    views("--block", default="", metavar="X[,Y[,Z]]", help="occupancy at this work-group size")
+    views("--dynamic-lds", default="", metavar="BYTES", help="occupancy with this much dynamic LDS")
     anywhere = parser.add_argument_group("the use map alone, on any target").add_argument
     anywhere("--globals", metavar="SPACE", help="an address space's number, or all")
     anywhere(
         "--root", action="append", metavar="NAME", help="start from this function; may be repeated"
     )
-    add_target_flags(parser, lds=True)
+    add_flags(parser, Target(), Subject(), LdsOptions())
 
 
 def main(options: Namespace) -> int:
+    launch = LaunchSize.parse(options.block, options.dynamic_lds)
     module = load_input(options)
     kernel = module.function(options.function).name if options.function else ""
     width = min(shutil.get_terminal_size((100, 24)).columns, 120)
-    page = Page(width, options.sort, options.filter, kernel)
+    how = Presentation(width, options.sort, options.filter, kernel)
     if options.globals or options.root:
-        return _map_globals(module, options, page)
+        return _map_globals(module, options, how)
     try:
-        report = analyse(module, target_options(options))
+        report = analyse(module, settings_from(options).target, options.strategy)
     except NotAmdgpu as problem:
         hint = "Try --triple amdgcn-amd-amdhsa, or --globals all to map the uses of its globals."
         raise InputError(f"{problem} {hint}") from None
     if kernel and not report.refusal:
-        frame_of(report, kernel)  # which says so if the function is no kernel
-    _print_report(module, report, options, page)
+        frame_of(report, kernel)  # raises if the function is not a kernel
+    wants_occupancy = options.occupancy or options.block or options.dynamic_lds
+    figures = occupancy(report, launch) if wants_occupancy else None
+    comparisons = list(_comparisons(module, options))
+    if options.json:
+        print_json(_document(report, figures, comparisons, options, how), module)
+    else:
+        _print_rows(*_sections(report, figures, comparisons, options, how))
     return _judge(report, options.max_bytes, kernel)
 
 
-def plain_document(module: Module, target: Target) -> dict[str, Any]:
-    """What `--json` prints with no flags but the target's."""
-    kernel = module.function(target.function).name if target.function else ""
-    return lds_json.document(analyse(module, target), Page(kernel=kernel), None, [], False, None)
-
-
-def _map_globals(module: Module, options: Namespace, page: Page) -> int:
+def _map_globals(module: Module, options: Namespace, how: Presentation) -> int:
     if options.max_bytes is not None:
         raise InputError(
             "--max-bytes judges the kernels' LDS; it cannot go with --globals or --root."
         )
-    space = parse_space(options.globals or "", module)
-    uses = map_uses(module, space, options.root or [page.kernel] * bool(page.kernel))
+    roots = options.root or ([how.kernel] if how.kernel else [])
+    uses = map_uses(module, parse_space(options.globals or "", module), roots)
     if options.json:
-        print_json({"uses": lds_json.use_map(uses, page)}, module)
+        print_json({"uses": uses_json(uses, how)}, module)
     else:
-        _print_rows(show_uses.use_rows(uses, page))
+        _print_rows(use_rows(uses, how))
     return 0
 
 
-def _print_report(module: Module, report: Report, options: Namespace, page: Page) -> None:
-    figures = None
-    if options.occupancy or options.block or options.dynamic_lds is not None:
-        figures = occupancy(report, Launch(options.block or 0, options.dynamic_lds or 0))
-    target, cpus = target_options(options), list(filter(None, options.compare_cpus.split(",")))
-    comparisons = [variants(module, target)] if options.compare else []
-    comparisons += [variants(module, target, cpus)] if cpus else []
-    if options.json:
-        document = lds_json.document(report, page, figures, comparisons, options.uses, options.ir)
-        print_json(document, module)
-        return
-    sections = [show_uses.use_rows(report.uses, page)] if options.uses else []
-    sections += [show_decisions.decision_rows(report, page)] if options.decisions else []
-    sections += [show_totals.comparison_rows(reports, page) for reports in comparisons]
-    sections += [show_totals.occupancy_rows(report, figures, page)] if figures is not None else []
-    sections += [show_decisions.ir_rows(report, options.ir, page)] if options.ir else []
-    # The IR alone stays fit for another tool to read.
-    heading = (
-        [] if options.ir and len(sections) == 1 else [[row(f"LDS  {show_frames.title(report)}")]]
-    )
-    _print_rows(*heading, *(sections or [show_frames.frame_rows(report, page)]))
+def _comparisons(module: Module, options: Namespace) -> Iterator[list[LdsReport]]:
+    target = settings_from(options).target
+    if options.compare:
+        yield under_each_strategy(module, target)
+    if cpus := list(filter(None, options.compare_cpus.split(","))):
+        yield [analyse(module, replace(target, cpu=cpu), options.strategy) for cpu in cpus]
+
+
+def _document(
+    report: LdsReport,
+    figures: dict[str, Occupancy] | None,
+    comparisons: list[list[LdsReport]],
+    options: Namespace,
+    how: Presentation,
+) -> LdsJson:
+    found = report_json(report, how, figures)
+    if options.uses:
+        found.uses = uses_json(report.uses, how)
+    if comparisons:
+        found.comparison = [variant_json(each) for reports in comparisons for each in reports]
+    if options.ir:
+        found.ir = "".join(f"{each.text}\n" for each in _ir_section(report, options.ir, how))
+    return found
+
+
+def _sections(
+    report: LdsReport,
+    figures: dict[str, Occupancy] | None,
+    comparisons: list[list[LdsReport]],
+    options: Namespace,
+    how: Presentation,
+) -> list[Iterable[Row]]:
+    sections: list[Iterable[Row]] = [use_rows(report.uses, how)] if options.uses else []
+    sections += [decision_rows(report, how)] if options.decisions else []
+    sections += [comparison_rows(reports, how) for reports in comparisons]
+    sections += [occupancy_rows(report, figures, how)] if figures is not None else []
+    sections += [_ir_section(report, options.ir, how)] if options.ir else []
+    if options.ir and len(sections) == 1:
+        return sections  # without a title, another tool can read the IR
+    return [[row(title(report))], *(sections or [frame_rows(report, how)])]
+
+
+def _ir_section(report: LdsReport, side: str, how: Presentation) -> Iterable[Row]:
+    return ir_rows(report, side, ir_lines(report, side, how.kernel), how)
 
 
 def _print_rows(*sections: Iterable[Row]) -> None:
@@ -144,19 +156,18 @@ def _print_rows(*sections: Iterable[Row]) -> None:
     print_lines(["\n\n".join(texts)])
 
 
-def _judge(report: Report, max_bytes: int | None, kernel: str) -> int:
+def _judge(report: LdsReport, max_bytes: int | None, kernel: str) -> int:
     """A filter hides kernels from the report, but not from the verdict."""
     frames = (frame for frame in report.frames.values() if kernel in ("", frame.kernel))
     faults = [line for frame in frames for line in _excess(frame, max_bytes)]
-    refusal = [f"LLVM refuses {report.backend.module.name}: {report.refusal}"] * bool(
-        report.refusal
-    )
+    if report.refusal:
+        faults.append(f"LLVM refuses {report.backend.module.name}: {report.refusal}")
     sys.stdout.flush()
-    print_lines(faults + refusal, sys.stderr)
-    return 2 if refusal else int(bool(faults))
+    print_lines(faults, sys.stderr)
+    return 2 if report.refusal else int(bool(faults))
 
 
-def _excess(frame: Frame, max_bytes: int | None) -> Iterator[str]:
+def _excess(frame: KernelFrame, max_bytes: int | None) -> Iterator[str]:
     most, whose = frame.limit, f"the limit of {frame.gpu.cpu}"
     if max_bytes is not None and max_bytes < most:
         most, whose = max_bytes, "--max-bytes"

@@ -1,141 +1,181 @@
 """The JSON of `irdebug lds`. docs/lds.md describes the fields."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from irdebug.backend.lds.model import Frame, Report, Slot
-from irdebug.backend.lds.uses import Reach, Step, UseMap
+from msgspec import UNSET, Struct, UnsetType, convert, structs
+
+from irdebug.backend.lds.model import Barrier, Decision, KernelFrame, LdsReport, LookupTable, Slot
+from irdebug.backend.lds.report import analyse
+from irdebug.backend.lds.uses import CallStep, Reach, UseMap
+from irdebug.backend.target import LdsOptions
 from irdebug.demangle import demangle
 from irdebug.features.lds.analysis.occupancy import Occupancy
-from irdebug.features.lds.rows import Page
-from irdebug.features.lds.show_decisions import ir_rows
-from irdebug.features.lds.show_frames import chosen_frames
-
-Json = dict[str, object]
-
-
-def document(
-    report: Report,
-    page: Page,
-    figures: Mapping[str, Occupancy] | None,
-    comparisons: Sequence[Sequence[Report]],
-    with_uses: bool,
-    ir_side: str | None,
-) -> Json:
-    found: Json = {
-        "triple": report.backend.triple,
-        "cpu": report.backend.cpu,
-        "limit": report.limit,
-        "strategy": report.strategy,
-        "error": report.refusal or None,
-        "notes": report.notes,
-        "kernels": [_kernel(report, frame, figures) for frame in chosen_frames(report, page)],
-        "decisions": _decisions(report),
-        "table": {"columns": report.table.columns, "rows": report.table.rows},
-    }
-    if with_uses or report.refusal:
-        found["uses"] = use_map(report.uses, page)
-    if comparisons:
-        found["comparison"] = [_variant(each) for reports in comparisons for each in reports]
-    if ir_side:
-        found["ir"] = "".join(f"{row.text}\n" for row in ir_rows(report, ir_side, page))
-    return found
+from irdebug.features.lds.rows.frames import chosen_frames
+from irdebug.features.lds.rows.presentation import Presentation
+from irdebug.ir.module import Module
+from irdebug.session.settings import Settings, Subject
 
 
-def _kernel(report: Report, frame: Frame, figures: Mapping[str, Occupancy] | None) -> Json:
+class AddressTakenJson(Struct):
+    name: str
+    line: int
+
+
+class CallJson(Struct):
+    kind: str
+    line: int
+    address_taken: AddressTakenJson | None
+
+
+class UseJson(Struct):
+    name: str
+    demangled: str
+    access: str
+    path: list[str]
+    calls: list[CallJson]
+    use_line: int | None
+
+
+class VariableJson(UseJson):
+    offset: int
+    size: int
+    align: int
+    strategy: str
+    region: str
+    line: int | None
+
+
+class PaddingJson(Struct):
+    offset: int
+    size: int
+
+
+class OccupancyJson(Struct):
+    work_group: int
+    bytes: int
+    waves: int
+    most_waves: int
+    limited_by: tuple[str, ...]
+    bytes_to_free: int | None
+    next_waves: int | None
+    vgprs: int | None = None
+    sgprs: int | None = None
+
+
+class KernelJson(Struct):
+    name: str
+    demangled: str
+    line: int
+    bytes: int
+    id: int | None
+    variables: list[VariableJson]
+    padding: list[PaddingJson]
+    barriers: tuple[Barrier, ...]
+    global_memory: list[VariableJson]
+    occupancy: OccupancyJson | UnsetType = UNSET
+
+
+class RootJson(Struct):
+    root: str
+    variables: list[UseJson]
+
+
+class VariantJson(Struct):
+    cpu: str
+    strategy: str
+    limit: int
+    error: str | None
+    bytes: dict[str, int]
+
+
+class LdsJson(Struct):
+    triple: str
+    cpu: str
+    limit: int
+    strategy: str
+    error: str | None
+    notes: tuple[str, ...]
+    kernels: list[KernelJson]
+    decisions: list[Decision]
+    table: LookupTable
+    uses: list[RootJson] | UnsetType = UNSET
+    comparison: list[VariantJson] | UnsetType = UNSET
+    ir: str | UnsetType = UNSET
+
+
+def document(module: Module, settings: Settings) -> LdsJson:
+    """What `--json` prints with no flags but the target's."""
+    function = settings[Subject].function
+    how = Presentation(kernel=module.function(function).name if function else "")
+    return report_json(analyse(module, settings.target, settings[LdsOptions].strategy), how, None)
+
+
+def report_json(
+    report: LdsReport, how: Presentation, figures: Mapping[str, Occupancy] | None
+) -> LdsJson:
+    return LdsJson(
+        report.backend.triple,
+        report.backend.cpu,
+        report.limit,
+        report.strategy,
+        report.refusal or None,
+        report.notes,
+        [_kernel(report, frame, figures) for frame in chosen_frames(report, how)],
+        list(report.decisions.values()),
+        report.table,
+        uses_json(report.uses, how) if report.refusal else UNSET,
+    )
+
+
+def _kernel(
+    report: LdsReport, frame: KernelFrame, figures: Mapping[str, Occupancy] | None
+) -> KernelJson:
     reach = report.uses.roots[frame.kernel]
-    gaps = (slot for slot in frame.spans if slot.region == "padding")
-    found: Json = {
-        "name": frame.kernel,
-        "demangled": demangle(frame.kernel),
-        "line": frame.line,
-        "bytes": frame.bytes,
-        "id": frame.kernel_id,
-        "variables": [_slot(slot, reach) for slot in frame.variables],
-        "padding": [{"offset": gap.offset, "size": gap.size} for gap in gaps],
-        "barriers": [
-            {"name": b.name, "id": b.id, "count": b.count, "access": b.access}
-            for b in frame.barriers
-        ],
-        "global_memory": [_slot(slot, reach) for slot in frame.in_global_memory],
-    }
-    if figures:
-        found["occupancy"] = _occupancy(figures[frame.kernel])
-    return found
+    return KernelJson(
+        frame.kernel,
+        demangle(frame.kernel),
+        frame.line,
+        frame.bytes,
+        frame.kernel_id,
+        [_variable(slot, reach) for slot in frame.variables],
+        [PaddingJson(gap.offset, gap.size) for gap in frame.spans if gap.region == "padding"],
+        frame.barriers,
+        [_variable(slot, reach) for slot in frame.in_global_memory],
+        _occupancy(figures[frame.kernel]) if figures else UNSET,
+    )
 
 
-def _slot(slot: Slot, reach: Reach) -> Json:
-    return {
-        **_use(reach, slot.name),
-        "offset": slot.offset,
-        "size": slot.size,
-        "align": slot.align,
-        "access": slot.access,
-        "strategy": slot.strategy,
-        "region": slot.region,
-        "line": slot.line or None,
-    }
+def _variable(slot: Slot, reach: Reach) -> VariableJson:
+    fields = structs.asdict(_use(reach, slot.name)) | vars(slot) | {"line": slot.line or None}
+    return convert(fields, VariableJson)
 
 
-def _use(reach: Reach, variable: str) -> Json:
-    path = reach.path(variable)
-    return {
-        "name": variable,
-        "demangled": demangle(variable),
-        "access": reach.access(variable),
-        "path": path.functions if path else [],
-        "calls": [_call(step) for step in path.steps] if path else [],
-        "use_line": path.use.line if path else None,
-    }
+def _use(reach: Reach, name: str) -> UseJson:
+    path, named = reach.path(name), (name, demangle(name), reach.access(name))
+    if not path:
+        return UseJson(*named, [], [], None)
+    return UseJson(*named, path.functions, [_call(step) for step in path.steps], path.use.line)
 
 
-def _call(step: Step) -> Json:
-    taken = step.taken and {"name": step.taken.holder, "line": step.taken.line}
-    return {"kind": step.call.kind, "line": step.call.site.line, "address_taken": taken}
+def _call(step: CallStep) -> CallJson:
+    taken = AddressTakenJson(step.taken.holder, step.taken.line) if step.taken else None
+    return CallJson(step.call.kind, step.call.site.line, taken)
 
 
-def use_map(uses: UseMap, page: Page) -> list[Json]:
+def _occupancy(found: Occupancy) -> OccupancyJson:
+    registers = vars(found.registers) if found.registers else {}
+    return convert(registers | vars(found), OccupancyJson)
+
+
+def uses_json(uses: UseMap, how: Presentation) -> list[RootJson]:
     return [
-        {"root": reach.root, "variables": [_use(reach, name) for name in reach.variables]}
+        RootJson(reach.root, [_use(reach, name) for name in reach.variables])
         for reach in uses.roots.values()
-        if page.keeps(reach.root, reach.variables)
+        if how.keeps(reach.root, reach.variables)
     ]
 
 
-def _decisions(report: Report) -> list[Json]:
-    return [
-        {
-            "name": decision.name,
-            "line": decision.line,
-            "size": decision.size,
-            "declared_align": decision.declared_align,
-            "align": decision.align,
-            "strategy": decision.strategy,
-            "reason": decision.reason,
-        }
-        for decision in report.decisions.values()
-    ]
-
-
-def _variant(report: Report) -> Json:
-    return {
-        "cpu": report.backend.cpu,
-        "strategy": report.strategy,
-        "limit": report.limit,
-        "error": report.refusal or None,
-        "bytes": {name: frame.bytes for name, frame in report.frames.items()},
-    }
-
-
-def _occupancy(found: Occupancy) -> Json:
-    registers = found.registers
-    return {
-        "work_group": found.work_group,
-        "bytes": found.bytes,
-        "waves": found.waves,
-        "most_waves": found.most,
-        "limited_by": found.limited_by,
-        "bytes_to_free": found.bytes_to_free,
-        "next_waves": found.next_waves,
-        "vgprs": registers and registers.vgprs,
-        "sgprs": registers and registers.sgprs,
-    }
+def variant_json(report: LdsReport) -> VariantJson:
+    sizes = {name: frame.bytes for name, frame in report.frames.items()}
+    refusal = report.refusal or None
+    return VariantJson(report.backend.cpu, report.strategy, report.limit, refusal, sizes)

@@ -1,23 +1,21 @@
 """Predictions about LDS and occupancy."""
 
-from typing import TYPE_CHECKING
-
+from irdebug.backend.lds.model import KernelFrame, LdsReport
+from irdebug.backend.lds.report import analyse
+from irdebug.backend.target import LdsOptions
 from irdebug.errors import InputError
+from irdebug.features.lds.analysis.occupancy import occupancy
+from irdebug.features.lds.state import LdsChoices
 from irdebug.session.probes import Solution, number, probe
 from irdebug.session.session import Session
 from irdebug.work import Work
 
-if TYPE_CHECKING:
-    from irdebug.backend.lds.model import Frame, Report
 
-
-def _kernel(session: Session, name: str) -> "Work[tuple[Report, Frame]]":
-    from irdebug.backend.lds.report import analyse
-
+def _kernel(session: Session, name: str) -> Work[tuple[LdsReport, KernelFrame]]:
     if not name:
         raise InputError("Name the kernel that the question is about.")
-    kernel = session.module.function(name).name
-    report = yield from session.ask(analyse, session.module, session.target)
+    kernel, strategy = session.module.function(name).name, session.settings[LdsOptions].strategy
+    report = yield from session.ask(analyse, session.module, session.target, strategy)
     if kernel not in report.frames:
         raise InputError(report.refusal or f"@{kernel} is not a kernel.")
     return report, report.frames[kernel]
@@ -30,10 +28,7 @@ def _lds(session: Session, kernel: str) -> Work[Solution]:
 
 @probe("waves", "a number")
 def _waves(session: Session, kernel: str) -> Work[Solution]:
-    """For each SIMD, with the launch that `lds-launch` chose."""
-    from irdebug.features.lds.analysis.occupancy import occupancy
-    from irdebug.features.lds.state import LdsState
-
+    """For each SIMD, with the launch that `lds launch` chose."""
     report, frame = yield from _kernel(session, kernel)
-    found = yield from session.ask(occupancy, report, session.state(LdsState).launch)
+    found = yield from session.ask(occupancy, report, session.state(LdsChoices).launch)
     return number(found[frame.kernel].waves)

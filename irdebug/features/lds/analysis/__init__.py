@@ -1,1 +1,1 @@
-"""What a kernel's LDS means for its occupancy."""
+"""What follows from LLVM's report: occupancy, and the change to the IR."""

@@ -9,11 +9,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
+from math import prod
 
 from irdebug.backend.lds import queries
-from irdebug.backend.lds.model import Frame, Gpu, Report
+from irdebug.backend.lds.model import Gpu, KernelFrame, LdsReport
 from irdebug.errors import InputError
 from irdebug.ir.module import Function
+from irdebug.options import extent, natural
 
 MAX_WORK_GROUP = 1024
 _MOST_GROUPS = 64  # that any GPU keeps on one compute unit
@@ -27,7 +29,7 @@ _REMARK = re.compile(r"(Function Name|TotalSGPRs|Occupancy \[waves/SIMD\]): (\w+
 
 
 @dataclass(frozen=True)
-class Launch:
+class LaunchSize:
     work_group: int = 0  # work-items; 0 for the most that each kernel allows
     dynamic_bytes: int = 0
 
@@ -36,8 +38,11 @@ class Launch:
             raise InputError(
                 f"A work-group has 1 to {MAX_WORK_GROUP:,} work-items, not {self.work_group:,}."
             )
-        if self.dynamic_bytes < 0:
-            raise InputError("Dynamic LDS cannot have a negative size.")
+
+    @classmethod
+    def parse(cls, block: str, dynamic_bytes: str) -> "LaunchSize":
+        """From text such as "16,16" and "4096". Either may be empty."""
+        return cls(prod(extent(block)) if block else 0, natural(dynamic_bytes or "0"))
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,7 @@ class Occupancy:
     allowed: tuple[int, int]  # the work-group sizes that the kernel was compiled for
     bytes: int  # static and dynamic
     waves: int  # 0 if the kernel cannot be launched
-    most: int  # for this work-group size, with no LDS and few registers
+    most_waves: int  # for this work-group size, with no LDS and few registers
     lds_waves: int
     registers: Registers | None  # unknown where LLVM cannot compile the kernel
     limited_by: tuple[str, ...]  # of "lds", "registers" and "attribute"; empty at the most
@@ -62,7 +67,7 @@ class Occupancy:
     next_waves: int | None
 
 
-def occupancy(report: Report, launch: Launch) -> dict[str, Occupancy]:
+def occupancy(report: LdsReport, launch: LaunchSize) -> dict[str, Occupancy]:
     """For each kernel as it is compiled now; the launch does not change its code."""
     if not (report.after and report.frames):
         return {}
@@ -74,7 +79,7 @@ def occupancy(report: Report, launch: Launch) -> dict[str, Occupancy]:
 
 
 def _occupancy(
-    frame: Frame, kernel: Function, registers: Registers | None, launch: Launch
+    frame: KernelFrame, kernel: Function, registers: Registers | None, launch: LaunchSize
 ) -> Occupancy:
     allowed = _work_group_sizes(kernel)
     size, total = launch.work_group or allowed[1], frame.bytes + launch.dynamic_bytes
@@ -133,7 +138,7 @@ def _waves_with(gpu: Gpu, work_group: int, sizes: Iterable[int]) -> dict[int, in
 
 
 @lru_cache(maxsize=4)
-def _registers(report: Report) -> dict[str, Registers]:
+def _registers(report: LdsReport) -> dict[str, Registers]:
     assert report.after
     counts = _register_counts(report)
     found: dict[str, Registers] = {}
@@ -145,7 +150,7 @@ def _registers(report: Report) -> dict[str, Registers]:
     return found
 
 
-def _register_counts(report: Report) -> dict[str, tuple[int, int]]:
+def _register_counts(report: LdsReport) -> dict[str, tuple[int, int]]:
     """The VGPRs and SGPRs of each kernel, from the metadata that the runtime reads."""
     assert report.after
     too_big = [name for name, frame in report.frames.items() if frame.excess]

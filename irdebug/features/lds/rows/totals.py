@@ -2,81 +2,84 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from irdebug.backend.lds.model import Frame, Report
+from irdebug.backend.lds.model import KernelFrame, LdsReport
 from irdebug.backend.lds.naming import shown
 from irdebug.features.lds.analysis.occupancy import Occupancy
-from irdebug.features.lds.rows import Page, Row, Span, Subject, row
-from irdebug.features.lds.show_frames import chosen_frames, remark_rows
+from irdebug.features.lds.rows.frames import chosen_frames, remark_rows
+from irdebug.features.lds.rows.presentation import Presentation, Topic, row
 from irdebug.text import counted
+from irdebug.view.rows import Row, Span
 
 _CAUSES = {"lds": "LDS", "registers": "registers", "attribute": '"amdgpu-waves-per-eu"'}
 
 
-def variant_label(report: Report, reports: Sequence[Report]) -> str:
+def _variant_label(report: LdsReport, reports: Sequence[LdsReport]) -> str:
     by_strategy = len({each.strategy for each in reports}) > 1
     return report.strategy if by_strategy else report.backend.cpu
 
 
-def comparison_rows(reports: Sequence[Report], page: Page) -> Iterator[Row]:
-    labels = [variant_label(report, reports) for report in reports]
+def comparison_rows(reports: Sequence[LdsReport], how: Presentation) -> Iterator[Row]:
+    labels = [_variant_label(report, reports) for report in reports]
     fullest = max(reports, key=lambda report: len(report.frames))
-    frames = chosen_frames(fullest, page)
+    frames = chosen_frames(fullest, how)
     cell = max(8, *(len(label) + 1 for label in labels))
-    room = page.width - cell * len(reports)
+    room = how.width - cell * len(reports)
     # Where the figures leave no room for a name, it goes on a row above them.
     width = (
-        max(page.name_column((f.kernel for f in frames), page.width - room), 5) if room >= 10 else 0
+        max(how.name_column((f.kernel for f in frames), how.width - room), 5) if room >= 10 else 0
     )
-    yield row(" " * width, *(Span(f"{label} ".rjust(cell), "strong") for label in labels))
+    yield row(" " * width, *((f"{label} ".rjust(cell), "strong") for label in labels))
     for frame in frames:
-        like = Row(line=frame.line, subject=Subject(frame.kernel))
+        like = Row(line=frame.line, about=Topic(frame.kernel))
         if not width:
-            yield from page.prose(shown(frame.kernel), "", 0, like)
+            yield from how.prose(shown(frame.kernel), "", 0, like)
         totals = _totals([report.frames.get(frame.kernel) for report in reports], cell)
-        name = page.fitted(frame.kernel, width) if width else ""
-        yield row(name, *totals, line=frame.line, subject=like.subject)
+        name = how.fitted(frame.kernel, width) if width else ""
+        yield row(name, *totals, line=frame.line, about=like.about)
     if not width:
-        yield row(Span("limit", "dim"))
+        yield row(("limit", "dim"))
     limits = "".join(f"{report.limit:,} ".rjust(cell) for report in reports)
-    yield row(Span(("limit".ljust(width) if width else "") + limits, "dim"))
+    yield row((("limit".ljust(width) if width else "") + limits, "dim"))
     yield Row()
-    yield from page.prose("Bytes of LDS. * is the least, ✗ over the limit, - refused.", "dim")
+    yield from how.prose("Bytes of LDS. * is the least, ✗ over the limit, - refused.", "dim")
     for label, report in zip(labels, reports, strict=True):
         if report.refusal:
-            yield from page.prose(f"LLVM refuses {label}: {report.refusal}", "warning")
+            yield from how.prose(f"LLVM refuses {label}: {report.refusal}", "warning")
 
 
-def _totals(frames: list[Frame | None], width: int) -> Iterator[Span]:
+def _totals(frames: list[KernelFrame | None], width: int) -> Iterator[Span]:
     sizes = {frame.bytes for frame in frames if frame}
     for frame in frames:
         if not frame:
-            yield Span("- ".rjust(width), "dim")
+            yield ("- ".rjust(width), "dim")
         elif frame.excess:
-            yield Span(f"{frame.bytes:,}✗".rjust(width), "error")
+            yield (f"{frame.bytes:,}✗".rjust(width), "error")
         elif len(sizes) > 1 and frame.bytes == min(sizes):
-            yield Span(f"{frame.bytes:,}*".rjust(width), "ok")
+            yield (f"{frame.bytes:,}*".rjust(width), "ok")
         else:
-            yield Span(f"{frame.bytes:,} ".rjust(width))
+            yield (f"{frame.bytes:,} ".rjust(width), "")
 
 
-def occupancy_rows(report: Report, figures: Mapping[str, Occupancy], page: Page) -> Iterator[Row]:
-    yield from remark_rows(report, page)
-    for frame in chosen_frames(report, page):
+def occupancy_rows(
+    report: LdsReport, figures: Mapping[str, Occupancy], how: Presentation
+) -> Iterator[Row]:
+    yield from remark_rows(report, how)
+    for frame in chosen_frames(report, how):
         found = figures[frame.kernel]
-        name = Span(page.fitted(frame.kernel, page.width).rstrip(), "strong")
-        head = row(name, line=frame.line, subject=Subject(frame.kernel))
-        meaning = "ok" if found.waves == found.most else "warning" if found.waves else "error"
-        pips = Span("■" * found.waves, meaning), Span("□" * (found.most - found.waves), "dim")
-        waves = Span(f" {found.waves} of {found.most} waves per SIMD", meaning)
+        name = (how.fitted(frame.kernel, how.width).rstrip(), "strong")
+        head = row(name, line=frame.line, about=Topic(frame.kernel))
+        meaning = "ok" if found.waves == found.most_waves else "warning" if found.waves else "error"
+        pips = ("■" * found.waves, meaning), ("□" * (found.most_waves - found.waves), "dim")
+        waves = (f" {found.waves} of {found.most_waves} waves per SIMD", meaning)
         yield head
-        yield row("  ", *pips, waves, line=frame.line, subject=head.subject)
-        yield from page.prose(_verdict(found, frame), "", 2, head)
+        yield row("  ", *pips, waves, line=frame.line, about=head.about)
+        yield from how.prose(_verdict(found, frame), "", 2, head)
         for text in _circumstances(found, frame):
-            yield from page.prose(text, "dim", 2, head)
+            yield from how.prose(text, "dim", 2, head)
         yield Row()
 
 
-def _verdict(found: Occupancy, frame: Frame) -> str:
+def _verdict(found: Occupancy, frame: KernelFrame) -> str:
     if not found.limited_by:
         return "That is the most for this work-group size."
     causes = " and ".join(_CAUSES[cause] for cause in found.limited_by)
@@ -91,7 +94,7 @@ def _verdict(found: Occupancy, frame: Frame) -> str:
     return f"{text} Free {counted(found.bytes_to_free, 'byte')} to reach {waves}."
 
 
-def _circumstances(found: Occupancy, frame: Frame) -> Iterator[str]:
+def _circumstances(found: Occupancy, frame: KernelFrame) -> Iterator[str]:
     dynamic = found.bytes - frame.bytes
     lds = f"{frame.bytes:,} B" + (f" + {dynamic:,} B dynamic" if dynamic else "")
     yield f"{counted(found.work_group, 'work-item')} with {lds}: LDS allows {found.lds_waves}."

@@ -1,52 +1,41 @@
-"""What the LDS views are laid out with. The report prints their rows and the pane paints them."""
+"""What all views are laid out by: the room, the order, the filter and what is open."""
 
-import textwrap
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from irdebug.backend.lds.naming import shown
 from irdebug.demangle import demangle
-from irdebug.text import one_line
-from irdebug.view import rows
+from irdebug.view.rows import Row, Span
+from irdebug.view.wrapping import paragraph
 
 T = TypeVar("T")
 
 SORTS = ("size", "name", "line")
+OPEN, CLOSED = ("▾ ", "dim"), ("▸ ", "dim")
+_LEAST_PROSE = 12  # columns
 
 
-class Span(NamedTuple):
-    text: str
-    meaning: str = ""
-
-
-class Subject(NamedTuple):
-    """What a row is about."""
+class Topic(NamedTuple):
+    """What a row is about: a kernel, a variable, or a variable in one kernel."""
 
     kernel: str = ""
     variable: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Row(rows.Row):
-    subject: Subject | None = None
-
-
-def row(*parts: tuple[str, str] | str, line: int = 0, subject: Subject | None = None) -> Row:
-    spans = tuple(Span(part) if isinstance(part, str) else part for part in parts)
-    return Row(spans, line=line, subject=subject)
+def row(*parts: Span | str, line: int = 0, about: Hashable = None) -> Row:
+    spans = [(part, "") if isinstance(part, str) else part for part in parts]
+    return Row(spans, line=line, about=about)
 
 
 @dataclass(frozen=True)
-class Page:
-    """How much to show, in which order and in how much room."""
-
+class Presentation:
     width: int = 100
     sort: str = "size"
     filter: str = ""  # a part of a name, in any case
     kernel: str = ""  # this one alone
-    # On a screen, rows open and close, and names are cut to fit. None for a printed report.
-    is_open: Callable[[Subject], bool] | None = None
+    folds: bool = False  # as in a pane: rows open and close, and names are cut to fit
+    opened: frozenset[Topic] = frozenset()
 
     def matches(self, name: str) -> bool:
         wanted = self.filter.lower()
@@ -71,24 +60,24 @@ class Page:
         return min(longest, max(self.width - others, 10))
 
     def fitted(self, name: str, width: int) -> str:
-        """A name padded to a column. Both ends of a long one tell the most."""
+        """A name padded to a column. A long one loses its middle, as its ends tell the most."""
         text = shown(name)
-        if self.is_open and len(text) > width:
+        if self.folds and len(text) > width:
             text = f"{text[: (width - 1) // 2]}…{text[-(width // 2) :]}"
         return text.ljust(width)
 
-    def fold_mark(self, subject: Subject) -> Span:
-        return Span(("▾ " if self.is_open(subject) else "▸ ") if self.is_open else "", "dim")
+    def fold_mark(self, topic: Topic) -> Span:
+        if not self.folds:
+            return "", ""
+        return OPEN if topic in self.opened else CLOSED
 
     def prose(
-        self, text: str, meaning: str = "", indent: int = 0, like: Row | None = None
-    ) -> Iterator[Row]:
-        """A wrapped sentence. It leads to the same line and subject as the row `like`."""
-        like, room = like or Row(), max(self.width - indent, 12)
-        text = one_line(text)
-        parts = [text] if len(text) <= room else textwrap.wrap(text, room, break_on_hyphens=False)
-        for part in parts:
-            yield row(" " * indent, Span(part, meaning), line=like.line, subject=like.subject)
+        self, text: str, meaning: str = "", lead: int | Span = 0, like: Row | None = None
+    ) -> list[Row]:
+        """A sentence after an indent or a label, with the line and topic of the row `like`."""
+        lead, like = (" " * lead, "") if isinstance(lead, int) else lead, like or Row()
+        parts = paragraph(text, max(self.width, len(lead[0]) + _LEAST_PROSE), meaning, lead)
+        return [Row(part.spans, line=like.line, about=like.about) for part in parts]
 
-    def nothing_matches(self) -> Iterator[Row]:
+    def nothing_matches(self) -> list[Row]:
         return self.prose(f"No name has '{self.filter}' in it.", "dim")

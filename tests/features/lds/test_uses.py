@@ -2,8 +2,8 @@ import pytest
 
 from irdebug.backend.lds.uses import map_uses, parse_space
 from irdebug.errors import InputError
-from irdebug.features.lds.rows import Page
-from irdebug.features.lds.show_uses import path_text, use_rows
+from irdebug.features.lds.rows.presentation import Presentation
+from irdebug.features.lds.rows.uses import path_text, use_rows
 
 from support import module
 
@@ -118,7 +118,7 @@ def test_a_cpu_program_starts_from_main():
 
 
 def test_the_matrix_follows_the_filter():
-    rows = [row.text for row in use_rows(map_uses(module(CALLS)), Page(filter="TILE"))]
+    rows = [row.text for row in use_rows(map_uses(module(CALLS)), Presentation(filter="TILE"))]
     assert rows[2:] == ["┌ @expression", "● @tile      32 B"]
 
 

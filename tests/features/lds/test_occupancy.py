@@ -2,7 +2,7 @@ import pytest
 
 from irdebug.backend.lds.report import analyse
 from irdebug.backend.target import Target
-from irdebug.features.lds.analysis.occupancy import Launch, occupancy
+from irdebug.features.lds.analysis.occupancy import LaunchSize, occupancy
 
 from support import DEMOS, module
 
@@ -41,8 +41,8 @@ def llc_waves(debian, kernels, work_group, cpu):
     ("cpu", "work_group"), [("gfx90a", 256), ("gfx942", 64), ("gfx950", 192), ("gfx1100", 128)]
 )
 def test_waves_and_steps_are_those_of_llc(debian, cpu, work_group):
-    report = analyse(module(source(KERNELS, work_group)), Target(cpu=cpu))
-    found = occupancy(report, Launch())
+    report = analyse(module(source(KERNELS, work_group)), Target(cpu=cpu), "hybrid")
+    found = occupancy(report, LaunchSize())
     assert {k: each.waves for k, each in found.items()} == llc_waves(
         debian, KERNELS, work_group, cpu
     )
@@ -61,14 +61,16 @@ def test_waves_and_steps_are_those_of_llc(debian, cpu, work_group):
 
 
 def test_a_launch_with_dynamic_bytes_and_another_size(debian):
-    report = analyse(module(source(KERNELS, 256)), Target(cpu="gfx90a"))
-    found = occupancy(report, Launch(128, 10000))
+    report = analyse(module(source(KERNELS, 256)), Target(cpu="gfx90a"), "hybrid")
+    found = occupancy(report, LaunchSize(128, 10000))
     same = llc_waves(debian, {"light": (10064, "v1", "")}, 128, "gfx90a")
     assert found["light"].waves == same["light"]
     assert (found["huge"].waves, found["huge"].bytes_to_free) == (0, 70000 - 65536)
 
 
 def test_one_kernel_over_the_limit_does_not_hide_the_registers_of_the_others():
-    found = occupancy(analyse(module((DEMOS / "lds.ll").read_text()), Target()), Launch())
+    found = occupancy(
+        analyse(module((DEMOS / "lds.ll").read_text()), Target(), "hybrid"), LaunchSize()
+    )
     assert (found["edges"].waves, found["edges"].bytes_to_free) == (0, 2064)
     assert found["brightness"].registers.vgprs > 0

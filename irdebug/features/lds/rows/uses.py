@@ -3,20 +3,24 @@
 from collections.abc import Iterator
 
 from irdebug.backend.lds.naming import shown
-from irdebug.backend.lds.uses import Path, Reach, Step, UseMap
-from irdebug.features.lds.rows import Page, Row, Span, Subject, row
+from irdebug.backend.lds.uses import CallPath, CallStep, Reach, UseMap
+from irdebug.features.lds.rows.presentation import Presentation, Topic, row
 from irdebug.ir.layout import UnsizedType
+from irdebug.view.rows import Row
 
-MARKS = {
-    "direct": Span("●", "ok"),
-    "indirect": Span("○", "accent"),
-    "both": Span("◉", "accent"),
-    "unused": Span("·", "dim"),
+_MARKS = {
+    "direct": ("●", "ok"),
+    "indirect": ("○", "accent"),
+    "both": ("◉", "accent"),
+    "unused": ("·", "dim"),
 }
+_LEGEND = row(
+    _MARKS["direct"], " direct  ", _MARKS["indirect"], " indirect  ", _MARKS["both"], " both"
+)
 _MOST_COLUMNS = 16  # more roots than this go on in another band
 
 
-def _unknown_call(step: Step) -> tuple[str, str]:
+def _unknown_call(step: CallStep) -> tuple[str, str]:
     """What the caller does, in brief and as a phrase."""
     callee = step.call.callee
     return {
@@ -31,7 +35,7 @@ def _unknown_call(step: Step) -> tuple[str, str]:
     }[step.call.kind]
 
 
-def path_text(path: Path) -> str:
+def path_text(path: CallPath) -> str:
     """Such as "@k → call %f ⇢ @g → @h", where ⇢ is a call that only may happen."""
     words = [shown(path.root)]
     for step in path.steps:
@@ -40,26 +44,25 @@ def path_text(path: Path) -> str:
     return " ".join(words)
 
 
-def path_summary(path: Path, variable: str, page: Page, indent: int) -> Iterator[Row]:
+def path_summary(path: CallPath, variable: str, how: Presentation, indent: int) -> Iterator[Row]:
     leap = next((step for step in path.steps if step.taken), None)
-    subject = Subject(path.root, variable)
-    like = Row(line=(leap or path.steps[0]).call.site.line, subject=subject)
-    yield from page.prose(path_text(path), "accent", indent, like)
+    topic = Topic(path.root, variable)
+    like = Row(line=(leap or path.steps[0]).call.site.line, about=topic)
+    yield from how.prose(path_text(path), "accent", indent, like)
     if leap and leap.taken:
         where = f"{shown(leap.taken.holder)}, line {leap.taken.line}"
         text = f"the address of {shown(leap.target)} is taken in {where}"
-        yield from page.prose(text, "dim", indent, Row(line=leap.taken.line, subject=subject))
+        yield from how.prose(text, "dim", indent, Row(line=leap.taken.line, about=topic))
 
 
-def path_steps(reach: Reach, variable: str, page: Page, indent: int) -> Iterator[Row]:
+def path_steps(reach: Reach, variable: str, how: Presentation, indent: int) -> Iterator[Row]:
     """One row for each line of the IR that has a part in a use."""
     steps = list(_steps(reach, variable))
     width = max((len(f"line {line}  ") for line, _ in steps), default=0)
     for line, text in steps:
-        like = Row(line=line, subject=Subject(reach.root, variable))
-        for number, part in enumerate(page.prose(text, "", indent + width, like)):
-            label = Span(" " * indent + ("" if number else f"line {line}").ljust(width), "dim")
-            yield row(label, *part.spans[1:], line=line, subject=like.subject)
+        like = Row(line=line, about=Topic(reach.root, variable))
+        label = (" " * indent + f"line {line}".ljust(width), "dim")
+        yield from how.prose(text, "", label, like)
 
 
 def _steps(reach: Reach, variable: str) -> Iterator[tuple[int, str]]:
@@ -79,41 +82,35 @@ def _steps(reach: Reach, variable: str) -> Iterator[tuple[int, str]]:
     yield path.use.line, f"{shown(path.use.holder)} uses it"
 
 
-def use_rows(uses: UseMap, page: Page) -> Iterator[Row]:
+def use_rows(uses: UseMap, how: Presentation) -> Iterator[Row]:
     if not (uses.variables and uses.roots):
         missing = "function to start from" if uses.variables else "such global"
-        yield from page.prose(f"The module has no {missing}.", "dim")
+        yield from how.prose(f"The module has no {missing}.", "dim")
         return
     sizes = {name: _size(uses, name) for name in uses.variables}
-    variables = page.ordered(sizes, lambda name: (name, sizes[name], uses.module.line_of(name)))
-    roots = page.ordered(
-        (reach for reach in uses.roots.values() if page.keeps(reach.root, reach.variables)),
+    variables = how.ordered(sizes, lambda name: (name, sizes[name], uses.module.line_of(name)))
+    roots = how.ordered(
+        (reach for reach in uses.roots.values() if how.keeps(reach.root, reach.variables)),
         lambda r: (r.root, sum(map(sizes.__getitem__, r.variables)), uses.module.line_of(r.root)),
     )
-    idle = [name for name in variables if not uses.reached_by[name] and page.matches(name)]
+    idle = [name for name in variables if not uses.reached_by[name] and how.matches(name)]
     if not roots and not idle:
-        yield from page.nothing_matches()
+        yield from how.nothing_matches()
         return
-    yield row(
-        *(
-            part
-            for access in ("direct", "indirect", "both")
-            for part in (MARKS[access], f" {access}  ")
-        )
-    )
-    columns = min(_MOST_COLUMNS, max(page.width // 6, 2))
+    yield _LEGEND
+    columns = min(_MOST_COLUMNS, max(how.width // 6, 2))
     for start in range(0, len(roots), columns):
         band = roots[start : start + columns]
         listed = {
             name
             for reach in band
             for name in reach.variables
-            if page.matches(reach.root) or page.matches(name)
+            if how.matches(reach.root) or how.matches(name)
         }
-        yield from _band(uses, band, {n: sizes[n] for n in variables if n in listed}, page)
-    if idle and not page.kernel:
+        yield from _band(uses, band, {n: sizes[n] for n in variables if n in listed}, how)
+    if idle and not how.kernel:
         yield Row()
-        yield row(Span("Reached from none of these", "strong"))
+        yield row(("Reached from none of these", "strong"))
         yield from (row(f"  {shown(name)}", line=uses.module.line_of(name)) for name in idle)
 
 
@@ -124,32 +121,32 @@ def _size(uses: UseMap, name: str) -> int:
         return 0
 
 
-def _band(uses: UseMap, band: list[Reach], sizes: dict[str, int], page: Page) -> Iterator[Row]:
+def _band(
+    uses: UseMap, band: list[Reach], sizes: dict[str, int], how: Presentation
+) -> Iterator[Row]:
     """Roots are columns, each named on a row of its own, so that long names fit."""
     yield Row()
     for column, reach in enumerate(band):
-        name = page.fitted(reach.root, max(page.width - 2 * column - 2, 10)).rstrip()
-        line, subject = uses.module.line_of(reach.root), Subject(reach.root)
-        yield row(
-            Span("│ " * column + "┌ ", "dim"), Span(name, "strong"), line=line, subject=subject
-        )
-    width = page.name_column(sizes, 2 * len(band) + 12)
+        name = how.fitted(reach.root, max(how.width - 2 * column - 2, 10)).rstrip()
+        line, topic = uses.module.line_of(reach.root), Topic(reach.root)
+        yield row(("│ " * column + "┌ ", "dim"), (name, "strong"), line=line, about=topic)
+    width = how.name_column(sizes, 2 * len(band) + 12)
     for name, size in sizes.items():
-        marks = (part for reach in band for part in (MARKS[reach.access(name)], " "))
-        subject, figure = Subject(variable=name), Span(f" {size:>7,} B", "dim")
-        label = page.fold_mark(subject), page.fitted(name, width), figure
-        yield row(*marks, *label, line=uses.module.line_of(name), subject=subject)
-        if page.is_open and page.is_open(subject):
-            yield from (step for reach in band for step in path_steps(reach, name, page, 4))
-    if not page.is_open:
-        yield from _paths(band, list(sizes), page)
+        marks = (part for reach in band for part in (_MARKS[reach.access(name)], " "))
+        topic, figure = Topic(variable=name), (f" {size:>7,} B", "dim")
+        label = how.fold_mark(topic), how.fitted(name, width), figure
+        yield row(*marks, *label, line=uses.module.line_of(name), about=topic)
+        if topic in how.opened:
+            yield from (step for reach in band for step in path_steps(reach, name, how, 4))
+    if not how.folds:
+        yield from _paths(band, list(sizes), how)
 
 
-def _paths(band: list[Reach], variables: list[str], page: Page) -> Iterator[Row]:
+def _paths(band: list[Reach], variables: list[str], how: Presentation) -> Iterator[Row]:
     for name in variables:
         paths = [reach.path(name) for reach in band if name in reach.indirect]
         if paths:
             yield Row()
-            yield row(Span(shown(name), "strong"))
+            yield row((shown(name), "strong"))
         for path in filter(None, paths):
-            yield from path_summary(path, name, page, 2)
+            yield from path_summary(path, name, how, 2)

@@ -138,7 +138,7 @@ def check_frames(report):
 def check_module(debian, seed, strategy):
     # The kernel strategy refuses nearly every module that has several kernels.
     ir = random_module(seed, 1 if strategy == "kernel" and seed % 3 else 5)
-    report = analyse(module(ir), Target(triple="amdgcn-amd-amdhsa", strategy=strategy))
+    report = analyse(module(ir), Target(triple="amdgcn-amd-amdhsa"), strategy)
     flag = f"-amdgpu-lower-module-lds-strategy={strategy}"
     lowered = debian.run("opt-22", ir, "-S", "-passes=amdgpu-lower-module-lds", flag)
     if lowered.returncode:

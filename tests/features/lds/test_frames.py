@@ -6,16 +6,16 @@ from irdebug.backend.lds.decisions import UNEXPLAINED
 from irdebug.backend.lds.report import analyse, kernel_layout
 from irdebug.backend.target import Target
 from irdebug.errors import InputError
-from irdebug.features.lds.rows import Page
-from irdebug.features.lds.show_frames import frame_rows
+from irdebug.features.lds.rows.frames import frame_rows
+from irdebug.features.lds.rows.presentation import Presentation
 
 from support import DEMOS, clang, module
 
 DEMO = (DEMOS / "lds.ll").read_text()
 
 
-def report_of(ir, **options):
-    return analyse(module(ir), Target(**options))
+def report_of(ir, strategy="hybrid", **target):
+    return analyse(module(ir), Target(**target), strategy)
 
 
 def layout(frame):
@@ -23,7 +23,7 @@ def layout(frame):
 
 
 def text_of(report):
-    return " ".join(" ".join(row.text for row in frame_rows(report, Page())).split())
+    return " ".join(" ".join(row.text for row in frame_rows(report, Presentation())).split())
 
 
 def test_a_kernel_over_the_limit_still_gets_its_map(debian):
@@ -39,10 +39,10 @@ def test_a_kernel_over_the_limit_still_gets_its_map(debian):
 
 
 def test_the_layout_for_running_a_kernel():
-    found = kernel_layout(module(DEMO), "histogram", Target())
+    found = kernel_layout(module(DEMO), "histogram", Target(), "hybrid")
     assert (found.offsets, found.dynamic_start) == ({"ticket": 0, "seen": 4, "bins": 16}, 16)
     with pytest.raises(InputError, match="@invert is not a kernel"):
-        kernel_layout(module(DEMO), "invert", Target())
+        kernel_layout(module(DEMO), "invert", Target(), "hybrid")
 
 
 def test_the_module_strategy_charges_for_what_a_kernel_never_uses():

@@ -1,0 +1,1 @@
+"""The rows of each view. The pane, a script and `irdebug lds` all show these."""
