@@ -75,6 +75,7 @@ def _start_of_phase(launch: Launch) -> str:
     "item",
     "WHICH [of GROUP]",
     prompts=True,
+    is_step=True,
     keys={">": "next", "<": "previous"},
     pane=PANE,
     hint="item",

@@ -28,11 +28,12 @@ def positions(launch: Launch) -> list[Position | None]:
 
 def frames_in(launch: Launch, function: Function) -> dict[int, Frame]:
     """By work-item, its innermost frame of the function, or the one that it ended in."""
+    threads = {item: launch.group.thread(item) for item in launch.group.items}
     return {
         item: frame
-        for item in launch.group.items
-        for frame in launch.group.thread(item).frames or [launch.group.thread(item).last_frame]
-        if frame and frame.code.function is function
+        for item, thread in threads.items()
+        for frame in thread.frames or filter(None, [thread.last_frame])
+        if frame.code.function is function
     }
 
 
