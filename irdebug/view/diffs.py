@@ -7,9 +7,9 @@ from irdebug.view.rows import Row
 _MEANINGS = {"+": "added", "-": "removed", " ": "", "…": "dim"}
 
 
-def diff_rows(lines: Iterable[tuple[str, str]], enter: str = "") -> list[Row]:
-    """Each line is a sign and its text."""
-    return [
-        Row([(text, _MEANINGS[sign])], [(f"{sign} ", _MEANINGS[sign])], enter=enter)
-        for sign, text in lines
-    ]
+def diff_row(sign: str, text: str) -> Row:
+    return Row([(text, _MEANINGS[sign])], [(f"{sign} ", _MEANINGS[sign])])
+
+
+def diff_rows(lines: Iterable[tuple[str, str]]) -> list[Row]:
+    return [diff_row(sign, text) for sign, text in lines]

@@ -71,7 +71,7 @@ def test_runs_that_other_commands_start_are_limited_too(session):
 
 def test_no_command_opens_or_writes_a_file_that_a_visitor_names(session, tmp_path):
     takes_file = [c.name for c in all_commands() if "FILE" in c.usage]
-    assert {"save", "screenshot", "compare-file"} <= set(takes_file)
+    assert {"save", "screenshot", "compare file"} <= set(takes_file)
     for name in [*takes_file, "edit", "reload"]:
         with pytest.raises(InputError, match="not allowed here"):
             session.execute(f"{name} {tmp_path / 'out'}")

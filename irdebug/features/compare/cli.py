@@ -5,16 +5,16 @@ Undefined behaviour in A permits anything, and poison in A permits any value.
 This is testing, not proof. The exit status is 1 for a mismatch.
 """
 
-import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import cache
 
-from irdebug.cli.inputs import add_compile_flags, load_input
+from irdebug.cli.flags import add_run_flags, natural, settings_from
+from irdebug.cli.inputs import add_compile_flags, load_input, read_standard_input
 from irdebug.cli.output import add_json_flag, print_json, print_lines
-from irdebug.cli.run_flags import add_run_flags, natural, run_options
-from irdebug.features.compare.analysis import report
+from irdebug.features.compare import report
 from irdebug.features.compare.analysis.sides import find_sides
 from irdebug.features.compare.analysis.verdicts import DEFAULT_CASES, MISMATCH, compare
+from irdebug.features.compare.document import document
 
 EXAMPLES = """\
   irdebug compare before.ll after.ll --entry f
@@ -48,12 +48,6 @@ def add_runs_flag(parser: ArgumentParser) -> None:
     parser.add_argument("--runs", type=count, default=DEFAULT_CASES, metavar="N", help=words)
 
 
-@cache
-def read_standard_input() -> bytes:
-    """Every run gets the same bytes."""
-    return sys.stdin.buffer.read() if sys.stdin else b""
-
-
 def _compile_flags(options: Namespace) -> list[str]:
     given = {
         "-O": [options.compile_level],
@@ -67,9 +61,10 @@ def _compile_flags(options: Namespace) -> list[str]:
 
 def main(options: Namespace) -> int:
     a, b = find_sides(options.sides, options.entry or "", lambda path: load_input(options, path))
-    comparison = compare(a, b, run_options(options), options.runs, read_standard_input)
+    read_once = cache(read_standard_input)
+    comparison = compare(a, b, settings_from(options).run, options.runs, read_once)
     if options.json:
-        print_json(report.export_comparison(comparison))
+        print_json(document(comparison))
     else:
         print_lines(report.comparison_lines(comparison, _compile_flags(options)))
     return int(comparison.verdict == MISMATCH)

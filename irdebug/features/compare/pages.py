@@ -1,144 +1,70 @@
-"""The Compare pane's state, and its two columns."""
+"""Two functions side by side, with their values on one input."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from difflib import SequenceMatcher
-from itertools import zip_longest
-
-from irdebug.features.compare.analysis import report
-from irdebug.features.compare.analysis.trials import Runner, Side, finish
+from irdebug.features.compare import report
+from irdebug.features.compare.analysis.columns import SideLine
 from irdebug.features.compare.analysis.verdicts import MISMATCH, OK, Comparison
-from irdebug.interp.machine import Machine
+from irdebug.features.compare.state import last_comparison
 from irdebug.interp.reports import summary
-from irdebug.interp.values import Drawn, Poison, Value, worst_taint
-from irdebug.interp.values.wording import show
-from irdebug.ir.diffs import tidy
-from irdebug.ir.model import Instruction
-from irdebug.view.rows import Row, Span, prose
+from irdebug.interp.values import Drawn, Poison
+from irdebug.session.pages import Viewport, page
+from irdebug.session.session import Session
+from irdebug.view.page import Page
+from irdebug.view.rows import LazyRows, Row, Span, prose
+from irdebug.view.wrapping import fit
 
-_GAP = " │ "
-_MOST_LINES = 2000
-_WATCHED_STEPS = 100_000
-
-
-@dataclass(frozen=True)
-class Cell:
-    """One line of one side, with what the run last did there."""
-
-    text: str = ""
-    value: Span = ("", "")
-    ran: bool = False
-    faulted: bool = False
+_GAP = (" │ ", "rule")
+_TAINT_MEANINGS: dict[type, str] = {Poison: "poison", Drawn: "undef"}
 
 
-@dataclass(frozen=True)
-class Compared:
-    comparison: Comparison
-    pairs: Sequence[tuple[Cell, Cell]]  # of A and B, with equal lines level
+@page("compare")
+def columns(session: Session, viewport: Viewport) -> Page:
+    shown, half = last_comparison(session), max((viewport.width - len(_GAP[0])) // 2, 8)
+
+    def row(index: int) -> Row:
+        a, b = shown.pairs[index]
+        left, right = (_spans(line, half, differs=a.key != b.key) for line in (a, b))
+        # With a hyphen, since `compare open b` may name a function @open.
+        return Row([*left, _GAP, *right], enter="compare-open b")
+
+    return Page(
+        LazyRows(len(shown.pairs), row),
+        "Compare",
+        _header(shown.comparison, half),
+        _footer(shown.comparison),
+        listing=shown,
+        start=next((index for index, (_, b) in enumerate(shown.pairs) if b.faulted), 0),
+    )
 
 
-@dataclass
-class CompareState:
-    shown: Compared | None = None
+def _spans(line: SideLine, width: int, *, differs: bool) -> list[Span]:
+    """A line that the other side lacks is marked. One that did not run is dim."""
+    changed = differs and bool(line.text)
+    mark = ("✗", "error") if line.faulted else ("≠", "changed") if changed else (" ", "")
+    text = (line.text, "dim" if not line.ran else "strong" if changed else "")
+    value = (f" {line.value}", _TAINT_MEANINGS.get(type(line.taint), "value"))
+    room = 1 + min(len(line.value), width // 2) if line.value else 0
+    return [mark, *fit([text], width - room - 1), *fit([value], room)]
 
 
-def side_by_side(comparison: Comparison) -> Compared:
-    trial, runner = comparison.trial, Runner(comparison.a.module.name)
-    first = _column(runner, comparison.a, trial.a)
-    second = _column(runner, comparison.b, trial.b or trial.a)
-    pairs: list[tuple[Cell, Cell]] = []
-    matcher = SequenceMatcher(None, [*map(_key, first)], [*map(_key, second)])
-    for _, start, end, other_start, other_end in matcher.get_opcodes():
-        pairs += zip_longest(first[start:end], second[other_start:other_end], fillvalue=Cell())
-    return Compared(comparison, pairs)
-
-
-def _key(cell: Cell) -> str:
-    """The names of the two functions are no difference."""
-    return "define" if cell.text.startswith("define ") else cell.text.strip()
-
-
-def _column(runner: Runner, side: Side, like: Machine) -> list[Cell]:
-    """Replay the run, and note the last value on each line of the functions that it enters."""
-    machine = runner.start(side, like.options)
-    values: dict[Instruction, Value] = {}
-    machine.hooks.result.append(values.__setitem__)
-    ran = set()
-    while machine.instruction and not machine.outcome and machine.steps < _WATCHED_STEPS:
-        ran.add(machine.instruction)
-        machine.step()
-    outcome = finish(machine).outcome
-    fault = outcome.error.instruction if outcome and outcome.error else None
-    ran |= {*values, *filter(None, [fault])}
-    names = [side.function.name, *([fault.function] if fault else [])]
-    names += sorted({found.function for found in ran}, key=side.module.line_of)
-    cells = []
-    for function in (side.module.functions[name] for name in dict.fromkeys(names)):
-        for line in range(function.line, function.end_line + 1):
-            here = function.on_line.get(line, ())
-            text = "".join(tidy([side.module.lines[line - 1].expandtabs(4)]))
-            if not text:
-                continue
-            value = next((_shown(i, values[i]) for i in here if i in values), ("", ""))
-            reached = not here or any(found in ran for found in here)
-            cells.append(Cell(text, value, reached, fault in here))
-    return cells[:_MOST_LINES]
-
-
-def _shown(instruction: Instruction, value: Value) -> Span:
-    meanings: dict[type, str] = {Poison: "poison", Drawn: "undef"}
-    text = show(instruction.type, value).replace(" (freed)", "")  # that came later
-    return text, meanings.get(type(worst_taint(value)), "value")
-
-
-def _fitted(text: str, width: int) -> str:
-    return text.ljust(width) if len(text) <= width else text[: max(width - 1, 0)] + "…"
-
-
-def _spans(cell: Cell, differs: bool, width: int) -> list[Span]:
-    value, meaning = cell.value
-    value = f" {_fitted(value, min(len(value), width // 2))}" if value else ""
-    mark = ("✗", "error") if cell.faulted else ("≠", "changed") if differs else (" ", "")
-    text = _fitted(cell.text, width - len(value) - 1)
-    return [mark, (text, "strong" * differs if cell.ran else "dim"), (value, meaning)]
-
-
-def column_width(width: int) -> int:
-    return max((width - len(_GAP)) // 2, 8)
-
-
-def rows(compared: Compared, width: int) -> list[Row]:
-    """Lines that only one side has are marked. Lines that did not run are dim."""
-    half = column_width(width)
-    made = []
-    for pair in compared.pairs:
-        differs = _key(pair[0]) != _key(pair[1])
-        left, right = (_spans(cell, differs and bool(cell.text), half) for cell in pair)
-        made.append(Row([*left, (_GAP, "rule"), *right], enter="compare-open b"))
-    return made
-
-
-def header(compared: Compared, width: int) -> list[Row]:
-    comparison, half = compared.comparison, column_width(width)
-    trial = comparison.trial
-    meaning = {MISMATCH: "error", OK: "ok"}.get(trial.verdict, "warning")
-    made = prose(report.HEADLINES[trial.verdict], meaning)
-    if given := report.input_of(trial.a):
-        made.append(Row([("on ", "dim"), (given, "value")]))
+def _header(comparison: Comparison, half: int) -> list[Row]:
+    meaning = {MISMATCH: "error", OK: "ok"}.get(comparison.verdict, "warning")
+    rows = prose(report.HEADLINES[comparison.verdict], meaning)
+    if given := report.input_of(comparison.trial.a):
+        rows.append(Row([("on ", "dim"), (given, "value")]))
     one_file = comparison.a.module is comparison.b.module
-    names = [
-        _fitted(f"{letter}  @{side.name}" if one_file else f"{letter}  {side}", half)
+    left, right = (
+        fit([(f"{letter}  @{side.name}" if one_file else f"{letter}  {side}", "heading")], half)
         for letter, side in (("A", comparison.a), ("B", comparison.b))
-    ]
-    return [*made, Row([(names[0], "heading"), (_GAP, "rule"), (names[1], "heading")])]
+    )
+    return [*rows, Row([*left, _GAP, *right])]
 
 
-def footer(compared: Compared) -> list[Row]:
-    trial = compared.comparison.trial
-    made = [
+def _footer(comparison: Comparison) -> list[Row]:
+    trial = comparison.trial
+    rows = [
         Row([(summary(machine), "")], head=[(f"{letter}  ", "heading")], wrap=True)
         for letter, machine in (("A", trial.a), ("B", trial.b))
         if machine
     ]
-    made += [row for line in report.explanation(trial) for row in prose(line, "strong")]
-    return made + prose(" ".join(report.tally(compared.comparison)), "dim")
+    rows += [row for line in report.explanation(trial) for row in prose(line, "strong")]
+    return rows + prose(" ".join(report.tally(comparison)), "dim")

@@ -1,7 +1,5 @@
 """Predictions about whether one function may replace another."""
 
-from typing import TYPE_CHECKING
-
 from irdebug.errors import InputError
 from irdebug.features.compare.analysis import verdicts
 from irdebug.features.compare.analysis.sides import side
@@ -10,9 +8,6 @@ from irdebug.session.probes import Solution, probe, yes_or_no
 from irdebug.session.session import Session
 from irdebug.work import Work
 
-if TYPE_CHECKING:
-    pass
-
 
 @probe("refines", "yes or no")
 def _refines(session: Session, names: str) -> Work[Solution]:
@@ -20,7 +15,7 @@ def _refines(session: Session, names: str) -> Work[Solution]:
     if len(pair := names.split()) != 2:
         raise InputError("refines needs two functions: the original, and what replaces it.")
     a, b = (side(session.module, name) for name in pair)
-    found = yield lambda: verdicts.compare(a, b, RunOptions())
+    found = yield lambda: verdicts.compare(a, b, RunOptions(), capped=session.capped)
     if found.verdict not in (verdicts.OK, verdicts.MISMATCH):
         raise InputError(f"Whether {pair[1]} may replace {pair[0]} is {found.verdict}.")
     return yes_or_no(found.verdict == verdicts.OK)

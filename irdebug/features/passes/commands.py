@@ -3,15 +3,20 @@
 from dataclasses import replace
 
 from irdebug.errors import InputError
-from irdebug.features.passes import state as pane
+from irdebug.features.passes.analysis.preparing import LEVELS
 from irdebug.features.passes.analysis.stages import Pipeline, module_at, trace_pipeline
-from irdebug.features.passes.analysis.subject import LEVELS
+from irdebug.features.passes.state import (
+    OpenStage,
+    PassesState,
+    PipelineRequest,
+    open_stage,
+    pipeline_request,
+)
+from irdebug.ir.module import Module
 from irdebug.options import one_of
-from irdebug.session import visits
 from irdebug.session.commands import Command
 from irdebug.session.replies import Reply
 from irdebug.session.session import Session
-from irdebug.session.state import Change
 from irdebug.text import suggestion
 from irdebug.work import Work
 
@@ -22,91 +27,79 @@ _LEVELS = [f"O{level}" for level in LEVELS]
 @Command(
     "passes", "[LEVEL]", keys={"a": "next"}, pane=PANE, hint="level", complete=lambda _: _LEVELS
 )
-def passes(session: Session, level: str) -> Work[Reply | None]:
+def passes(session: Session, level: str) -> Reply:
     """List the passes of O1, O2 or O3 that change the function at the cursor."""
-    state = session.state(pane.PassesState)
+    state = session.state(PassesState)
     if level == "next":
         state.level = state.level % len(LEVELS) + 1
     elif level:
         state.level = int(one_of(*_LEVELS)("O" + level.lstrip("-Oo"))[1])
-    _show(session)
-    if session.screen:
-        return None
-    pipeline = yield from _pipeline(session)
-    rows = [pane.stage_row(session, pipeline, index) for index in range(len(pipeline.stages))]
-    return Reply(title=pane.title(pipeline), rows=[*rows, *pane.notes(pipeline)])
+    return session.show(PANE)
 
 
-@Command("pass", "[WHICH]", keys={"]": "next", "[": "previous"}, pane=PANE, hint="pass")
-def pass_(session: Session, which: str) -> Work[Reply | None]:
+@Command("pass", "[WHICH]", keys={">": "next", "<": "previous"}, pane=PANE, hint="pass")
+def pass_(session: Session, which: str) -> Work[Reply]:
     """Show what one pass did: give its number in the list, its name, next or previous."""
-    pipeline, index = yield from _choose(session, which)
-    if session.screen:
-        return None
-    title = f"{index} {pipeline.stages[index].name}"
-    return Reply(title=title, rows=pane.diff_rows(session, pipeline, index))
+    yield from _choose(session, which)
+    return session.show(PANE)
 
 
-@Command("pass-open", "[WHICH]", keys=["p"], pane=PANE, hint="open")
+@Command("pass open", "[WHICH]")
 def pass_open(session: Session, which: str) -> Work[str]:
     """Open the module as a pass left it, to step it with the same arguments.
 
-    `pass-open last` opens the last stage, and `pass-open 0` brings your own program back.
+    `pass open last` opens the last stage, and `pass open 0` brings your own program back.
     """
-    pipeline, index = yield from _choose(session, which)
-    asked, state = pane.question(session), session.state(pane.PassesState)
-    module = (yield from session.ask(module_at, pipeline, index)) if index else asked[0]
-    state.opened = pane.Opened(module, pipeline, asked, index) if index else None
-    # Draws are numbered in the order of the old program.
-    visits.visit(session, module, replace(session.options, pins={}, switches={}))
-    if function := module.functions.get(pipeline.function):
-        session.select(function.line)
-    if not index:
-        return f"back in {module.name}"
-    return f"opened the IR after {pipeline.stages[index].name}; stage 0 is your own"
+    request = pipeline_request(session)
+    pipeline, number = yield from _choose(session, which)
+    session.show(PANE)
+    if not number:
+        return _leave_stage(session, request)
+    module = yield from session.ask(module_at, pipeline, number)
+    session.state(PassesState).last_opened = OpenStage(module, request, pipeline, number)
+    _visit(session, module, request.function)
+    return f"opened the IR after {pipeline.stages[number].name}; stage 0 is your own"
 
 
-@Command("pass-close", keys=["backspace"], pane=PANE, hint="back")
-def pass_close(session: Session, _: str) -> Work[str]:
+@Command("pass close", keys=["backspace"], pane=PANE, hint="back")
+def pass_close(session: Session, _: str) -> str:
     """Leave the stage that is open, and bring your own program back."""
-    if not pane.opened(session):
-        raise InputError("No stage is open: this is your own program.")
-    state = session.state(pane.PassesState)
-    chosen = dict(state.chosen)
-    message = yield from pass_open(session, "0")
-    state.chosen = chosen
-    _show(session)
-    return message
+    if not (stage := open_stage(session)):
+        whose = "a side of a comparison" if session.program.home else "your own program"
+        raise InputError(f"No stage is open: this is {whose}.")
+    session.show(PANE)
+    return _leave_stage(session, stage.request)
 
 
-@Command("pass-context", keys=["="], pane=PANE, hint="all lines")
+@Command("pass context", retired=True)
 def pass_context(session: Session, _: str) -> str:
     """Switch a pass's diff between the whole function and the lines near a change."""
-    state = session.state(pane.PassesState)
-    state.whole = not state.whole
-    _show(session)
-    return "showing the whole function" if state.whole else "showing the lines near a change"
+    session.show(PANE, "next")
+    whole = session.view_of(PANE) == "function"
+    return "showing the whole function" if whole else "showing the lines near a change"
 
 
-def _show(session: Session) -> None:
-    if session.pane != PANE:
-        session.show(PANE)
-    session.announce(Change.VIEW)
+def _leave_stage(session: Session, request: PipelineRequest) -> str:
+    _visit(session, request.module, request.function)
+    return f"back in {request.module.name}"
 
 
-def _pipeline(session: Session) -> Work[Pipeline]:
-    return session.ask(trace_pipeline, *pane.question(session))
+def _visit(session: Session, module: Module, function: str) -> None:
+    # Draws are numbered in the order of the old program.
+    session.visit(module, replace(session.options, pins={}, switches={}))
+    if function in module.functions:  # a pass may have deleted it
+        session.select(module.functions[function].line)
 
 
 def _choose(session: Session, which: str) -> Work[tuple[Pipeline, int]]:
-    pipeline = yield from _pipeline(session)
-    index = _index(pipeline, which, pane.chosen(session, pipeline))
-    session.state(pane.PassesState).chosen[pipeline.function, pipeline.level] = index
-    _show(session)
-    return pipeline, index
+    pipeline = yield from session.ask(trace_pipeline, *pipeline_request(session))
+    state = session.state(PassesState)
+    number = _stage_number(pipeline, which, state.chosen_in(pipeline))
+    state.chosen = {**state.chosen, (pipeline.function, pipeline.level): number}
+    return pipeline, number
 
 
-def _index(pipeline: Pipeline, which: str, current: int) -> int:
+def _stage_number(pipeline: Pipeline, which: str, current: int) -> int:
     last = len(pipeline.stages) - 1
     relative = {"": current, "next": current + 1, "previous": current - 1, "last": last}
     if which in relative:
@@ -116,8 +109,8 @@ def _index(pipeline: Pipeline, which: str, current: int) -> int:
             raise InputError(f"The stages of @{pipeline.function} go from 0 to {last}.")
         return int(which)
     names = [stage.name for stage in pipeline.stages]
-    for index, name in enumerate(names):
-        if index and name.lower().startswith(which.lower().replace("-", "")):
-            return index
+    for number, name in enumerate(names):
+        if number and name.lower().startswith(which.lower().replace("-", "")):
+            return number
     hint = suggestion(which, set(names[1:]))
     raise InputError(f"No pass called {which} changes @{pipeline.function}.{hint}")

@@ -1,1 +1,1 @@
-"""Finding the pass that broke a program."""
+"""The search through the passes of a pipeline."""

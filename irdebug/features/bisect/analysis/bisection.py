@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from irdebug.errors import InputError
-from irdebug.features.bisect.analysis.optimisers import Series, Step
-from irdebug.features.compare.analysis.trials import Runner, Side
+from irdebug.features.bisect.analysis.optimisers import PassRun, Series
+from irdebug.features.compare.analysis.harness import Harness, Side
 from irdebug.features.compare.analysis.verdicts import (
     MISMATCH,
     OK,
@@ -40,9 +40,9 @@ class Check:
 @dataclass(frozen=True)
 class Suspect:
     number: int  # from 1; 0 if the module is already different with every pass skipped
-    step: Step
+    step: PassRun
     flags: tuple[str, ...]  # with which opt stops after it
-    diff: tuple[diffs.DiffLine, ...]
+    diff: tuple[str, ...]
     text: str  # of the module that it left
     before_unsure: bool  # the stage before it was not shown to be right
 
@@ -83,7 +83,7 @@ def bisect(
         return Bisection(Check(trial.verdict, trial), total, None, comparison)
     generated = needs_arguments(original.function) and not options.arguments
     failing = replace(trial.a.options, seed=options.seed) if generated else options
-    reference = Reference(Runner(original.module.name, read_input), original, failing)
+    reference = Reference(Harness(original.module.name, read_input), original, failing)
     search = _Search(reference, progress)
     found = search.first_fault(series)
     return replace(found, comparison=comparison if isinstance(last, Side) else None)
@@ -104,7 +104,7 @@ def _stage(series: Series, count: int, original: Side) -> Side | Check:
         if str(side.function.signature.type) != str(original.function.signature.type):
             raise InputError(f"@{side.name} has another type")
     except InputError as problem:
-        # A newer opt may print what our LLVM cannot read, which is no fault of a pass.
+        # A newer opt may print what the bundled LLVM cannot read, which is no fault of a pass.
         reason = str(problem).partition("\n")[0].rstrip(".")
         return Check(UNKNOWN, problem=f"the optimised module cannot be run: {reason}")
     return side
@@ -150,7 +150,8 @@ class _Search:
         sides = (diffs.tidy(text.split("\n")) for text in (before, answer.text))
         whole = () if answer.failed else diffs.diff(*sides)
         entry = f"@{quote(self._reference.side.name)}"
-        diff = tuple(diffs.near_changes(diffs.reachable_from(entry, whole)))
-        step = series.steps[number - 1] if number else Step("a pass that cannot be skipped")
+        shown = diffs.near_changes(diffs.reachable_from(entry, whole))
+        diff = tuple(f"{sign} {text}" for sign, text in shown)
+        step = series.steps[number - 1] if number else PassRun("a pass that cannot be skipped")
         unsure = bool(number) and self._check(series, number - 1).verdict not in _ALLOWED
         return Suspect(number, step, tuple(series.flags(number)), diff, answer.text, unsure)

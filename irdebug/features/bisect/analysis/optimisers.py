@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-from irdebug.features.passes.analysis.subject import Subject
+from irdebug.features.passes.analysis.preparing import Prepared
 from irdebug.toolchain import llvm, opt
 
 _RUNNING = re.compile(r"^BISECT: running pass \(\d+\) (.+?) on (.*)$", re.MULTILINE)
@@ -13,7 +13,7 @@ _ALL = -1
 
 
 @dataclass(frozen=True)
-class Step:
+class PassRun:
     name: str
     unit: str = ""  # what the pass ran on, where known
 
@@ -23,7 +23,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Series:
-    steps: tuple[Step, ...]
+    steps: tuple[PassRun, ...]
     after: Callable[[int], llvm.Answer]  # the module once this many steps have run
     # The flags that make opt stop there.
     flags: Callable[[int], list[str]]
@@ -31,16 +31,16 @@ class Series:
     within: Callable[[int], "Series | None"] = lambda _: None
 
 
-def default_series(subject: Subject, level: int) -> Series:
+def bundled_series(prepared: Prepared, level: int) -> Series:
     """By the LLVM inside llvmlite."""
 
     def run(limit: int) -> llvm.Answer:
-        return llvm.optimize(subject.text, subject.triple, level, [f"-opt-bisect-limit={limit}"])
+        return llvm.optimize(prepared.text, prepared.triple, level, [f"-opt-bisect-limit={limit}"])
 
     return _by_limit(run, f"default<O{level}>")
 
 
-def own_series(subject: Subject, path: str, passes: str) -> Series:
+def external_series(prepared: Prepared, path: str, passes: str) -> Series:
     """A list is cut short element by element, which also reaches passes that cannot be skipped."""
     opt.check_pipeline(path, passes)
     elements = opt.split_pipeline(passes)
@@ -49,13 +49,13 @@ def own_series(subject: Subject, path: str, passes: str) -> Series:
         return ",".join(elements[:count]) or "verify"
 
     def by_limit(count: int) -> Series:
-        return _by_limit(lambda n: opt.run_opt(path, subject.text, first(count), n), first(count))
+        return _by_limit(lambda n: opt.run_opt(path, prepared.text, first(count), n), first(count))
 
     if len(elements) == 1 and _is_compound(passes):
         return by_limit(1)
     return Series(
-        tuple(map(Step, elements)),
-        cache(lambda count: opt.run_opt(path, subject.text, first(count))),
+        tuple(map(PassRun, elements)),
+        cache(lambda count: opt.run_opt(path, prepared.text, first(count))),
         lambda count: [f"-passes={first(count)}"],
         lambda count: by_limit(count) if _is_compound(elements[count - 1]) else None,
     )
@@ -67,7 +67,7 @@ def _is_compound(element: str) -> bool:
 
 def _by_limit(run: Callable[[int], llvm.Answer], passes: str) -> Series:
     whole = run(_ALL)
-    steps = tuple(Step(*found) for found in _RUNNING.findall(whole.log))
+    steps = tuple(PassRun(*found) for found in _RUNNING.findall(whole.log))
     return Series(
         steps,
         cache(lambda count: whole if count == len(steps) else run(count)),

@@ -1,1 +1,1 @@
-"""Testing whether one function may replace another."""
+"""Runs of both sides, and the verdict on them."""

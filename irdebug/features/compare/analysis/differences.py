@@ -84,7 +84,8 @@ def _output(stream: str, first: bytearray, second: bytearray) -> Iterator[Differ
     same = next((i for i, (x, y) in enumerate(zip(*pair, strict=False)) if x != y), 0)
     start = max(same - _SHOWN_OUTPUT // 2, 0)
     parts = (line[start : start + _SHOWN_OUTPUT].decode(errors="replace") for line in pair)
-    shown = ("…" * bool(start) + repr(part) if part else "missing" for part in parts)
+    cut = "…" if start else ""
+    shown = (cut + repr(part) if part else "missing" for part in parts)
     yield Difference("output", _versus(f"line {number} of {stream}", *shown))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from irdebug.errors import InputError
-from irdebug.features.compare.analysis.trials import Side
+from irdebug.features.compare.analysis.harness import Side
 from irdebug.ir.module import Module
 
 _USAGE = "Give two files, a file and two of its functions, or FILE:FUNCTION twice."
@@ -56,7 +56,7 @@ def common_function(a: Module, b: Module) -> str:
     if not names:
         where = a.name if a is b else f"both {a.name} and {b.name}"
         raise InputError(f"No function has a body in {where}.")
-    listed = ", ".join(f"@{name}" for name in public[:8]) + ", …" * (len(public) > 8)
+    listed = ", ".join(f"@{name}" for name in public[:8]) + (", …" if public[8:] else "")
     raise InputError(f"There is no @main. Choose a function with --entry: {listed}.")
 
 

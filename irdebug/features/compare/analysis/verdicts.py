@@ -8,17 +8,19 @@ from functools import cached_property
 from irdebug.errors import InputError
 from irdebug.features.compare.analysis import cases
 from irdebug.features.compare.analysis.differences import Difference, differences
-from irdebug.features.compare.analysis.freedoms import Freedom, freedoms
-from irdebug.features.compare.analysis.trials import Runner, Side, status
+from irdebug.features.compare.analysis.harness import Capping, Harness, Side, status, uncapped
+from irdebug.features.compare.analysis.open_choices import OpenChoice, open_choices
 from irdebug.interp.arguments import needs_arguments
 from irdebug.interp.machine import Machine
 from irdebug.interp.options import RunOptions
 from irdebug.interp.reports import summary
+from irdebug.interp.stops import Kind, Status
 
 # From the gravest. "source-ub": A has undefined behaviour, which permits anything.
 MISMATCH, UNCERTAIN, UNKNOWN, OK, SOURCE_UB = "mismatch", "uncertain", "unknown", "ok", "source-ub"
 DEFAULT_CASES = 1000
-_JUDGED = ("ok", "aborted")
+_JUDGED = (Status.OK, Status.ABORTED)
+_UNPREDICTABLE = (Kind.UNDEF_OBSERVED, Kind.DATA_RACE, Kind.BARRIER_DIVERGENCE)
 _OTHER_SEEDS = (-1, -3, -2, -4, -5, 1, 2, 3)  # first the boundary values
 _STEPS_FOR_SEEDS = 400_000
 _STEPS_FOR_A_CASE = 50_000
@@ -39,12 +41,12 @@ class Trial:
 class Reference:
     """What A may do on one input. Further runs are made only when a B calls for them."""
 
-    def __init__(self, runner: Runner, side: Side, options: RunOptions) -> None:
-        self.runner, self.side = runner, side
+    def __init__(self, harness: Harness, side: Side, options: RunOptions) -> None:
+        self.harness, self.side = harness, side
         self.options = replace(options, stop_on_undef="", pins={}, switches={})
         if options.undef_behavior == "nondet":  # LLVM may choose again at each use
             self.options = replace(self.options, undef_behavior="per-use")
-        self.run = runner.run(side, self.options)
+        self.run = harness.run(side, self.options)
 
     def _seeds(self, run: Machine) -> tuple[int, ...]:
         if not run.draw_count or self.options.undef_behavior == "zero":
@@ -54,56 +56,57 @@ class Reference:
     @cached_property
     def _redrawn(self) -> list[Machine]:
         options = (replace(self.options, seed=seed) for seed in self._seeds(self.run))
-        return [self.runner.run(self.side, each) for each in options]
+        return [self.harness.run(self.side, each) for each in options]
 
     @cached_property
-    def _freedoms(self) -> list[Freedom]:
-        return freedoms(self.runner, self.side, self.run)
+    def _open_choices(self) -> list[OpenChoice]:
+        return open_choices(self.harness, self.side, self.run)
 
-    def unusable(self) -> Trial | None:
-        """The verdict, if it does not depend on B."""
-        if status(self.run) == "ub":
+    def _verdict_without_b(self) -> Trial | None:
+        if status(self.run) == Status.UB:
             return Trial(SOURCE_UB, self.run)
         if status(self.run) not in _JUDGED:
             return Trial(UNKNOWN, self.run, doubt=f"A's run did not finish ({summary(self.run)})")
         return None
 
     def judge(self, side: Side) -> Trial:
-        if settled := self.unusable():
+        if settled := self._verdict_without_b():
             return settled
         # B may take more steps than A, but must not keep us for ever.
         options = replace(self.options, max_steps=self.run.steps * 20 + _STEPS_FOR_A_CASE)
-        run = self.runner.run(side, options)
+        run = self.harness.run(side, options)
         trials = [self._judge_run(run)]
         for seed in self._seeds(run):
             if trials[-1].verdict in (OK, UNCERTAIN):
-                trials.append(self._judge_run(self.runner.run(side, replace(options, seed=seed))))
+                trials.append(self._judge_run(self.harness.run(side, replace(options, seed=seed))))
         order = (MISMATCH, SOURCE_UB, UNCERTAIN, UNKNOWN, OK)
         return min(trials, key=lambda trial: order.index(trial.verdict))
 
     def _judge_run(self, b: Machine) -> Trial:
         a = self.run
-        if status(b) not in (*_JUDGED, "ub"):
+        if status(b) not in (*_JUDGED, Status.UB):
             return Trial(UNKNOWN, a, b, doubt=f"B's run did not finish ({summary(b)})")
         difference = _gravest(a, b)
         if not difference:
             return Trial(OK, a, b)
-        doubt = "it depends on undef, and no draw tried for A matched" * difference.undef
         for other in self._redrawn:
-            if status(other) == "ub":
+            if status(other) == Status.UB:
                 return Trial(SOURCE_UB, other)
             if status(other) in _JUDGED and not _gravest(other, b):
                 return Trial(OK, other, b)
-        doubt = doubt or self._doubt(difference)
+        doubt = self._doubt(difference)
         return Trial(UNCERTAIN if doubt else MISMATCH, a, b, difference, doubt)
 
     def _doubt(self, difference: Difference) -> str:
+        """Why LLVM may allow the difference after all, if there is a reason."""
+        if difference.undef:
+            return "it depends on undef, and no draw tried for A matched"
         for run in (self.run, *self._redrawn):
             for finding in run.findings.values():
-                if finding.kind in ("undef-observed", "data-race", "barrier-divergence"):
+                if finding.kind in _UNPREDICTABLE:
                     return f"on line {finding.line} of A, {finding.message}"
         is_fault = difference.kind in ("ub", "poison")
-        return next((f.reason for f in self._freedoms if f.covers_faults or not is_fault), "")
+        return next((c.reason for c in self._open_choices if c.covers_faults or not is_fault), "")
 
 
 def _gravest(a: Machine, b: Machine) -> Difference | None:
@@ -119,6 +122,7 @@ def _gravest(a: Machine, b: Machine) -> Difference | None:
 class Comparison:
     a: Side
     b: Side
+    harness: Harness
     trial: Trial  # the gravest
     counts: Mapping[str, int]  # of the inputs tried, by verdict
     generated: bool
@@ -139,6 +143,7 @@ def compare(
     options: RunOptions,
     count: int = DEFAULT_CASES,
     read_input: Callable[[], bytes] | None = None,
+    capped: Capping = uncapped,
 ) -> Comparison:
     """On the arguments in `options`; or, if it has none, on up to `count` generated ones."""
     _check_signatures(a, b)
@@ -146,13 +151,13 @@ def compare(
     inputs = [options.arguments]
     if generated:
         inputs = cases.generate([a.function, b.function], count, options.seed)
-        options = replace(options, max_steps=options.max_steps or _STEPS_FOR_A_CASE)
-    runner = Runner(a.module.name, read_input)
+        options = capped(replace(options, max_steps=options.max_steps or _STEPS_FOR_A_CASE))
+    harness = Harness(a.module.name, read_input, capped)
     counts: Counter[str] = Counter()
     examples: dict[str, Trial] = {}
     steps = 0
     for arguments in inputs:
-        trial = Reference(runner, a, replace(options, arguments=arguments)).judge(b)
+        trial = Reference(harness, a, replace(options, arguments=arguments)).judge(b)
         counts[trial.verdict] += 1
         # An input on which only B fails to finish says more than one on which A does.
         if trial.verdict not in examples or (trial.b and not examples[trial.verdict].b):
@@ -163,7 +168,7 @@ def compare(
             break
     whole = generated and cases.covers_all(a.function, count) and counts.total() == len(inputs)
     exhaustive = whole and not counts[UNKNOWN]
-    return Comparison(a, b, _summing_up(examples), +counts, generated, exhaustive)
+    return Comparison(a, b, harness, _summing_up(examples), +counts, generated, exhaustive)
 
 
 def _summing_up(examples: Mapping[str, Trial]) -> Trial:

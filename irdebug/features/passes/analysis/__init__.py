@@ -1,1 +1,1 @@
-"""What each pass of the optimiser does to a function."""
+"""The stages of a pipeline, as LLVM reports them."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from irdebug.backend.target import Target
-from irdebug.features.passes.analysis.subject import Subject, for_our_llvm
+from irdebug.features.passes.analysis.preparing import Prepared, for_bundled_llvm
 from irdebug.ir import diffs
 from irdebug.ir.load import load_text
 from irdebug.ir.module import Module
@@ -20,8 +20,8 @@ _NO_DUMP = (" omitted because no change", " filtered out")
 _ELSEWHERE = "a pass on another function"
 
 
-class Moment(NamedTuple):
-    """A point in the pipeline. LLVM numbers the passes that run on the function from 1."""
+class PipelinePoint(NamedTuple):
+    """LLVM numbers the passes that run on the function from 1."""
 
     side: str  # "before" or "after" a pass, or the "start" or "end" of them all
     number: int = 0
@@ -31,7 +31,7 @@ class Moment(NamedTuple):
 class Stage:
     name: str  # of the pass, as LLVM's dumps give it
     unit: str  # what it ran on: a function, a loop, a call-graph component or the module
-    moment: Moment
+    point: PipelinePoint
     before: tuple[str, ...]
     after: tuple[str, ...]  # empty once the function is deleted
 
@@ -39,10 +39,14 @@ class Stage:
     def diff(self) -> tuple[diffs.DiffLine, ...]:
         return diffs.diff(self.before, self.after)
 
+    @cached_property
+    def near_changes(self) -> tuple[diffs.DiffLine, ...]:
+        return tuple(diffs.near_changes(self.diff))
+
 
 @dataclass(frozen=True, eq=False)
 class Pipeline:
-    subject: Subject
+    prepared: Prepared
     function: str
     level: int
     passes_run: int
@@ -50,30 +54,30 @@ class Pipeline:
 
 
 class _Dump(NamedTuple):
-    moment: Moment
+    point: PipelinePoint
     name: str
     unit: str
     text: str | None  # None after a pass that destroyed its unit, such as a loop
 
 
 def trace_pipeline(module: Module, target: Target, function: str, level: int) -> Pipeline:
-    subject = for_our_llvm(module, target)
+    prepared = for_bundled_llvm(module, target)
     # Unlike -print-after-all, these write each dump in one piece, which is many times quicker.
     options = ["-print-changed", "-print-before-changed", "-print-loop-func-scope"]
-    answer = _optimize(subject, function, level, [*options, "-print-pass-numbers"])
+    answer = _optimize(prepared, function, level, [*options, "-print-pass-numbers"])
     passes_run = len(_NUMBER.findall(answer.log))
-    dumps = [*_dumps(answer.log), _Dump(Moment("end"), "", "", answer.text)]
-    original = subject.module.function(function)
-    spelling = _spelling(subject.module.printed_lines[original.printed_line])
+    dumps = [*_dumps(answer.log), _Dump(PipelinePoint("end"), "", "", answer.text)]
+    original = prepared.module.function(function)
+    spelling = _spelling(prepared.module.printed_lines[original.printed_line])
     start = _body(answer.log.partition("\n Running pass 1 ")[0], spelling)
-    return Pipeline(subject, function, level, passes_run, tuple(_changes(start, dumps, spelling)))
+    return Pipeline(prepared, function, level, passes_run, tuple(_changes(start, dumps, spelling)))
 
 
-def _optimize(subject: Subject, function: str, level: int, options: list[str]) -> llvm.Answer:
+def _optimize(prepared: Prepared, function: str, level: int, options: list[str]) -> llvm.Answer:
     # The filter only saves time, and its list cannot hold every name.
-    only = [f"-filter-print-funcs={function}"] * bool(re.fullmatch(r"(?!\d+$)[\w.$]+", function))
-    answer = llvm.optimize(subject.text, subject.triple, level, [*options, *only])
-    return answer.checked(f"run -O{level}")
+    if re.fullmatch(r"(?!\d+$)[\w.$]+", function):
+        options = [*options, f"-filter-print-funcs={function}"]
+    return llvm.optimize(prepared.text, prepared.triple, level, options).checked(f"run -O{level}")
 
 
 def _dumps(log: str) -> Iterator[_Dump]:
@@ -85,11 +89,11 @@ def _dumps(log: str) -> Iterator[_Dump]:
             if not banner.endswith(_NO_DUMP) and banner.startswith(
                 (f"Dump Before {name} ", f"Dump After {name} ")
             ):
-                yield _Dump(Moment(banner.split()[1].lower(), int(number)), name, unit, text)
+                yield _Dump(PipelinePoint(banner.split()[1].lower(), int(number)), name, unit, text)
             elif banner == f"Deleted After {name} on {unit}":
-                yield _Dump(Moment("after", int(number)), name, unit, "")
+                yield _Dump(PipelinePoint("after", int(number)), name, unit, "")
             elif banner == f"Pass {name} invalidated" and banner is pieces[1]:
-                yield _Dump(Moment("after", int(number)), name, unit, None)
+                yield _Dump(PipelinePoint("after", int(number)), name, unit, None)
 
 
 def _spelling(header: str) -> str:
@@ -102,13 +106,13 @@ def _body(text: str, spelling: str) -> tuple[str, ...]:
     lines = text.split("\n")
     for index, line in enumerate(lines):
         if line.startswith("define ") and _spelling(line) == spelling:
-            start = index - lines[index - 1].startswith("; Function Attrs:")
+            start = index - 1 if lines[index - 1].startswith("; Function Attrs:") else index
             return diffs.tidy(lines[start : lines.index("}", index) + 1])
     return ()
 
 
 def _changes(current: tuple[str, ...], dumps: list[_Dump], spelling: str) -> Iterator[Stage]:
-    yield Stage("the input", "", Moment("start"), current, current)
+    yield Stage("the input", "", PipelinePoint("start"), current, current)
     unprinted: list[_Dump] = []  # passes whose work shows only in the next dump
     for dump in dumps:
         if dump.text is None:
@@ -118,24 +122,22 @@ def _changes(current: tuple[str, ...], dumps: list[_Dump], spelling: str) -> Ite
         if not body and dump.unit not in ("[module]", ""):
             continue
         if diffs.differ(current, body):
-            causes = [dump] if dump.moment.side == "after" else unprinted
+            causes = [dump] if dump.point.side == "after" else unprinted
             name = ", ".join(dict.fromkeys(cause.name for cause in causes)) or _ELSEWHERE
-            yield Stage(
-                name, causes[0].unit if len(causes) == 1 else "", dump.moment, current, body
-            )
+            yield Stage(name, causes[0].unit if len(causes) == 1 else "", dump.point, current, body)
             current = body
         unprinted = []
 
 
 def module_at(pipeline: Pipeline, index: int) -> Module:
     """The whole module at one stage, ready to run."""
-    subject, stages = pipeline.subject, pipeline.stages
+    prepared, stages = pipeline.prepared, pipeline.stages
     if not index:
-        return subject.module
-    side, number = moment = stages[index].moment
+        return prepared.module
+    side, number = point = stages[index].point
 
     def ask(*options: str) -> llvm.Answer:
-        return _optimize(subject, pipeline.function, pipeline.level, list(options))
+        return _optimize(prepared, pipeline.function, pipeline.level, list(options))
 
     # LLVM aborts on -print-after-pass-number with a filter, so ask for the next pass's start,
     # unless a pass on another function may have changed this one by then.
@@ -149,6 +151,6 @@ def module_at(pipeline: Pipeline, index: int) -> Module:
         text = _BANNER.split(log)[-1]
     else:
         log = ask("-print-changed", "-print-pass-numbers", "-print-module-scope").log
-        text = next(dump.text or "" for dump in _dumps(log) if dump.moment == moment)
-    name = f"{subject.module.name} after {stages[index].name}"
+        text = next(dump.text or "" for dump in _dumps(log) if dump.point == point)
+    name = f"{prepared.module.name} after {stages[index].name}"
     return load_text(_DIAGNOSTIC.sub("", text), name)

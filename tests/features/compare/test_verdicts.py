@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from irdebug.features.compare.analysis.trials import Side
+from irdebug.features.compare.analysis.harness import Side
 from irdebug.features.compare.analysis.verdicts import compare
 from irdebug.interp.options import RunOptions
 

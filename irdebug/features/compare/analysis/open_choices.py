@@ -8,8 +8,9 @@ from fractions import Fraction
 from itertools import groupby
 
 from irdebug.features.compare.analysis.differences import differences
-from irdebug.features.compare.analysis.trials import Runner, Side, finish, status
+from irdebug.features.compare.analysis.harness import Harness, Side, finish, status
 from irdebug.interp.machine import Machine
+from irdebug.interp.stops import Status
 from irdebug.interp.values import Value, floats, plain, scalars
 from irdebug.ir import operands as op
 from irdebug.ir.model import Instruction
@@ -36,41 +37,41 @@ _SHIFT = 0x1230
 
 
 @dataclass(frozen=True)
-class Freedom:
+class OpenChoice:
     reason: str
     covers_faults: bool = True  # it could also explain new poison or undefined behaviour
 
 
-def freedoms(runner: Runner, side: Side, run: Machine) -> list[Freedom]:
+def open_choices(harness: Harness, side: Side, run: Machine) -> list[OpenChoice]:
     """Runs A twice more: once watching each result, and once with its objects moved."""
-    watched = runner.start(side, run.options)
-    found: dict[Instruction, Freedom] = {}
+    watched = harness.start(side, run.options)
+    found: dict[Instruction, OpenChoice] = {}
 
     def watch(instruction: Instruction, value: Value) -> None:
-        if instruction not in found and (freedom := _freedom(watched, instruction, value)):
-            found[instruction] = freedom
+        if instruction not in found and (choice := _open_choice(watched, instruction, value)):
+            found[instruction] = choice
 
     watched.hooks.result.append(watch)
     finish(watched)
-    return [*found.values(), *_addresses(runner, side, run)]
+    return [*found.values(), *_addresses(harness, side, run)]
 
 
-def _freedom(machine: Machine, instruction: Instruction, value: Value) -> Freedom | None:
+def _open_choice(machine: Machine, instruction: Instruction, value: Value) -> OpenChoice | None:
     where, type_ = f"line {instruction.line} of A", instruction.type.scalar
     callee = instruction.callee.name if isinstance(instruction.callee, op.GlobalRef) else ""
     if callee in machine.module.functions and machine.module.functions[callee].is_defined:
         return None
     if _UNSPECIFIED.fullmatch(callee):
-        return Freedom(f"the result of @{callee} on {where} is not fixed")
+        return OpenChoice(f"the result of @{callee} on {where} is not fixed")
     if not isinstance(type_, FloatType):
         return None
     if instruction.flags & _REORDERING:
-        return Freedom(f"the fast-math flags on {where} allow other results")
-    reason = _float_freedom(machine, instruction, callee, value)
-    return Freedom(reason, covers_faults=False) if reason else None
+        return OpenChoice(f"the fast-math flags on {where} allow other results")
+    reason = _float_choice(machine, instruction, callee, value)
+    return OpenChoice(reason, covers_faults=False) if reason else None
 
 
-def _float_freedom(machine: Machine, instruction: Instruction, callee: str, value: Value) -> str:
+def _float_choice(machine: Machine, instruction: Instruction, callee: str, value: Value) -> str:
     where, type_ = f"line {instruction.line} of A", instruction.type.scalar
     assert isinstance(type_, FloatType)
     numbers = [number for number in map(plain, scalars(value)) if isinstance(number, float)]
@@ -118,13 +119,14 @@ def _product_is_exact(machine: Machine, type_: FloatType) -> bool:
     return True
 
 
-def _addresses(runner: Runner, side: Side, run: Machine) -> list[Freedom]:
-    moved = runner.start(Side(_relocated(side.module), side.name), run.options)
+def _addresses(harness: Harness, side: Side, run: Machine) -> list[OpenChoice]:
+    moved = harness.start(Side(_relocated(side.module), side.name), run.options)
     moved.memory.next_address += _SHIFT
-    if status(finish(moved)) not in ("ok", "aborted", "ub"):
+    if status(finish(moved)) not in (Status.OK, Status.ABORTED, Status.UB):
         return []
-    changed = any(not difference.undef for difference in differences(run, moved))
-    return [Freedom("what A does depends on where its objects lie in memory")] * changed
+    if all(difference.undef for difference in differences(run, moved)):
+        return []
+    return [OpenChoice("what A does depends on where its objects lie in memory")]
 
 
 def _relocated(module: Module) -> Module:

@@ -1,15 +1,14 @@
-"""The Passes and Compare panes, and the lesson probe."""
+"""The stages of a pipeline, and the Passes pane."""
 
 import re
 import subprocess
 
 import pytest
-from irdebug.features.lessons.probes import read_truth
 
 from irdebug.backend.target import Target
+from irdebug.errors import InputError
 from irdebug.features.passes.analysis.stages import module_at, trace_pipeline
 from irdebug.ir import diffs
-from irdebug.work import finish
 
 from driving import Screen, asynchronous, session_on, transcript
 from support import DEMOS, clang, module, oracle
@@ -37,7 +36,7 @@ def test_the_passes_are_those_that_opt_reports(level):
     pipeline = trace_pipeline(module(text), Target(), "f", level)
     command = [oracle("opt-22"), f"-O{level}", "-S", "-print-changed", "-filter-print-funcs=f"]
     done = subprocess.run(
-        command, input=pipeline.subject.text, capture_output=True, text=True, check=True
+        command, input=pipeline.prepared.text, capture_output=True, text=True, check=True
     )
     reported = iter(
         re.findall(r"\*\*\* IR (?:Dump After|Pass) (\w+) (?!.*(?:omit|filter|ignor))", done.stderr)
@@ -75,10 +74,10 @@ def test_a_stage_runs_and_the_program_comes_back_with_its_breakpoints():
     own = session.module
     transcript(session, "break square")
     assert "-   %total = alloca i32" in transcript(session, "pass sroa")
-    assert "returned 30" in transcript(session, "pass-open last", "continue")
+    assert "returned 30" in transcript(session, "pass open last", "continue")
     assert session.machine.steps < 25
     assert "ok: B behaved" in transcript(session, "set max-steps 100", "compare")
-    transcript(session, "pass-close", "continue")
+    transcript(session, "pass close", "continue")
     assert session.module is own
     assert session.frame.instruction.function == "square"
 
@@ -97,18 +96,38 @@ async def test_choosing_and_opening_a_pass_by_keys():
 
 
 @asynchronous
-async def test_two_functions_side_by_side_on_the_failing_input():
-    session = session_on(DEMO)
-    async with Screen(session) as screen:
-        await screen.command("compare next next_nsw")
-        shown = screen.text("compare")
-        assert "on %x = 127" in shown
-        assert re.search(r"add i8 %x, 1 +-128 │ ≠ +%y = add nsw i8 %x, 1 +! poison", shown)
-        await screen.press("]", "s")
-        assert "poison" in transcript(session, "print %y")
+async def test_the_views_keep_the_chosen_pass():
+    async with Screen(session_on(DEMO), (100, 60)) as screen:
+        await screen.press("8", ">", ">", ">", "<")
+        assert re.search(r"3 of \d+: InstCombinePass", screen.text("passes"))
+        assert "entry:" not in screen.text("passes")
+        await screen.press("]")
+        assert re.search(r"(?s)\[Whole function].*3 of \d+: .*entry:", screen.text("passes"))
 
 
-def test_a_lesson_can_ask_whether_one_function_may_replace_another():
+@asynchronous
+async def test_a_double_click_opens_the_pass_that_was_under_the_pointer():
     session = session_on(DEMO)
-    assert finish(read_truth(session, "refines @next_nsw @next")).text == "yes"
-    assert finish(read_truth(session, "refines @next @next_nsw")).text == "no"
+    async with Screen(session, (80, 24)) as screen:
+        await screen.press("8")
+        lines = screen.text("passes").split("\n")
+        y = next(y for y, line in enumerate(lines) if "InstCombinePass" in line)
+        await screen.pilot.double_click("#passes", offset=(10, y + 1))
+        await screen.settle()
+        assert session.module.name == "test.ll after InstCombinePass"
+
+
+def test_the_level_the_pass_and_the_view_end_with_the_program():
+    session, fresh = session_on(DEMO), session_on(DEMO)
+    transcript(session, "passes O1", "pass 3", "view function", "pass open", "demo optimiser")
+    assert session.execute("passes").title.startswith("-O2")
+    assert transcript(session, "pass next") == transcript(fresh, "pass 2")
+    with pytest.raises(InputError, match="No stage is open"):
+        session.execute("pass close")
+
+
+def test_the_open_stage_is_marked_only_in_its_own_pipeline():
+    session = session_on(DEMO)
+    assert "▶  0 the input" in transcript(session, "passes")
+    assert "▶  2 " in transcript(session, "pass open 2", "passes")
+    assert "▶" not in transcript(session, "passes O1")

@@ -14,38 +14,38 @@ _DISCARDABLE = re.compile(r"^define (internal|private|linkonce(_odr)?|available_
 
 
 @dataclass(frozen=True)
-class Subject:
+class Prepared:
     module: Module  # with the layout that the optimiser sees, and the user's lines
     text: str
     triple: str
     dropped_optnone: bool
 
 
-def for_our_llvm(module: Module, target: Target, keep: str = "") -> Subject:
+def for_bundled_llvm(module: Module, target: Target, keep: str = "") -> Prepared:
     """`keep` names a function that must survive with its signature, though nothing calls it."""
     chosen = backend.resolve(module, target)
     lines = chosen.lines()
-    text = "\n".join(_prepared(chosen.module, lines, keep))
-    return Subject(chosen.module, text, chosen.triple, any(map(_OPTNONE.match, lines)))
+    text = "\n".join(_optimisable_lines(chosen.module, lines, keep))
+    return Prepared(chosen.module, text, chosen.triple, any(map(_OPTNONE.match, lines)))
 
 
-def for_own_opt(module: Module, keep: str) -> Subject:
-    """The user's own text where possible, since their opt may be older than our LLVM."""
+def for_external_opt(module: Module, keep: str) -> Prepared:
+    """The user's own text where possible, since their opt may be older than the bundled LLVM."""
     lines = module.printed_lines
-    prepared = _prepared(module, lines, keep)
-    text = module.text if prepared == lines else "\n".join(prepared)
-    return Subject(module, text, module.triple, any(map(_OPTNONE.match, lines)))
+    changed = _optimisable_lines(module, lines, keep)
+    text = module.text if changed == lines else "\n".join(changed)
+    return Prepared(module, text, module.triple, any(map(_OPTNONE.match, lines)))
 
 
-def _prepared(module: Module, lines: list[str], keep: str) -> list[str]:
-    lines = [_optimisable(line) for line in lines]
+def _optimisable_lines(module: Module, lines: list[str], keep: str) -> list[str]:
+    lines = [_without_optnone(line) for line in lines]
     if keep:
         header = module.function(keep).printed_line
         lines[header] = _DISCARDABLE.sub("define ", lines[header])
     return lines
 
 
-def _optimisable(line: str) -> str:
+def _without_optnone(line: str) -> str:
     if not (group := _OPTNONE.fullmatch(line)):
         return line
     kept = [word for word in group[2].split() if word not in ("optnone", "noinline")]

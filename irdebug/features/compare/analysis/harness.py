@@ -8,11 +8,17 @@ from irdebug.debug import runs
 from irdebug.interp.checks.promises import as_promised
 from irdebug.interp.machine import Machine
 from irdebug.interp.options import RunOptions
-from irdebug.interp.stops import Stop
+from irdebug.interp.stops import Status, Stop
 from irdebug.ir.module import Function, Module
 from irdebug.toolchain.process import check_cancelled
 
 _STEPS_BETWEEN_CHECKS = 50_000
+
+Capping = Callable[[RunOptions], RunOptions]  # lowers the limits to what a session allows
+
+
+def uncapped(options: RunOptions) -> RunOptions:
+    return options
 
 
 @dataclass(frozen=True)
@@ -29,17 +35,18 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Runner:
-    """Gives every run the same standard input and the same argv[0]."""
+class Harness:
+    """Starts every run of a comparison, with the same standard input and the same argv[0]."""
 
     program_name: str
     read_input: Callable[[], bytes] | None = None
+    capped: Capping = uncapped
 
     def start(self, side: Side, options: RunOptions) -> Machine:
         module, entry = side.module, side.function.name
         if entry == "main" and module.name != self.program_name and side.function.parameters:
             module = _renamed(module, self.program_name)
-        machine = runs.start(module, replace(options, entry=entry), self.read_input)
+        machine = runs.start(module, self.capped(replace(options, entry=entry)), self.read_input)
         _keep_promises(machine)
         return machine
 
@@ -72,6 +79,6 @@ def finish(machine: Machine) -> Machine:
     return machine
 
 
-def status(machine: Machine) -> str:
+def status(machine: Machine) -> Status:
     assert machine.outcome
     return machine.outcome.status

@@ -1,0 +1,113 @@
+"""A comparison in words."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from irdebug.features.compare.analysis.verdicts import (
+    MISMATCH,
+    OK,
+    SOURCE_UB,
+    UNCERTAIN,
+    UNKNOWN,
+    Comparison,
+    Trial,
+)
+from irdebug.interp.machine import Machine
+from irdebug.interp.options import RunOptions
+from irdebug.interp.reports import STATUS_WORDS, report_lines, summary
+from irdebug.options import written
+from irdebug.text import counted
+
+HEADLINES = {
+    MISMATCH: "mismatch: B does something that A may not",
+    UNCERTAIN: "uncertain: B differs from A, but LLVM may allow that",
+    UNKNOWN: "unknown: a run did not finish",
+    SOURCE_UB: "nothing tested: A has undefined behaviour, which permits anything",
+    OK: "ok: B behaved as A may",
+}
+COUNTED_AS = {
+    OK: "agreed",
+    SOURCE_UB: "with undefined behaviour in A",
+    UNKNOWN: "unfinished",
+    UNCERTAIN: "uncertain",
+    MISMATCH: "mismatched",
+}
+
+
+def sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def explanation(trial: Trial) -> list[str]:
+    """What differs, and what casts doubt on that."""
+    parts = [trial.difference.message] if trial.difference else []
+    if trial.doubt:
+        parts.append(f"but {trial.doubt}" if parts else trial.doubt)
+    return [sentence(part) for part in parts]
+
+
+def input_of(machine: Machine) -> str:
+    """Such as `%len = -1, %pad = 1`; empty if the function was given nothing."""
+    assert machine.entry
+    pairs = zip(machine.entry.parameters, machine.options.arguments, strict=False)
+    return ", ".join(f"{parameter.name} = {text}" for parameter, text in pairs)
+
+
+def tally(comparison: Comparison) -> Iterator[str]:
+    if comparison.generated:
+        counts = comparison.counts
+        parts = (f"{counts[v]:,} {words}" for v, words in COUNTED_AS.items() if v in counts)
+        every = ", among them every defined value" if comparison.exhaustive else ""
+        yield f"Tried {counted(comparison.tried, 'input')}{every}: {', '.join(parts)}."
+    if comparison.verdict != MISMATCH:
+        yield "This is testing, not proof."
+
+
+def _replay_flags(run: Machine) -> Iterator[str]:
+    """The flags of `irdebug` that give this run again."""
+    options = run.options
+    if options.entry != RunOptions.entry:
+        yield from ("--entry", options.entry)
+    for argument in options.arguments:
+        yield from ("--arg", argument)
+    if run.draw_count:
+        yield from ("--seed", str(options.seed), "--undef-behavior", options.undef_behavior)
+    for name in ("grid", "block", "dynamic_lds", "poison_uninit", "vscale"):
+        flag, value = f"--{name.replace('_', '-')}", getattr(options, name)
+        if value != getattr(RunOptions, name):
+            yield from [flag] if value is True else [flag, written(value)]
+    if options.program_arguments:
+        yield from ("--", *options.program_arguments)
+
+
+def trial_lines(trial: Trial) -> Iterator[str]:
+    """The input, how each run ended, and where B's fault came from."""
+    if given := input_of(trial.a):
+        yield f"input: {given}"
+    yield f"A: {summary(trial.a)}"
+    if trial.b:
+        yield f"B: {summary(trial.b)}"
+    yield from explanation(trial)
+    faulty = trial.b or trial.a
+    assert faulty.outcome
+    if error := faulty.outcome.error:
+        yield ""
+        heading = STATUS_WORDS[faulty.outcome.status]
+        yield from report_lines(faulty.module, error, heading)
+    elif trial.difference and trial.difference.origin:
+        yield "why, in B:"
+        for link in trial.difference.origin.chain():
+            yield f"{link.instruction.line if link.instruction else '':>6} | {link.explanation}"
+
+
+def comparison_lines(comparison: Comparison, compile_flags: Sequence[str] = ()) -> Iterator[str]:
+    trial = comparison.trial
+    yield f"A is {comparison.a}"
+    yield f"B is {comparison.b}"
+    yield HEADLINES[trial.verdict]
+    if trial.verdict != OK or not comparison.generated:
+        yield from trial_lines(trial)
+    yield from tally(comparison)
+    if trial.b and trial.difference:
+        flags = [*compile_flags, *_replay_flags(trial.b)]
+        yield f"To step B: {shlex.join(['irdebug', comparison.b.module.name, *flags])}"

@@ -1,0 +1,75 @@
+"""The passes that change a function, above the diff of the chosen one."""
+
+from dataclasses import replace
+
+from irdebug.demangle import demangle
+from irdebug.features.passes.analysis.preparing import OPTNONE_NOTE
+from irdebug.features.passes.analysis.stages import Stage, trace_pipeline
+from irdebug.features.passes.state import PassesState, open_stage, pipeline_request
+from irdebug.ir import diffs
+from irdebug.session.pages import Viewport, page
+from irdebug.session.session import Session
+from irdebug.view.diffs import diff_row
+from irdebug.view.page import Page
+from irdebug.view.rows import LazyRows, Row, Span, prose
+from irdebug.view.wrapping import rule
+
+_LEAST_LISTED = 3
+
+
+@page("passes", "changes")
+def changes(session: Session, viewport: Viewport) -> Page:
+    return _page(session, viewport, whole=False)
+
+
+@page("passes", "function", "Whole function")
+def whole_function(session: Session, viewport: Viewport) -> Page:
+    return _page(session, viewport, whole=True)
+
+
+def _page(session: Session, viewport: Viewport, *, whole: bool) -> Page:
+    request, opened = pipeline_request(session), open_stage(session)
+    pipeline = viewport.answer(trace_pipeline, *request)
+    stages, chosen = pipeline.stages, session.state(PassesState).chosen_in(pipeline)
+    running = 0 if not opened else opened.number if opened.request == request else None
+    listed = _around(chosen, len(stages), max(viewport.height // 3, _LEAST_LISTED))
+    header = [_stage_row(stages[number], number, is_open=number == running) for number in listed]
+    if viewport.interactive:
+        row = header[at := listed.index(chosen)]
+        header[at] = replace(row, spans=[*row.spans, (" ◀", "key")], tint="cursor-row")
+    stage, last = stages[chosen], len(stages) - 1
+    lines = stage.diff if whole or not chosen else stage.near_changes
+    return Page(
+        LazyRows(len(lines), lambda index: diff_row(*lines[index])),
+        f"-O{pipeline.level}  @{demangle(pipeline.function)}  "
+        f"{last} of {pipeline.passes_run} passes change it",
+        [*header, rule(viewport.width, (f"{chosen} of {last}: {stage.name}", "heading"))],
+        prose(OPTNONE_NOTE, "dim") if pipeline.prepared.dropped_optnone else (),
+        aside="Enter opens this stage",
+        listing=(pipeline, chosen),
+        shows_cursor="never",
+        keys={"up": "pass previous", "down": "pass next", "enter": "pass open"},
+    )
+
+
+def _around(middle: int, total: int, count: int) -> range:
+    first = max(min(middle - count // 2, total - count), 0)
+    return range(total)[first : first + count]
+
+
+def _stage_row(stage: Stage, number: int, *, is_open: bool) -> Row:
+    loop = stage.unit.partition(" in function ")[0] if stage.unit.startswith("loop ") else ""
+    return Row(
+        [(stage.name, "strong" if number else ""), (f"  {loop}" if loop else "", "dim")],
+        head=[("▶" if is_open else " ", "pc"), (f"{number:>3} ", "dim")],
+        tail=_size_of_change(stage) if number else [],
+        select=f"pass {number}",
+        enter="pass open",  # without a number, as the first of two clicks may scroll the list
+    )
+
+
+def _size_of_change(stage: Stage) -> list[Span]:
+    if not stage.after:
+        return [("deleted", "removed")]
+    added, removed = (diffs.count(stage.diff, sign) for sign in "+-")
+    return [(f"+{added}", "added"), (f" -{removed}", "removed")]
