@@ -3,10 +3,7 @@
 from typing import Any
 
 from irdebug.gpu.touches import Touch
-from irdebug.interp.hooks import AccessHook
-from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import LDS, MemoryObject, new_tuple
-from irdebug.ir.model import Instruction
+from irdebug.interp.hooks import Hooks
 
 MAX_LOGGED = 100_000  # accesses between two barriers; also the most kept from before them
 
@@ -14,10 +11,9 @@ Phase = list[Touch]  # the accesses between two barriers, in order
 
 
 class Activity:
-    def __init__(self, machine: Machine) -> None:
-        self._machine, hooks = machine, machine.hooks
-        hooks.read.append(self._recorder(write=False))
-        hooks.write.append(self._recorder(write=True))
+    """The race checker calls `record`, since a second hook on each read would slow a launch."""
+
+    def __init__(self, hooks: Hooks) -> None:
         hooks.barrier.append(self._close_phase)
         hooks.group.append(self._clear)
         hooks.rewound.append(self)
@@ -29,20 +25,12 @@ class Activity:
         self.writes: dict[tuple[int, int], Touch] = {}  # the last at each address and size
         self.last: Touch | None = None
 
-    def _recorder(self, *, write: bool) -> AccessHook:
-        machine = self._machine
-
-        def record(instruction: Instruction, target: MemoryObject, offset: int, size: int) -> None:
-            if target.kind is LDS:
-                address = target.base + offset
-                fields = (machine.item, machine.steps, instruction, address, size, write)
-                touch = self.last = new_tuple(Touch, fields)
-                if len(self.phase) < MAX_LOGGED:
-                    self.phase.append(touch)
-                if write:
-                    self.writes[address, size] = touch
-
-        return record
+    def record(self, touch: Touch) -> None:
+        self.last = touch
+        if len(self.phase) < MAX_LOGGED:
+            self.phase.append(touch)
+        if touch.write:
+            self.writes[touch.address, touch.size] = touch
 
     def _close_phase(self, _fences: int) -> None:
         if not self.phase:

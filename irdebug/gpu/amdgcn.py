@@ -3,43 +3,38 @@
 from collections.abc import Callable
 
 from irdebug.gpu import segments
-from irdebug.gpu.builtins import cross_lane, launch_of
-from irdebug.gpu.group import BOTH_FENCES
+from irdebug.gpu.builtins import cross_lane, full_barrier, launch_of
+from irdebug.gpu.launch import Launch
 from irdebug.gpu.spaces import PRIVATE_ADDRESS_SPACE, space_of
 from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.program import LDS_ADDRESS_SPACE
 from irdebug.interp.registry import (
     Builder,
     Handler,
+    Registry,
     Site,
     external,
     external_matcher,
+    returning,
 )
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import Pointer, ones
 from irdebug.ir.operands import Bits
 
 _WORK_GROUP_BARRIER = -1  # the id that split barriers use for it
-_families: dict[str, Builder] = {}
+_families = Registry[Builder]()
 
 
 def _family(stems: str) -> Callable[[Builder], Builder]:
     """Register for each `llvm.amdgcn.STEM`, and for all whose names go on from there."""
-
-    def register(builder: Builder) -> Builder:
-        _families.update({f"llvm.amdgcn.{stem}": builder for stem in stems.split()})
-        return builder
-
-    return register
+    return _families.define(*[f"llvm.amdgcn.{stem}" for stem in stems.split()])
 
 
+@external_matcher
 def _longest_family(name: str) -> Builder | None:
     while name and name not in _families:
         name = name.rpartition(".")[0]
     return _families.get(name)
-
-
-external_matcher(_longest_family)
 
 
 @_family("workitem.id workgroup.id")
@@ -57,32 +52,22 @@ def segment(site: Site) -> Handler:
     return lambda *_: Pointer(target)
 
 
-@_family("wavefrontsize")
-def wave_size(site: Site) -> Handler:
-    size = launch_of(site).shape.wave_size
-    return lambda *_: size
+def _asking(answer: Callable[[Launch], int]) -> Builder:
+    def build(site: Site) -> Handler:
+        launch = launch_of(site)
+        return lambda *_: answer(launch)
+
+    return build
 
 
-@_family("dispatch.id")
-def dispatch_id(site: Site) -> Handler:
-    return lambda *_: 0
-
-
-@_family("wave.id")
-def wave_id(site: Site) -> Handler:
-    shape = launch_of(site).shape
-    return lambda launch, *_: shape.wave(launch.item)
-
-
-@_family("groupstaticsize")
-def static_lds_size(site: Site) -> Handler:
-    size = launch_of(site).lds.static_size
-    return lambda *_: size
+_family("wavefrontsize")(_asking(lambda launch: launch.shape.wave_size))
+_family("wave.id")(_asking(lambda launch: launch.shape.wave(launch.item)))
+_family("groupstaticsize")(_asking(lambda launch: launch.lds.static_size))
 
 
 @_family("mbcnt.lo mbcnt.hi")
 def count_lower_lanes(site: Site) -> Handler:
-    launch, shift = launch_of(site), 32 * site.callee.endswith("hi")
+    launch, shift = launch_of(site), 32 if site.callee.endswith("hi") else 0
 
     def kernel(mask: int, start: int) -> int:
         lower = ones(launch.shape.lane(launch.item)) >> shift
@@ -93,32 +78,22 @@ def count_lower_lanes(site: Site) -> Handler:
 
 @_family("s.barrier")
 def barrier(site: Site) -> Handler:
-    if site.callee != "llvm.amdgcn.s.barrier":
+    """Of a split barrier for the whole work-group, the wait stands for both halves."""
+    half = site.callee.removeprefix("llvm.amdgcn.s.barrier")
+    if half and not (half in (".signal", ".wait") and _names_the_work_group(site)):
         raise Unsupported(f"the named-barrier operation @{site.callee}")
-    launch_of(site)
-    return lambda launch, *_: launch.wait_at_barrier(BOTH_FENCES)
+    wait = full_barrier(site)
+    return (lambda *_: None) if half == ".signal" else wait
 
 
-@_family("s.barrier.signal s.barrier.wait")
-def split_barrier(site: Site) -> Handler:
-    """The wait stands for both halves."""
+def _names_the_work_group(site: Site) -> bool:
     id_ = site.instruction.operands[0]
-    whole_group = isinstance(id_, Bits) and id_.value == _WORK_GROUP_BARRIER & ones(
-        site.lane_bits()
-    )
-    if not (whole_group and site.callee.endswith(("signal", "wait"))):
-        raise Unsupported(f"the named-barrier operation @{site.callee}")
-    launch_of(site)
-    if site.callee.endswith("signal"):
-        return timing_hint(site)
-    return lambda launch, *_: launch.wait_at_barrier(BOTH_FENCES)
+    return isinstance(id_, Bits) and id_.value == _WORK_GROUP_BARRIER & ones(site.lane_bits())
 
 
-@_family("s.waitcnt s.wait s.sleep s.setprio s.nop sched.barrier sched.group.barrier iglp.opt")
-def timing_hint(site: Site) -> Handler:
-    return lambda *_: None
-
-
+_family("dispatch.id")(returning(0))
+_family("s.waitcnt s.wait s.sleep s.setprio s.nop")(returning(None))  # hints on timing
+_family("sched.barrier sched.group.barrier iglp.opt")(returning(None))
 _family(
     "readfirstlane readlane writelane ballot inverse.ballot icmp fcmp ds.bpermute ds.permute "
     "ds.swizzle mov.dpp mov.dpp8 update.dpp permlane permlane16 permlanex16 permlane64 "

@@ -4,14 +4,9 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from irdebug.gpu.group import BOTH_FENCES
 from irdebug.gpu.launch import Launch, as_launch
-from irdebug.interp.registry import (
-    Builder,
-    Handler,
-    Site,
-    borrowed,
-    external_matcher,
-)
+from irdebug.interp.registry import Builder, Handler, Site, borrowed, external_matcher
 from irdebug.interp.stops import Unsupported
 from irdebug.ir.types import VOID, FloatType, IntType, PointerType, Type, VectorType, with_lanes_of
 
@@ -72,6 +67,7 @@ def _lanes_fit(site: Site) -> bool:
     return not counts or (len(counts) == 1 and bool(_TAKES_WHOLE_VECTORS.fullmatch(name_of(site))))
 
 
+@external_matcher
 def _match(symbol: str) -> Builder | None:
     name, parameters = _split(symbol)
     if not (parameters or name.startswith("__")):
@@ -89,13 +85,15 @@ def _match(symbol: str) -> Builder | None:
     return build_overload if candidates else None
 
 
-external_matcher(_match)
-
-
 def launch_of(site: Site) -> Launch:
     if launch := as_launch(site.program.machine):
         return launch
     raise Unsupported(f"@{name_of(site)} outside a kernel launch")
+
+
+def full_barrier(site: Site) -> Handler:
+    launch_of(site)
+    return lambda launch, *_: launch.wait_at_barrier(BOTH_FENCES)
 
 
 def cross_lane(site: Site) -> Handler:

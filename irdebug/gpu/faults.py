@@ -7,7 +7,7 @@ from irdebug.interp.stops import Kind, UndefinedBehavior
 
 
 def by_its_cause(fault: UndefinedBehavior) -> UndefinedBehavior:
-    """An index far out of range makes a poison pointer first, but the mistake is the same."""
+    """Report a pointer that `inbounds` made poison as what it is: an index out of bounds."""
     links = fault.origin.chain() if fault.origin and fault.kind == Kind.POISON_POINTER else ()
     cause = next((link for link in reversed(list(links)) if link.poison), None)
     if not (cause and cause.instruction and cause.instruction.opcode == "getelementptr"):

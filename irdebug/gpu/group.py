@@ -1,7 +1,7 @@
 """One work-group: its work-items, which of them wait at a barrier, and whose turn it is."""
 
-from collections.abc import Iterator
 from copy import copy
+from itertools import chain
 from typing import NamedTuple
 
 from irdebug.gpu.shape import Shape
@@ -28,8 +28,8 @@ class Group:
 
     def __init__(self, first: int, threads: list[Thread], started: int) -> None:
         self.items = range(first, first + len(threads))
-        self.started = started  # a step, as is the next
-        self.phase_started = started  # when the last barrier opened
+        self.started = started  # the step at which it did
+        self.phase_started = started  # the step at which the last barrier opened
         self.barriers_passed = 0
         self.waiting: dict[int, Arrival] = {}
         self.faults: dict[int, Outcome] = {}  # each ends the run at its work-item's next turn
@@ -38,7 +38,7 @@ class Group:
         self._unshared = set(self.items)
 
     def thread(self, item: int) -> Thread:
-        """To look at only."""
+        """It may be shared with a snapshot, so it must not be changed."""
         return self._threads[item - self.items.start]
 
     def thread_to_run(self, item: int) -> Thread:
@@ -62,11 +62,8 @@ class Group:
         return item in self.items and item not in self.waiting and not self.has_finished(item)
 
     def next_to_run(self, start: int) -> int | None:
-        return next(filter(self.can_run, self._around_from(start)), None)
-
-    def _around_from(self, start: int) -> Iterator[int]:
-        yield from range(start, self.items.stop)
-        yield from range(self.items.start, start)
+        around = chain(range(start, self.items.stop), range(self.items.start, start))
+        return next(filter(self.can_run, around), None)
 
     def open_barrier(self, step: int) -> int:
         """Let everyone go on. Returns the fences that all asked for."""

@@ -13,7 +13,7 @@ class Past:
 
     step: int  # nothing in it is later
     parents: tuple["Past", ...]
-    items: range = range(0)  # all that these did up to `step`
+    items: range = range(0)  # it holds all that these work-items did up to `step`
 
     def holds(self, touch: Touch) -> bool:
         seen, pending = set(), [self]

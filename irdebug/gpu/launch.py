@@ -21,13 +21,13 @@ from irdebug.interp.options import RunOptions
 from irdebug.interp.program import LDS_ADDRESS_SPACE
 from irdebug.interp.startup import fast_tier
 from irdebug.interp.stops import Exited, UndefinedBehavior
-from irdebug.interp.traps import NO_TRAPS, Event, Traps
+from irdebug.interp.traps import Event
 from irdebug.interp.values import Value
 from irdebug.ir.model import Global
 from irdebug.ir.module import Module
 from irdebug.ir.types import PointerType
 
-_TURN_STEPS = 20_000  # so that one which spins on a flag lets another set it
+_TURN_STEPS = 20_000  # so that a work-item that spins on a flag lets another set it
 _STACK_BYTES = 2 << 20  # between the stacks of two work-items
 _FIRST_STACK = 16 << 20  # keeps 32-bit private addresses apart from those of LDS
 
@@ -46,7 +46,7 @@ class Launch(Machine):
         self.notes: list[str] = []  # where this launch differs from one on a GPU
 
         self.group = Group(0, [self.thread], 0)
-        self.activity = Activity(self)
+        self.activity = Activity(self.hooks)
         self._switch_steps = sorted(options.switches)
         self._turn_ends = _TURN_STEPS
         self.due = 0
@@ -65,10 +65,6 @@ class Launch(Machine):
         if self.shown_item != self.item:
             self.look_at(self.item)
         Machine.step(self)
-
-    def run(self, until: int = FOREVER, traps: Traps = NO_TRAPS) -> bool:
-        self.look_at(self.item)
-        return super().run(until, traps)
 
     def end(self, reason: Exception) -> None:
         if not isinstance(reason, UndefinedBehavior):
@@ -151,7 +147,7 @@ class Launch(Machine):
         self.due = 0
 
     def _obey_switch(self) -> None:
-        """A choice of one that cannot run is ignored: it comes from a run that went otherwise."""
+        """Ignore the choice of a work-item that cannot run: it was made in a different run."""
         chosen = self.options.switches.get(self.steps)
         if chosen is not None and not self.outcome and self.group.can_run(chosen):
             self.group.leader = chosen

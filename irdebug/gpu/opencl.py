@@ -4,8 +4,7 @@ from collections.abc import Callable
 from math import prod
 from operator import mul
 
-from irdebug.gpu.builtins import builtin, cross_lane, launch_of, name_of, operation
-from irdebug.gpu.group import BOTH_FENCES
+from irdebug.gpu.builtins import builtin, cross_lane, full_barrier, launch_of, name_of, operation
 from irdebug.gpu.launch import Launch
 from irdebug.gpu.shape import Shape, Triple
 from irdebug.gpu.spaces import PRIVATE_ADDRESS_SPACE, space_of
@@ -13,7 +12,7 @@ from irdebug.interp.checks.access import checked
 from irdebug.interp.memory.contents import copy_bytes
 from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.program import LDS_ADDRESS_SPACE
-from irdebug.interp.registry import Handler, Site
+from irdebug.interp.registry import Handler, Site, returning
 from irdebug.interp.stops import Kind, Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import NULL, Value, ones
@@ -89,13 +88,6 @@ def barrier(site: Site) -> Handler:
     return run
 
 
-@builtin("__syncthreads", "v:")
-@builtin("wait_group_events", "v:ip")
-def full_barrier(site: Site) -> Handler:
-    launch_of(site)
-    return lambda launch, *_: launch.wait_at_barrier(BOTH_FENCES)
-
-
 @builtin("async_work_group_(strided_)?copy", "[pi?]:ppii?[pi?]")
 def async_copy(site: Site) -> Handler:
     """Each work-item copies its share at once, so a use before the wait shows as a race."""
@@ -123,11 +115,6 @@ def _copied_element_size(site: Site) -> int:
     return _ELEMENT_BYTES[scalar] * (4 if lanes == "3" else int(lanes or 1))
 
 
-@builtin("prefetch", "v:pi")
-def prefetch(site: Site) -> Handler:
-    return lambda *_: None
-
-
 @builtin("__to_(global|local|private)", "p:p")
 def to_space(site: Site) -> Handler:
     spaces = {"__to_local": LDS_ADDRESS_SPACE, "__to_private": PRIVATE_ADDRESS_SPACE}
@@ -137,4 +124,7 @@ def to_space(site: Site) -> Handler:
     return lambda machine, pointer: cast(machine, chosen(machine, pointer))
 
 
+builtin("__syncthreads", "v:")(full_barrier)
+builtin("wait_group_events", "v:ip")(full_barrier)
+builtin("prefetch", "v:pi")(returning(None))
 builtin(r"(intel_)?sub_group_\w+|work_group_(?!barrier)\w+|__ockl_(wf|wg)\w+", ".*")(cross_lane)

@@ -35,9 +35,8 @@ def _update(site: Site, type_: Type) -> Handler:
 
 
 def _compare_exchange(site: Site, type_: Type) -> Handler:
-    return _access(
-        site, "cmpxchg", StructType((type_, I1)), type_, site.operand_type(), type_, type_
-    )
+    pair = StructType((type_, I1))
+    return _access(site, "cmpxchg", pair, type_, site.operand_type(), type_, type_)
 
 
 @builtin(f"atom(ic)?_({_UPDATES}|xchg)", "i:pi")
@@ -63,9 +62,11 @@ def _ordered(handler: Handler, operands: int) -> Handler:
 
     def run(machine: Machine, *arguments: Value) -> Value:
         order = _ordering(arguments[operands:])
-        _fence(machine, order, ("release", "acq_rel"), "release")
+        if order in ("release", "acq_rel"):
+            machine.fence(frozenset(["release"]))
         result = handler(machine, *arguments[:operands])
-        _fence(machine, order, ("acquire", "acq_rel"), "acquire")
+        if order in ("acquire", "acq_rel"):
+            machine.fence(frozenset(["acquire"]))
         return result
 
     return run
@@ -73,11 +74,6 @@ def _ordered(handler: Handler, operands: int) -> Handler:
 
 def _ordering(options: Sequence[Value]) -> str:
     return _ORDERS.get(plain(options[0]) if options else _SEQUENTIAL, "acq_rel")
-
-
-def _fence(machine: Machine, order: str, needed_by: tuple[str, ...], half: str) -> None:
-    if order in needed_by:
-        machine.fence(frozenset([half]))
 
 
 @builtin(f"atomic_(fetch_({_UPDATES})|exchange)(_explicit)?", "i:pi{1,3}")

@@ -198,7 +198,7 @@ _TESTS: dict[str, Formula] = {
 def float_test(site: Site) -> Handler:
     test, bits = _TESTS[_stem(site)], site.layout.bits(site.type.scalar)
     true = ones(bits) if isinstance(site.type, VectorType) else 1
-    return lanewise(site, lambda *operands: true * test(*operands))
+    return lanewise(site, lambda *operands: true if test(*operands) else 0)
 
 
 # Each takes the width, then the operands as numbers. A name that ends in _sat saturates.

@@ -13,7 +13,7 @@ from irdebug.interp.registry import Handler, Site
 from irdebug.interp.stops import Kind, MakesPoison, Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Value, ones, scalars, signed
-from irdebug.ir.types import I1, VOID, FloatType, IntType, VectorType, with_lanes_of
+from irdebug.ir.types import I1, VOID, FloatType, IntType, Type, VectorType, with_lanes_of
 
 _HALF = FloatType("half")
 _MODES: dict[str, tuple[int, Callable[[float], int]]] = {
@@ -61,28 +61,27 @@ def _element_address(machine: Machine, pointer: Value, index: Value, stride: int
     return base + signed(at * stride & ones(64), 64)
 
 
-@builtin(r"vload(2|3|4|8|16)", "[if]:ip")
-def vload(site: Site) -> Handler:
-    element, stride = site.layout.size(site.type.scalar), site.layout.store_size(site.type)
-    load = operation(site, "load", site.type, site.operand_type(1), align=element)
+def _loader(site: Site, type_: Type) -> Handler:
+    element, stride = site.layout.size(type_.scalar), site.layout.store_size(type_)
+    load = operation(site, "load", type_, site.operand_type(1), align=element)
     return lambda m, index, pointer: load(m, _element_address(m, pointer, index, stride))
 
 
-@builtin(r"vstore(2|3|4|8|16)", "v:[if]ip")
-def vstore(site: Site) -> Handler:
-    type_ = site.operand_type()
+def _storer(site: Site, type_: Type) -> Handler:
     element, stride = site.layout.size(type_.scalar), site.layout.store_size(type_)
     store = operation(site, "store", VOID, type_, site.operand_type(2), align=element)
     return lambda m, value, at, pointer: store(m, value, _element_address(m, pointer, at, stride))
 
 
+builtin(r"vload(2|3|4|8|16)", "[if]:ip")(lambda site: _loader(site, site.type))
+builtin(r"vstore(2|3|4|8|16)", "v:[if]ip")(lambda site: _storer(site, site.operand_type()))
+
+
 @builtin(r"vload_half(2|3|4|8|16)?", "f:ip")
 def vload_half(site: Site) -> Handler:
     halves = with_lanes_of(site.type, _HALF)
-    stride = site.layout.store_size(halves)
-    load = operation(site, "load", halves, site.operand_type(1), align=2)
-    widen = operation(site, "fpext", site.type, halves)
-    return lambda m, at, pointer: widen(m, load(m, _element_address(m, pointer, at, stride)))
+    load, widen = _loader(site, halves), operation(site, "fpext", site.type, halves)
+    return lambda m, *place: widen(m, load(m, *place))
 
 
 @builtin(r"vstore_half(2|3|4|8|16)?(_rt[eznp])?", "v:fip")
@@ -90,9 +89,8 @@ def vstore_half(site: Site) -> Handler:
     halves = with_lanes_of(site.operand_type(), _HALF)
     mode, _ = _MODES.get(name_of(site)[-3:], _MODES["rte"])
     narrow = over_lanes(halves, on_scalars(16, rounding_to(_HALF, mode)))
-    stride = site.layout.store_size(halves)
-    store = operation(site, "store", VOID, halves, site.operand_type(2), align=2)
-    return lambda m, value, at, to: store(m, narrow(m, value), _element_address(m, to, at, stride))
+    store = _storer(site, halves)
+    return lambda m, value, *place: store(m, narrow(m, value), *place)
 
 
 @builtin("shuffle2?", "i:iii?|f:ff?i")

@@ -4,13 +4,13 @@ Every access is compared with all that no barrier separates it from, so the verd
 depend on which of the two happened to run first.
 """
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from irdebug.gpu.group import GLOBAL_FENCE, LOCAL_FENCE
 from irdebug.gpu.handoffs import Handoffs
 from irdebug.gpu.launch import Launch
 from irdebug.gpu.touches import Touch, is_atomic
+from irdebug.interp.hooks import AccessHook
 from irdebug.interp.memory.objects import LDS, MemoryObject, Moment, new_tuple
 from irdebug.interp.reports import line_words
 from irdebug.interp.stops import Kind, Report
@@ -58,65 +58,63 @@ def _file(table: Table, word: int, touch: Touch) -> None:
 class RaceChecker:
     def __init__(self, launch: Launch) -> None:
         self._launch, hooks = launch, launch.hooks
-        hooks.read.append(self._read)
-        hooks.write.append(self._write)
+        hooks.read.append(self._listener(write=False))
+        hooks.write.append(self._listener(write=True))
         hooks.fence.append(self._fence)
         hooks.barrier.append(self._barrier)
         hooks.group.append(self._retire_group)
         hooks.after_step.append(self._after_step)
         hooks.rewound.append(self)
         self.handoffs = Handoffs()
-        # Since the last barrier that fenced each kind of memory.
+        # The accesses since the last barrier that fenced each kind of memory.
         self.local, self._global = Shadow({}, {}), Shadow({}, {})
-        # The fields of each read of LDS while `local` has no write. Filing them can wait for
-        # one, and usually a barrier comes first.
-        self.unfiled: list[tuple[Any, ...]] = []
-        # This group's global accesses before that, as a linked list that snapshots share.
+        # Reads of LDS while `local` has no write. A barrier usually comes before any does.
+        self.unfiled: list[Touch] = []
+        # This group's older global accesses, as a linked list that snapshots share.
         self._retired: tuple[Shadow, Any] | None = None
         # Those of earlier groups. It only grows, so `_journal` is enough to take it back.
         self._earlier = Shadow({}, {})
         self._journal: list[tuple[Table, int]] = []
         self._overwrites: list[_Overwrite] = []
 
-    def _read(self, instruction: Instruction, target: MemoryObject, offset: int, size: int) -> None:
-        launch = self._launch
-        fields = (launch.item, launch.steps, instruction, target.base + offset, size, False)
-        atomic = (instruction.flags or instruction.callee) and is_atomic(instruction)
-        if target.kind is LDS and not (atomic or self.local.writes):
-            self.unfiled.append(fields)
-        else:
-            self._check(new_tuple(Touch, fields), target)
+    def _listener(self, *, write: bool) -> AccessHook:
+        launch, record = self._launch, self._launch.activity.record
 
-    def _write(
-        self, instruction: Instruction, target: MemoryObject, offset: int, size: int
-    ) -> None:
-        launch = self._launch
-        fields = (launch.item, launch.steps, instruction, target.base + offset, size, True)
-        self._check(new_tuple(Touch, fields), target)
+        def hear(instruction: Instruction, target: MemoryObject, offset: int, size: int) -> None:
+            address, local = target.base + offset, target.kind is LDS
+            touch = new_tuple(Touch, (launch.item, launch.steps, instruction, address, size, write))
+            if local:
+                record(touch)
+            if (instruction.flags or instruction.callee) and is_atomic(instruction):
+                self.handoffs.atomic(touch, launch.group)
+            elif local and not (write or self.local.writes):
+                return self.unfiled.append(touch)
+            return self._check(touch, target, local)
 
-    def _check(self, touch: Touch, target: MemoryObject) -> None:
-        instruction, write, local = touch.instruction, touch.write, target.kind is LDS
-        if (instruction.flags or instruction.callee) and is_atomic(instruction):
-            self.handoffs.atomic(touch, self._launch.group)
+        return hear
+
+    def _check(self, touch: Touch, target: MemoryObject, local: bool) -> None:
         if self._overwrites:
             self._judge_overwrites()
         if local and self.unfiled:
             self._file_reads()
-        reads, writes = self.local if local else self._global
+        shadows = (self.local,) if local else (self._global, self._earlier)
         for word in _words(touch):
-            if write or word in writes or (not local and word in self._earlier.writes):
-                self._compare(touch, target, word, local)
-            _file(writes if write else reads, word, touch)
+            for reads, writes in shadows:
+                if word in writes:
+                    self._compare(touch, target, writes[word])
+                if touch.write and word in reads:
+                    self._compare(touch, target, reads[word])
+            _file(shadows[0].writes if touch.write else shadows[0].reads, word, touch)
 
     def _file_reads(self) -> None:
-        for fields in self.unfiled:
-            touch = new_tuple(Touch, fields)
+        for touch in self.unfiled:
             for word in _words(touch):
                 _file(self.local.reads, word, touch)
         self.unfiled = []
 
-    def _compare(self, touch: Touch, target: MemoryObject, word: int, local: bool) -> None:
-        for other in self._rivals(touch, word, local):
+    def _compare(self, touch: Touch, target: MemoryObject, rivals: tuple[Touch, ...]) -> None:
+        for other in rivals:
             if other.item == touch.item or other.end <= touch.address or touch.end <= other.address:
                 continue
             if is_atomic(touch.instruction) and is_atomic(other.instruction):
@@ -125,12 +123,6 @@ class RaceChecker:
             reported = (Kind.DATA_RACE, (first, second)) in self._launch.findings
             if not (reported or self.handoffs.orders(other, touch.item)):
                 self._found(touch, other, target, (first, second))
-
-    def _rivals(self, touch: Touch, word: int, local: bool) -> Iterator[Touch]:
-        for reads, writes in (self.local,) if local else (self._global, self._earlier):
-            yield from writes.get(word, ())
-            if touch.write:
-                yield from reads.get(word, ())
 
     def _found(
         self, touch: Touch, other: Touch, target: MemoryObject, lines: tuple[int, int]

@@ -48,9 +48,8 @@ def start(kernel: Function, options: RunOptions, placement: Placement, wave_size
     except (Stop, MemoryError) as reason:
         launch.end(reason)
     launch.notes += _notes(launch, kernel)
-    launch.error_output += "".join(f"note: {note}\n" for note in launch.notes).encode(
-        errors="replace"
-    )
+    for note in launch.notes:
+        launch.error_output += f"note: {note}\n".encode(errors="replace")
     return launch
 
 

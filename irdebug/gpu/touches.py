@@ -25,7 +25,8 @@ class Touch(NamedTuple):
 
     @property
     def verb(self) -> str:
-        return "atomically " * is_atomic(self.instruction) + ("writes" if self.write else "reads")
+        verb = "writes" if self.write else "reads"
+        return f"atomically {verb}" if is_atomic(self.instruction) else verb
 
 
 @lru_cache(maxsize=4096)

@@ -36,9 +36,7 @@ def entry_arguments(machine: Machine, entry: Function) -> list[Value]:
             f"@{entry.name}({listed}) takes {counted(len(parameters), 'argument')}, "
             f"but got {len(written)}. Give each with --arg."
         )
-    return [
-        _argument(machine, i, *pair) for i, pair in enumerate(zip(parameters, written, strict=True))
-    ]
+    return [_argument(machine, i, parameters[i], text) for i, text in enumerate(written)]
 
 
 def needs_arguments(entry: Function) -> bool:
@@ -47,9 +45,8 @@ def needs_arguments(entry: Function) -> bool:
 
 def _takes_argv(entry: Function) -> bool:
     kinds = [type(parameter.type) for parameter in entry.parameters]
-    return (
-        entry.name == "main" and kinds == [ty.IntType, ty.PointerType, ty.PointerType][: len(kinds)]
-    )
+    of_c = [ty.IntType, ty.PointerType, ty.PointerType]
+    return entry.name == "main" and kinds == of_c[: len(kinds)]
 
 
 def _command_line(machine: Machine) -> list[Value]:
@@ -58,10 +55,8 @@ def _command_line(machine: Machine) -> list[Value]:
         Pointer(_string(machine, f"argv[{index}]", word.encode(errors="surrogateescape")))
         for index, word in enumerate(words)
     ]
-    argv, envp = (
-        _buffer(machine, "argv", ty.PTR, [*strings, NULL]),
-        _buffer(machine, "envp", ty.PTR, [NULL]),
-    )
+    argv = _buffer(machine, "argv", ty.PTR, [*strings, NULL])
+    envp = _buffer(machine, "envp", ty.PTR, [NULL])
     return [len(words), Pointer(argv), Pointer(envp)]
 
 
@@ -146,10 +141,8 @@ def _zeroed(
     machine: Machine, name: str, element: ty.Type, count: int, alignment: int = 0
 ) -> MemoryObject:
     type_ = ty.ArrayType(count, element)
-    size = machine.layout.size(type_)
-    created = machine.memory.allocate(
-        ObjectKind.ARGUMENT, name, size, max(alignment, _BUFFER_ALIGNMENT)
-    )
+    size, alignment = machine.layout.size(type_), max(alignment, _BUFFER_ALIGNMENT)
+    created = machine.memory.allocate(ObjectKind.ARGUMENT, name, size, alignment)
     created.type = type_
     return created
 

@@ -35,12 +35,12 @@ _COPIED = {
 
 class Op(NamedTuple):
     fetch: Fetch
-    prepare: Prepare | None  # draws what the operands leave open
+    prepare: Prepare | None  # draws any undef among the operands
     run: Handler
     transfers: bool
 
 
-class Edge(NamedTuple):
+class Jump(NamedTuple):
     pc: int
     incoming: Fetch  # the values that the target's phis take
 
@@ -93,6 +93,8 @@ class Code:
         return Fresh(operand) if taint and taint.origin else value
 
     def build(self, pc: int) -> Op:
+        if built := self.ops[pc]:
+            return built
         instruction = self.instructions[pc]
         builder = find_instruction(instruction.opcode)
         if not builder:
@@ -133,8 +135,8 @@ class Code:
         del indices[_COPIED.get(instruction.opcode, slice(0))]
         return indices
 
-    def edge(self, source: str, target: str) -> Edge:
+    def edge(self, source: str, target: str) -> Jump:
         instructions = self.function.block_named[target].instructions
         phis = (found for found in instructions if found.opcode == "phi")
         slots = [self.operand_slots[phi.index][phi.labels.index(source)] for phi in phis]
-        return Edge(instructions[0].index, _fetcher(slots))
+        return Jump(instructions[0].index, _fetcher(slots))

@@ -1,5 +1,6 @@
 """The values of constants, in registers and as the initializers of globals."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from irdebug.interp.memory.objects import MemoryObject
@@ -16,22 +17,19 @@ from irdebug.ir.types import OpaqueType, VectorType
 if TYPE_CHECKING:
     from irdebug.interp.machine import Machine
 
-_EXPOSING = ("ptrtoint",)
 
-
+@dataclass(slots=True, eq=False)
 class Fresh:
     """In a register: a constant that must be evaluated anew each time its user executes."""
 
-    __slots__ = ("constant",)
-
-    def __init__(self, constant: op.Operand) -> None:
-        self.constant = constant
+    constant: op.Operand
 
 
 def has_effects(constant: op.Operand) -> bool:
     """Whether evaluating it draws undef or exposes an address."""
     return any(
-        isinstance(part, op.Undef) or (isinstance(part, op.Expression) and part.opcode in _EXPOSING)
+        isinstance(part, op.Undef)
+        or (isinstance(part, op.Expression) and part.opcode == "ptrtoint")
         for part in op.walk(constant)
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
-from irdebug.interp.code import Code, Edge
+from irdebug.interp.code import Code, Jump
 from irdebug.interp.memory.objects import MemoryObject
 from irdebug.interp.values import Value
 from irdebug.ir.model import Attributes, Instruction
@@ -37,17 +37,7 @@ class VariadicArgument(NamedTuple):
 
 
 class Frame:
-    __slots__ = (
-        "allocas",
-        "code",
-        "entered_at",
-        "incoming",
-        "pc",
-        "registers",
-        "stack_top",
-        "then",
-        "variadic",
-    )
+    __slots__ = "allocas code entered_at incoming pc registers stack_top then variadic".split()
 
     def __init__(self, code: Code, stack_top: int, entered_at: int) -> None:
         self.code = code
@@ -58,7 +48,7 @@ class Frame:
         self.stack_top = stack_top
         self.entered_at = entered_at  # the step of the call
         self.variadic: tuple[VariadicArgument, ...] = ()
-        self.then: Continuation | None = None  # takes the result where no instruction called
+        self.then: Continuation | None = None  # takes the result of a CallBack
 
     @property
     def instruction(self) -> Instruction:
@@ -68,7 +58,7 @@ class Frame:
         slot = self.code.slots.get(name)
         return None if slot is None else self.registers[slot]
 
-    def follow(self, edge: Edge) -> None:
+    def follow(self, edge: Jump) -> None:
         self.pc = edge.pc
         self.incoming = edge.incoming(self.registers)
 

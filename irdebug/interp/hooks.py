@@ -28,8 +28,8 @@ class Hooks:
         self.fence: list[Callable[[frozenset[str]], None]] = []
         self.barrier: list[Callable[[int], None]] = []
         self.group: list[Callable[[], None]] = []
-        # The step is complete. Called at least when someone has asked, by setting `due` to 0.
-        # Only these may raise Stop.
+        # A step is complete in which a hook set `Machine.due` to 0. It may be called after other
+        # steps too. Of all hooks, only these may end the run by raising Stop.
         self.after_step: list[Callable[[], None]] = []
         # State that each snapshot saves, and that going back puts back.
         self.rewound: list[Rewindable] = []

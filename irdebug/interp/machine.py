@@ -9,20 +9,12 @@ from typing import Any, Protocol
 
 from irdebug.interp.frames import Frame, Thread
 from irdebug.interp.hooks import Hooks
-from irdebug.interp.memory.objects import Access, MemoryObject, ObjectKind
+from irdebug.interp.memory.objects import Access, MemoryObject, ObjectKind, new_tuple
 from irdebug.interp.memory.space import MemoryMark
 from irdebug.interp.options import RunOptions
 from irdebug.interp.program import LoadedProgram
 from irdebug.interp.state import RunState
-from irdebug.interp.stops import (
-    Exited,
-    Kind,
-    LimitReached,
-    Outcome,
-    Status,
-    Stop,
-    Unsupported,
-)
+from irdebug.interp.stops import Exited, Kind, LimitReached, Outcome, Status, Stop, Unsupported
 from irdebug.interp.traps import NO_TRAPS, Event, Traps
 from irdebug.interp.values import Value
 from irdebug.ir.layout import DataLayout, UnsizedType
@@ -40,7 +32,7 @@ class FastTier(Protocol):
 
     def run(self, until: int) -> int: ...
     def settle(self) -> None: ...
-    def call_path(self) -> list[Instruction] | None: ...
+    def running_calls(self) -> list[Instruction]: ...
 
 
 @dataclass
@@ -71,12 +63,12 @@ class Machine(RunState):
         self.item = 0  # the number of the thread that takes the next step
         self.shown_item = 0  # the number of `thread`; see `look_at`
         self.outcome: Outcome | None = None
-        self.output = bytearray()  # both only ever grow
+        self.output = bytearray()  # it only grows, so a snapshot keeps just its length
         self.error_output = bytearray()
         self.library: dict[str, Any] = {}  # libc's state; each entry is replaced, never changed
         self.last_write: Access | None = None
         self.due = FOREVER  # `after_step` is called once this step is complete
-        self.waiting: dict[Frame, Any] = {}  # frames whose values the fast tier holds, during `run`
+        self.suspended: dict[Frame, Any] = {}  # in `run`: frames that wait in generated code
 
     @cached_property
     def input(self) -> bytes:
@@ -93,8 +85,8 @@ class Machine(RunState):
 
     def call_path(self, most: int = FOREVER) -> tuple[Instruction, ...]:
         path = [frame.instruction for frame in self.frames[-most:]]
-        if self.steps > self.fast_after and (generated := self.tier.call_path()):
-            path[-1:] = generated
+        if self.steps > self.fast_after:
+            path[-1:-1] = self.tier.running_calls()
         return tuple(path[-most:])
 
     # Running
@@ -107,9 +99,8 @@ class Machine(RunState):
         try:
             if self.steps == self.options.max_steps + 1 > 1:
                 self.steps -= 1
-                raise LimitReached(
-                    Kind.MAX_STEPS, f"the limit of {self.steps:,} steps (--max-steps)"
-                )
+                limit = f"the limit of {self.steps:,} steps (--max-steps)"
+                raise LimitReached(Kind.MAX_STEPS, limit)
             fetch, prepare, run, transfers = frame.code.ops[pc] or frame.code.build(pc)
             operands = fetch(frame.registers)
             result = run(self, *(prepare(self, operands) if prepare else operands))
@@ -130,16 +121,17 @@ class Machine(RunState):
 
     def run(self, until: int = FOREVER, traps: Traps = NO_TRAPS) -> bool:
         """Step to step number `until`, the end, or a trap. True if a trap holds on return."""
+        self.look_at(self.item)
         self.traps, self.trapped = traps, set()
         # Little garbage is in cycles, but Python would scan every object of the run over and over.
         collecting = gc.isenabled()
         gc.disable()
-        waiting = self.waiting
+        suspended = self.suspended
         ask_at = FOREVER if self.hooks.result else max(self.steps, self.fast_after)
         try:
             while self.steps < until and not self.outcome:
                 before = self.steps
-                if before >= ask_at or (waiting and self.frames[-1] in waiting):
+                if before >= ask_at or (suspended and self.frames[-1] in suspended):
                     wait = self._run_fast(until)
                     ask_at = self.steps + wait
                 if self.steps == before:
@@ -149,7 +141,7 @@ class Machine(RunState):
             return False
         finally:
             self.traps = NO_TRAPS
-            if waiting:
+            if suspended:
                 self.tier.settle()
             if collecting:
                 gc.enable()
@@ -179,11 +171,10 @@ class Machine(RunState):
         report = self.report(stop.kind, stop.message, stop.origin, stop.notes)
         self.outcome = Outcome(stop.status, error=report)
 
-    def wrote(self, access: Access) -> None:
-        self.last_write = access
-        end = access.offset + access.size
+    def wrote(self, target: MemoryObject, offset: int, size: int) -> None:
+        self.last_write = new_tuple(Access, (target, offset, size))
         for id_, watched in self.traps.writes:
-            if id_ == access.object.id and watched.start < end and access.offset < watched.stop:
+            if id_ == target.id and watched.start < offset + size and offset < watched.stop:
                 self.trapped = self.trapped | {Event.WRITE}
 
     def fence(self, orderings: frozenset[str]) -> None:

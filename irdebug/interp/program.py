@@ -35,7 +35,7 @@ class LoadedProgram:
         self.objects: dict[str, MemoryObject] = {}  # of globals and functions, by name
         self.functions: dict[MemoryObject, Function] = {}
         self.blocks: dict[MemoryObject, tuple[str, str]] = {}  # those whose address is taken
-        self._block_objects: dict[tuple[str, str], MemoryObject] = {}
+        self.block_objects: dict[tuple[str, str], MemoryObject] = {}
         self.code = cache(partial(Code, self))
         self.codec = cache(partial(build_codec, self.layout))
 
@@ -61,17 +61,15 @@ class LoadedProgram:
     def _allocate_blocks(self) -> None:
         if "blockaddress(" not in self.module.printed:
             return
-        for function in self.module.functions.values():
-            for found in function.instructions:
-                for label in found.labels if found.opcode == "indirectbr" else ():
-                    self._allocate_block(function.name, label)
-        self._allocate_block("", "")
-
-    def _allocate_block(self, function: str, block: str) -> None:
-        if (function, block) not in self._block_objects:
-            created = self.machine.memory.allocate(ObjectKind.BLOCK, f"%{block}", 0, 1)
-            self._block_objects[function, block] = created
-            self.blocks[created] = (function, block)
+        targets = [
+            (function.name, label)
+            for function in self.module.functions.values()
+            for found in function.instructions
+            for label in (found.labels if found.opcode == "indirectbr" else ())
+        ]
+        for place in dict.fromkeys([*targets, ("", "")]):
+            created = self.machine.memory.allocate(ObjectKind.BLOCK, f"%{place[1]}", 0, 1)
+            self.block_objects[place], self.blocks[created] = created, place
 
     def _initialize(self, variable: Global, target: MemoryObject) -> None:
         unwritten = isinstance(variable.initializer, op.Undef | op.PoisonConstant)
@@ -115,8 +113,4 @@ class LoadedProgram:
     def block_address(self, function: str, block: str) -> Pointer:
         name = self.module.functions[function].renumbered.get(f"%{block}", f"%{block}")[1:]
         # No indirectbr lists the other blocks, so one address will do for them all.
-        return Pointer(self._block_objects.get((function, name)) or self._block_objects["", ""])
-
-    def block_object(self, function: str, block: str) -> MemoryObject | None:
-        """Of a block that an indirectbr lists."""
-        return self._block_objects.get((function, block))
+        return Pointer(self.block_objects.get((function, name)) or self.block_objects["", ""])

@@ -12,6 +12,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING, TypeVar
 
+from irdebug.interp.stops import Stop
 from irdebug.interp.values import Value
 from irdebug.ir.layout import DataLayout
 from irdebug.ir.model import Instruction
@@ -53,36 +54,53 @@ class Site:
 
 
 Builder = Callable[[Site], Handler]
-B = TypeVar("B", bound=Builder)
+Matcher = Callable[[str], Builder | None]
+T = TypeVar("T")
 
 _TYPE_SUFFIX = re.compile(r"\.((nx)?v\d|a\d|[ifp]\d|bf16|ppcf128|sl?_)\w*$")
-_instructions: dict[str, Builder] = {}
-_externals: dict[str, Builder] = {}
-_external_matchers: list[Callable[[str], Builder | None]] = []
 
 
-def _registrar(table: dict[str, Builder], names: tuple[str, ...]) -> Callable[[B], B]:
-    def register(builder: B) -> B:
-        if taken := table.keys() & names:
-            raise ValueError(f"{', '.join(sorted(taken))} is defined twice")
-        table.update(dict.fromkeys(names, builder))
-        return builder
+class Registry(dict[str, T]):
+    def define(self, *names: str) -> Callable[[T], T]:
+        """A decorator. A second definition would change the meaning of every run in the process."""
 
-    return register
+        def register(definition: T) -> T:
+            if taken := self.keys() & names:
+                raise ValueError(f"{', '.join(sorted(taken))} is defined twice")
+            self.update(dict.fromkeys(names, definition))
+            return definition
 
-
-def instruction(*opcodes: str) -> Callable[[B], B]:
-    return _registrar(_instructions, opcodes)
-
-
-def external(*names: str) -> Callable[[B], B]:
-    """A function that modules only declare. Name an intrinsic without its type suffixes."""
-    return _registrar(_externals, names)
+        return register
 
 
-def external_matcher(match: Callable[[str], Builder | None]) -> None:
+_instructions, _externals = Registry[Builder](), Registry[Builder]()
+_external_matchers: list[Matcher] = []
+
+instruction = _instructions.define
+external = _externals.define  # a function that modules only declare
+
+
+def intrinsic(*words: str) -> Callable[[Builder], Builder]:
+    """Each string has one name or several, without `llvm.` and without type suffixes."""
+    return external(*[f"llvm.{name}" for name in " ".join(words).split()])
+
+
+def external_matcher(match: Matcher) -> Matcher:
     """For functions that no list can name, such as those with mangled names."""
     _external_matchers.append(match)
+    return match
+
+
+def returning(value: Value) -> Builder:
+    """For a function that ignores its arguments."""
+    return lambda site: lambda *_: value
+
+
+def raising(stop: Callable[..., Stop], *arguments: object) -> Handler:
+    def run(*_: Value) -> None:
+        raise stop(*arguments)
+
+    return run
 
 
 @cache
@@ -96,17 +114,17 @@ def find_instruction(opcode: str) -> Builder | None:
     return _instructions.get(opcode)
 
 
-def without_types(intrinsic: str) -> str:
-    while _TYPE_SUFFIX.search(intrinsic):
-        intrinsic = intrinsic.rpartition(".")[0]
-    return intrinsic
+def without_types(name: str) -> str:
+    while _TYPE_SUFFIX.search(name):
+        name = name.rpartition(".")[0]
+    return name
 
 
 def find_external(name: str) -> Builder | None:
-    intrinsic = name.startswith("llvm.")
-    _import_all("irdebug.interp.intrinsics" if intrinsic else "irdebug.interp.libc")
+    is_intrinsic = name.startswith("llvm.")
+    _import_all("irdebug.interp.intrinsics" if is_intrinsic else "irdebug.interp.libc")
     stem = name
-    while intrinsic and stem not in _externals and _TYPE_SUFFIX.search(stem):
+    while is_intrinsic and stem not in _externals and _TYPE_SUFFIX.search(stem):
         stem = stem.rpartition(".")[0]
     if stem in _externals:
         return _externals[stem]
@@ -117,11 +135,6 @@ def borrowed(site: Site, name: str, result: Type, *operands: Type, predicate: st
     """The handler of another instruction or intrinsic, as one part of the one at `site`."""
     build = find_external(name) if name.startswith("llvm.") else find_instruction(name)
     assert build, name
-    stand_in = replace(
-        site.instruction,
-        opcode=name,
-        type=result,
-        operands=tuple(map(Zero, operands)),
-        predicate=predicate,
-    )
-    return build(Site(stand_in, site.program, name))
+    zeros = tuple(map(Zero, operands))
+    like = replace(site.instruction, opcode=name, type=result, operands=zeros, predicate=predicate)
+    return build(Site(like, site.program, name))

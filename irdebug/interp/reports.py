@@ -32,11 +32,9 @@ def summary(machine: Machine) -> str:
         return f"{STATUS_WORDS[outcome.status]}: {outcome.error.message}"
     if outcome.value is not None:
         return f"@{entry.name} returned {show(entry.signature.type.result, outcome.value)}"
-    return (
-        f"exited with code {outcome.exit_code}"
-        if entry.name == "main"
-        else f"@{entry.name} finished"
-    )
+    if entry.name == "main":
+        return f"exited with code {outcome.exit_code}"
+    return f"@{entry.name} finished"
 
 
 def report_lines(module: Module, report: Report, heading: str) -> Iterator[str]:
@@ -47,7 +45,7 @@ def report_lines(module: Module, report: Report, heading: str) -> Iterator[str]:
         yield from _quoted(module, report.instruction)
         yield f"  in @{report.function} at step {report.step:,}{_by(report.thread)}"
     for caller, calls in islice(groupby(report.stack), _SHOWN_CALLS):
-        repeatedly = ", repeatedly" * (len(list(calls)) > 1)
+        repeatedly = ", repeatedly" if len(list(calls)) > 1 else ""
         yield f"  called from @{caller.function}, line {_line(module, caller)}{repeatedly}"
     if report.origin:
         yield "why:"
@@ -98,7 +96,7 @@ def _quoted(module: Module, instruction: Instruction) -> Iterator[str]:
 
 
 def export_run(machine: Machine) -> dict[str, Any]:
-    """The JSON report. What only the end tells is None before it."""
+    """The JSON report. Fields such as the status are None until the run has ended."""
     outcome = machine.outcome
     return {
         "status": outcome and outcome.status.value,

@@ -6,7 +6,7 @@ from irdebug.interp.frames import CallBack, Frame
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import MemoryObject
 from irdebug.interp.stops import Kind, LimitReached, UndefinedBehavior, Unsupported
-from irdebug.interp.taint import defined, passed_on
+from irdebug.interp.taint import defined_pointer, passed_on
 from irdebug.interp.values import Value, worst_taint
 from irdebug.interp.values.wording import show_pointer
 from irdebug.ir.module import Function
@@ -14,9 +14,7 @@ from irdebug.ir.types import Type
 
 
 def function_at(machine: Machine, value: Value) -> Function:
-    pointer = machine.memory.resolve(
-        defined(machine, value, "the called pointer", Kind.POISON_POINTER)
-    )
+    pointer = defined_pointer(machine, value, "the called pointer")
     function = machine.program.functions.get(pointer.object)
     if not function or pointer.offset:
         raise UndefinedBehavior(Kind.INVALID_CALL, f"{show_pointer(pointer)} is not a function")
@@ -26,9 +24,8 @@ def function_at(machine: Machine, value: Value) -> Function:
 def new_frame(machine: Machine, function: Function) -> Frame:
     limit = machine.options.max_stack_depth
     if limit and len(machine.frames) >= limit:
-        raise LimitReached(
-            Kind.MAX_STACK_DEPTH, f"the limit of {limit:,} frames (--max-stack-depth)"
-        )
+        message = f"the limit of {limit:,} frames (--max-stack-depth)"
+        raise LimitReached(Kind.MAX_STACK_DEPTH, message)
     top = machine.frames[-1].stack_top if machine.frames else machine.thread.stack_base
     return Frame(machine.program.code(function), top, machine.steps)
 
@@ -46,12 +43,7 @@ def enter(machine: Machine, frame: Frame, arguments: Sequence[Value]) -> None:
 
 
 def allocate(
-    machine: Machine,
-    frame: Frame,
-    name: str,
-    size: int,
-    alignment: int,
-    type_: Type | None = None,
+    machine: Machine, frame: Frame, name: str, size: int, alignment: int, type_: Type | None
 ) -> MemoryObject:
     """An unwritten object that lives until the frame returns."""
     created = machine.memory.allocate_on_stack(name, size, alignment, frame.stack_top)

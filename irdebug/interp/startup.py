@@ -85,10 +85,8 @@ def shut_down(machine: Machine, code: int, value: Value = None) -> CallBack:
     if machine.library.get("exiting"):
         raise UndefinedBehavior(Kind.EXIT_DURING_EXIT, "exit was called by an exit handler")
     machine.library["exiting"] = True
-    machine.library["at_exit"] = (
-        *_listed(machine, "llvm.global_dtors"),
-        *machine.library.get("at_exit", ()),
-    )
+    destructors = _listed(machine, "llvm.global_dtors")
+    machine.library["at_exit"] = (*destructors, *machine.library.get("at_exit", ()))
 
     def next_handler(machine: Machine, _result: Value = None) -> CallBack:
         handlers = machine.library["at_exit"]

@@ -97,7 +97,7 @@ def observe(machine: RunState, origin: Origin | None, what: str) -> None:
     machine.add_finding(Kind.UNDEF_OBSERVED, message, origin)
 
 
-def defined(machine: RunState, value: Value, what: str, kind: Kind) -> Value:
+def defined(machine: RunState, value: Value, what: str, kind: Kind = Kind.POISON_ARGUMENT) -> Value:
     """The clean value. Poison in it is UB of the given kind, and drawn bits are a finding."""
     if type(value) is int or type(value) is Pointer:
         return value
@@ -108,3 +108,10 @@ def defined(machine: RunState, value: Value, what: str, kind: Kind) -> Value:
         raise UndefinedBehavior(kind, f"{what} is poison", taint.origin)
     observe(machine, taint.origin, what)
     return map_scalars(lambda scalar: scalar.value if type(scalar) is Drawn else scalar, value)
+
+
+def defined_pointer(
+    machine: RunState, value: Value, what: str, kind: Kind = Kind.POISON_POINTER
+) -> Pointer:
+    """As `defined`, and with its object if it was made from an integer."""
+    return machine.memory.resolve(defined(machine, value, what, kind))

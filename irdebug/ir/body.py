@@ -9,7 +9,7 @@ from itertools import groupby
 from irdebug.ir.instructions import read_instruction
 from irdebug.ir.model import Block, Instruction
 from irdebug.ir.names import NAME, local_name, unquote
-from irdebug.ir.reader import Reader, Scope
+from irdebug.ir.reader import Definitions, Reader
 from irdebug.ir.source_map import WrittenFunction, WrittenInstruction
 
 _LABEL = re.compile(rf"({NAME}):")
@@ -52,9 +52,9 @@ def match_up(
     if [p.opcode for p in printed] == [w.opcode for w in written]:
         return written
     # LLVM has upgraded an old intrinsic into other instructions, or into none.
-    ours, theirs = [_key(p) for p in printed], [_key(w) for w in written]
+    keys = [_key(p) for p in printed], [_key(w) for w in written]
     matched: list[WrittenInstruction] = []
-    for _, a, a_end, b, b_end in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
+    for _, a, a_end, b, b_end in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
         last = min(max(b, b_end - 1), len(written) - 1)
         matched += [written[min(b + step, last)] for step in range(a_end - a)]
     return matched
@@ -72,10 +72,10 @@ def users_numbers(
     if len(printed) != len(written.instructions):
         return {}
     pairs = list(zip(parameters, written.parameters, strict=False))
-    for ours, theirs in zip(printed, written.instructions, strict=True):
-        pairs.append((ours.name, theirs.name))
-        if theirs.label:
-            pairs.append((f"%{ours.block}", f"%{theirs.label}"))
+    for as_printed, as_written in zip(printed, written.instructions, strict=True):
+        pairs.append((as_printed.name, as_written.name))
+        if as_written.label:
+            pairs.append((f"%{as_printed.block}", f"%{as_written.label}"))
     renamed = {a: b for a, b in pairs if a != b and a[1:].isdigit() and b[1:].isdigit()}
     # A value that the user left nameless keeps LLVM's number, which must stay unique.
     names = {*parameters, *(p.name for p in printed), *(f"%{p.block}" for p in printed)}
@@ -88,21 +88,21 @@ def read_blocks(
     printed: list[PrintedInstruction],
     written: list[WrittenInstruction],
     renamed: Mapping[str, str],
-    scope: Scope,
+    scope: Definitions,
 ) -> tuple[Block, ...]:
     instructions = [
         Instruction(
-            **read_instruction(Reader(ours.text, scope, renamed)),
+            **read_instruction(Reader(as_printed.text, scope, renamed)),
             function=function,
-            block=renamed.get(f"%{ours.block}", f"%{ours.block}")[1:],
+            block=renamed.get(f"%{as_printed.block}", f"%{as_printed.block}")[1:],
             index=index,
-            line=theirs.line,
-            end_line=theirs.end_line,
-            printed_line=ours.printed_line,
-            text=ours.text,
-            records=ours.records,
+            line=as_written.line,
+            end_line=as_written.end_line,
+            printed_line=as_printed.printed_line,
+            text=as_printed.text,
+            records=as_printed.records,
         )
-        for index, (ours, theirs) in enumerate(zip(printed, written, strict=True))
+        for index, (as_printed, as_written) in enumerate(zip(printed, written, strict=True))
     ]
     blocks = []
     for name, group in groupby(instructions, lambda instruction: instruction.block):

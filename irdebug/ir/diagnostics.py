@@ -95,8 +95,8 @@ def _offset_of_block(module: Module, block: str, reason: str) -> int | None:
     found = []
     for function in module.defined_functions:
         printed = function.printed_instructions
-        first = next((i for i, ours in enumerate(printed) if ours.block == block), None)
-        is_target = any(f"label %{quote(block)}" in ours.text for ours in printed)
+        first = next((i for i, each in enumerate(printed) if each.block == block), None)
+        is_target = any(f"label %{quote(block)}" in each.text for each in printed)
         if first is not None and (is_target or "predecessors" not in reason):
             found.append(function.offset_of(first))
     return found[0] if len(found) == 1 else None

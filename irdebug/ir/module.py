@@ -245,7 +245,7 @@ class Module:
     # The user's lines
 
     @cached_property
-    def places(self) -> Mapping[str, source_map.Place]:
+    def places(self) -> Mapping[str, source_map.TextPosition]:
         return source_map.find_definitions(self.text)
 
     def line_of(self, name: str) -> int:

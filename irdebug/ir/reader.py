@@ -49,7 +49,7 @@ _VALUE_WORDS = {
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 
-class Scope(Protocol):
+class Definitions(Protocol):
     """What a line needs from its module."""
 
     def named_type(self, token: str) -> ty.Type: ...
@@ -73,7 +73,9 @@ def starts_value(token: str) -> bool:
 class Reader:
     """A cursor over the tokens of one definition or instruction."""
 
-    def __init__(self, text: str, scope: Scope, renamed: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, text: str, scope: Definitions, renamed: Mapping[str, str] | None = None
+    ) -> None:
         self._text = text
         self._tokens = [*_TOKEN.findall(text), "", ""]
         self._at = 0

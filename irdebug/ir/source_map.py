@@ -25,7 +25,7 @@ _EXPRESSION_FLAGS = {"inbounds", "nusw", "nuw", "nsw"}
 _TAIL = {"tail", "musttail", "notail"}
 
 
-class Place(NamedTuple):
+class TextPosition(NamedTuple):
     offset: int
     line: int
 
@@ -56,26 +56,26 @@ class WrittenFunction:
     end_line: int = 0
 
 
-def find_definitions(text: str) -> dict[str, Place]:
+def find_definitions(text: str) -> dict[str, TextPosition]:
     """Where each function and global starts, by the name that LLVM prints for it."""
-    places: dict[str, Place] = {}
-    numbered: dict[str, list[Place]] = {"variable": [], "function": []}
+    places: dict[str, TextPosition] = {}
+    numbered: dict[str, list[TextPosition]] = {"variable": [], "function": []}
     line, counted = 1, 0
     for match in _TOP_LEVEL.finditer(text):
         if kind := match.lastgroup:
             line += text.count("\n", counted, match.start())
             counted = match.start()
             if match[kind].isdigit():
-                numbered[kind].append(Place(counted, line))
+                numbered[kind].append(TextPosition(counted, line))
             else:
-                places[unquote(match[kind])] = Place(counted, line)
+                places[unquote(match[kind])] = TextPosition(counted, line)
     # LLVM numbers nameless globals afresh, variables first.
     for number, place in enumerate(numbered["variable"] + numbered["function"]):
         places[str(number)] = place
     return places
 
 
-def scan_function(text: str, start: Place) -> WrittenFunction:
+def scan_function(text: str, start: TextPosition) -> WrittenFunction:
     """The parameters and instructions of the definition at `start`."""
     tokens = _definition_tokens(text, start)
     name_at = next(i for i, token in enumerate(tokens) if token.text[0] == "@")
@@ -88,7 +88,7 @@ def scan_function(text: str, start: Place) -> WrittenFunction:
     )
 
 
-def _tokens(text: str, start: Place) -> Iterator[_Token]:
+def _tokens(text: str, start: TextPosition) -> Iterator[_Token]:
     line, depth = start.line, 0
     for match in _TOKEN.finditer(text, start.offset):
         word = match[0]
@@ -99,7 +99,7 @@ def _tokens(text: str, start: Place) -> Iterator[_Token]:
         line += word.count("\n")
 
 
-def _definition_tokens(text: str, start: Place) -> list[_Token]:
+def _definition_tokens(text: str, start: TextPosition) -> list[_Token]:
     """The tokens up to the brace that closes the body."""
     tokens, in_body = [], False
     for token in _tokens(text, start):

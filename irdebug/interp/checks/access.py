@@ -1,6 +1,5 @@
 """Whether a pointer may be used to touch memory, and the UB when it may not."""
 
-from irdebug.interp.hooks import AccessHook
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import (
     DORMANT,
@@ -8,15 +7,13 @@ from irdebug.interp.memory.objects import (
     LIVE,
     STACK,
     WILDCARD,
-    Access,
     MemoryObject,
-    new_tuple,
 )
 from irdebug.interp.stops import Kind, Notes, UndefinedBehavior
-from irdebug.interp.taint import defined
+from irdebug.interp.taint import defined, defined_pointer
 from irdebug.interp.values import Pointer, Tainted, Value
 from irdebug.interp.values.wording import cell_name, show_number
-from irdebug.ir.types import Type
+from irdebug.ir.types import PTR, Type
 from irdebug.text import counted
 
 
@@ -27,40 +24,30 @@ def checked(
 
     A read of an alloca outside its lifetime is let through: it gives poison.
     """
-    fine = type(address) is Pointer and _plainly_fine(address, size, alignment, write)
-    pointer: Pointer = address if fine else _examined(machine, address, size, alignment, write)
-    if write:
-        machine.memory.touch(pointer.object)
-        machine.wrote(new_tuple(Access, (pointer.object, pointer.offset, size)))
-    if hooks := machine.hooks.write if write else machine.hooks.read:
-        _tell(machine, hooks, pointer, size)
-    return pointer
-
-
-def _tell(machine: Machine, hooks: list[AccessHook], pointer: Pointer, size: int) -> None:
-    target = pointer.object
-    if size and target.kind is not STACK and not target.constant:
-        instruction = machine.frames[-1].instruction
-        for hook in hooks:
-            hook(instruction, target, pointer.offset, size)
-
-
-def _plainly_fine(pointer: Pointer, size: int, alignment: int, write: bool) -> bool:
-    target, offset = pointer.object, pointer.offset
-    return (
-        0 <= offset <= target.size - size
+    pointer: Pointer = address
+    if not (
+        type(pointer) is Pointer
+        and 0 <= (offset := pointer.offset) <= (target := pointer.object).size - size
         and target.state == LIVE
         and not (target.base + offset) % alignment
         and not (write and target.constant)
-    )
+    ):
+        pointer = _examined(machine, address, size, alignment, write)
+        target, offset = pointer.object, pointer.offset
+    if write:
+        machine.memory.touch(target)
+        machine.wrote(target, offset, size)
+    hooks = machine.hooks.write if write else machine.hooks.read
+    if hooks and size and target.kind is not STACK and not target.constant:
+        for hook in hooks:
+            hook(machine.frames[-1].instruction, target, offset, size)
+    return pointer
 
 
 def _examined(machine: Machine, value: Value, size: int, alignment: int, write: bool) -> Pointer:
     amount = f"{show_number(size)} bytes" if size >> 64 else counted(size, "byte")
     action = f"{'write' if write else 'read'} of {amount}"
-    pointer = machine.memory.resolve(
-        defined(machine, value, f"the address of a {action}", Kind.POISON_POINTER)
-    )
+    pointer = defined_pointer(machine, value, f"the address of a {action}")
     if problem := access_problem(machine, pointer, size, alignment, write=write):
         kind, predicate = problem
         if kind != Kind.OUTSIDE_LIFETIME or write:
@@ -81,17 +68,12 @@ def access_problem(
     if target.state == FREED:
         return Kind.USE_AFTER_FREE, f"at {target.name}, which was freed"
     if not 0 <= offset <= target.size - size:
-        cell, extent = cell_name(machine.layout, target, offset), counted(target.size, "byte")
-        return (
-            Kind.OUT_OF_BOUNDS,
-            f"at {cell} is outside {target.name}: offset {offset} of {extent}",
-        )
-    if (address := target.base + offset) % alignment:
         cell = cell_name(machine.layout, target, offset)
-        return (
-            Kind.MISALIGNED,
-            f"claims align {alignment}, but {cell} has align {address & -address}",
-        )
+        where = f"offset {offset} of {counted(target.size, 'byte')}"
+        return Kind.OUT_OF_BOUNDS, f"at {cell} is outside {target.name}: {where}"
+    if (address := target.base + offset) % alignment:
+        cell, actual = cell_name(machine.layout, target, offset), address & -address
+        return Kind.MISALIGNED, f"claims align {alignment}, but {cell} has align {actual}"
     if write and target.constant:
         return Kind.WRITE_TO_CONSTANT, f"at {target.name}, which is constant"
     if target.state == DORMANT:
@@ -123,6 +105,12 @@ def load(machine: Machine, address: Value, type_: Type, alignment: int = 1) -> V
     size, read, _ = machine.program.codec(type_)
     pointer = checked(machine, address, size, alignment, write=False)
     return read(machine, pointer.object, pointer.offset)
+
+
+def load_defined(machine: Machine, address: Value, type_: Type, what: str) -> Value:
+    """For a library function, which has no use for poison."""
+    kind = Kind.POISON_POINTER if type_ == PTR else Kind.POISON_ARGUMENT
+    return defined(machine, load(machine, address, type_), what, kind)
 
 
 def store(machine: Machine, address: Value, type_: Type, value: Value, alignment: int = 1) -> None:

@@ -24,9 +24,9 @@ def copy(machine: Machine, to: Value, from_: Value, size: int, *, may_overlap: b
 
 def fill(machine: Machine, to: Value, byte: Value, size: int) -> None:
     if not size:
-        return None
+        return
     pointer = checked(machine, to, size, write=True)
-    target, offset = pointer.object, pointer.offset
-    if not isinstance(byte, Tainted):
-        return target.write_bytes(offset, bytes([byte]) * size)
-    return fill_tainted(machine, target, offset, size, to_raw(machine.layout, I8, byte))
+    if isinstance(byte, Tainted):
+        fill_tainted(machine, pointer, size, to_raw(machine.layout, I8, byte))
+    else:
+        pointer.object.write_bytes(pointer.offset, bytes([byte]) * size)

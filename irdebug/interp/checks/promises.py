@@ -6,7 +6,7 @@ from irdebug.interp.checks.access import access_problem, history
 from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Site
 from irdebug.interp.stops import Kind, UndefinedBehavior
-from irdebug.interp.taint import defined, new_poison
+from irdebug.interp.taint import defined, defined_pointer, new_poison
 from irdebug.interp.values import Drawn, Poison, Value, floats, map_scalars, ones, plain
 from irdebug.interp.values.wording import show_number, show_scalar
 from irdebug.ir.layout import DataLayout
@@ -45,11 +45,9 @@ def metadata_check(site: Site, what: str) -> Check | None:
 
 def stated_in_metadata(site: Site) -> tuple[Attributes, Ranges]:
     """The promises that a load or call makes in its metadata."""
-    words, ranges = {}, []
+    module, words, ranges = site.program.module, {}, []
     for kind in PROMISES & site.instruction.metadata.keys():
-        reader = site.program.module.reader(
-            site.program.module.metadata(site.instruction.metadata[kind])
-        )
+        reader = module.reader(module.metadata(site.instruction.metadata[kind]))
         while reader.take() != "{":
             pass
         numbers = [n.value for n in reader.list_until("}", reader.operand) if isinstance(n, Bits)]
@@ -141,10 +139,10 @@ def _poison_unless(holds: Callable[[Value], bool], lane: Type, what: str, promis
 
 
 def _noundef(what: str) -> Check:
-    subject = f"{what}, which is noundef,"
+    subject, kind = f"{what}, which is noundef,", Kind.NOUNDEF
 
     def check(machine: Machine, value: Value) -> Value:
-        defined(machine, value, subject, Kind.NOUNDEF)
+        defined(machine, value, subject, kind)
         return value
 
     return check
@@ -154,7 +152,7 @@ def dereferenceable(word: str, size: int, what: str) -> Check:
     subject = f"{what}, which is {word}({size}),"
 
     def check(machine: Machine, value: Value) -> Value:
-        pointer = machine.memory.resolve(defined(machine, value, subject, Kind.NOT_DEREFERENCEABLE))
+        pointer = defined_pointer(machine, value, subject, Kind.NOT_DEREFERENCEABLE)
         if not size or (pointer.is_null and word != "dereferenceable"):
             return value
         if problem := access_problem(machine, pointer, size):

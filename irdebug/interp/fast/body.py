@@ -4,16 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 
 from irdebug.interp.fast import calls, handlers, integers, pointers, reals  # noqa: F401
-from irdebug.interp.fast.exits import Declined, Place
-from irdebug.interp.fast.flow import Loop, arrange, heads_of
+from irdebug.interp.fast.exits import Declined, Progress
+from irdebug.interp.fast.flow import LoopNest, arrange, heads_of
 from irdebug.interp.fast.storage import accesses, blocks  # noqa: F401
 from irdebug.interp.fast.variables import Int, Ptr, literal, variable_for
-from irdebug.interp.fast.writer import EMITTERS, Emitter, Writer
-from irdebug.interp.stops import Stop
-from irdebug.ir.layout import UnsizedType
+from irdebug.interp.fast.writer import EMITTERS, Writer
 from irdebug.ir.model import Instruction
 
-_LONGEST_CHAIN = 4  # of tests that are passed one by one on the way to a head
+_LONGEST_CHAIN = 4  # of `if b == …` tests in a row; more heads get a binary search
 Cases = Sequence[tuple[int, str]]
 
 
@@ -41,11 +39,11 @@ class Body:
     def write(self) -> None:
         self._sequence(self._members)
 
-    def _span(self, members: Sequence[Loop | str]) -> range:
+    def _span(self, members: Sequence[LoopNest | str]) -> range:
         numbers = [self._numbers[name] for name in heads_of(members)]
         return range(numbers[0], numbers[-1] + 1)
 
-    def _sequence(self, members: Sequence[Loop | str], header: str = "") -> None:
+    def _sequence(self, members: Sequence[LoopNest | str], header: str = "") -> None:
         w = self.w
         if len(members) > _LONGEST_CHAIN:
             half = len(members) // 2
@@ -55,13 +53,13 @@ class Body:
         for member in members:
             span = self._span([member])
             with w.block(f"if b == {span[0]}" if len(span) == 1 else f"if b < {span.stop}"):
-                if isinstance(member, Loop):
+                if isinstance(member, LoopNest):
                     self._repeat(member, span)
                 else:
                     self._tree(member, checks=member == header)
         return None
 
-    def _repeat(self, loop: Loop, span: range) -> None:
+    def _repeat(self, loop: LoopNest, span: range) -> None:
         header, outer, self._loop = loop.members[0], self._loop, span
         assert isinstance(header, str)
         with self.w.block("while True"):
@@ -75,7 +73,7 @@ class Body:
     def _tree(self, head: str, *, checks: bool) -> None:
         w, start = self.w, self._start(head)
         self._head, w.defined = self._numbers[head], set()
-        w.place = Place(start, 0, None)
+        w.place = Progress(start, 0, None)
         if checks:
             w.check_budget()
         self._run_on()
@@ -91,31 +89,22 @@ class Body:
         if here in w.unit.mode.before:
             return self._bail()
         if here.opcode == "ret":
-            return not self._attempt(calls.leave) and self._bail()
+            return not self.w.attempt(calls.leave) and self._bail()
         if here.opcode == "br" and len(here.labels) == 1:
             return self._jump(here.labels[0])
         if here.opcode in ("br", "switch", "indirectbr"):
-            return not self._attempt(lambda _: self._branch()) and self._bail()
+            return not self.w.attempt(lambda _: self._branch()) and self._bail()
         if here.callee:
             return self._call()
         own = EMITTERS.get(here.opcode)
-        if not ((own and self._attempt(own)) or self._borrow()):
+        if not ((own and self.w.attempt(own)) or self._borrow()):
             return self._bail()
         w.advance(here.index + 1)
         return True
 
     def _borrow(self) -> bool:
         in_locals = self.w.allocas.in_locals.keys() & self.w.code.operand_slots[self.w.place.pc]
-        return not in_locals and self._attempt(handlers.borrow)
-
-    def _attempt(self, emitter: Emitter) -> bool:
-        def declining(w: Writer) -> None:
-            try:
-                emitter(w)
-            except (Stop, UnsizedType) as reason:  # the stepper reports it, if it is ever reached
-                raise Declined from reason
-
-        return self.w.attempt(declining)
+        return not in_locals and self.w.attempt(handlers.borrow)
 
     def _bail(self) -> bool:
         self.w.emit("raise Bail")
@@ -124,7 +113,7 @@ class Body:
     def _call(self) -> bool:
         w, here = self.w, self.w.here
         # Once the call is made, nothing may send the stepper back to make it again.
-        if (here.labels and self._phis(here.labels[0])) or not self._attempt(calls.call):
+        if (here.labels and self._phis(here.labels[0])) or not self.w.attempt(calls.call):
             return self._bail()
         spent, w.waits = w.place.uncounted < 0 or w.waits, False
         w.advance(self._start(here.labels[0]) if here.labels else here.index + 1)
@@ -143,7 +132,7 @@ class Body:
         else:
             program, pointer = w.code.program, w.take(Ptr)
             numbers = {
-                program.block_object(here.function, label): index
+                program.block_objects.get((here.function, label)): index
                 for index, label in enumerate(here.labels)
             }
             w.bail_if(pointer.offset)
@@ -169,7 +158,7 @@ class Body:
             arms = (partial(self._follow, target) for target in (cases[0][1], default))
             self._either(f"{value} == {literal(cases[0][0])}", *arms)
         elif cases or default:
-            self.w.emit(value)  # it must be bound, even if nothing depends on it
+            self.w.emit(value)  # a tainted value is unbound, so this use of it bails
             self._follow(cases[0][1] if cases else default)
         else:
             self._bail()
@@ -180,7 +169,7 @@ class Body:
 
     def _jump(self, target: str) -> bool:
         phis = self._phis(target)
-        if phis and not self._attempt(lambda _: self._assign(phis)):
+        if phis and not self.w.attempt(lambda _: self._assign(phis)):
             return self._bail()
         self.w.advance(self._start(target), 1 + len(phis))
         return self._arrive(target)
@@ -191,7 +180,7 @@ class Body:
             raise Declined
         values = [w.copyable(w.operand(phi.labels.index(source), phi)) for phi in phis]
         results = [variable_for(phi.type, str(phi.index)) for phi in phis]
-        w.record_write()  # the address may be one of the phis
+        w.record_write()  # before the phis change: the address may be one of them
         w.emit(f"{', '.join(r.parts for r in results)} = {', '.join(v.parts for v in values)}")
         for phi, result in zip(phis, results, strict=True):
             w.define(result, phi.index)

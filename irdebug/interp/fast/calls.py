@@ -5,13 +5,12 @@ from typing import Any
 
 from irdebug.interp.checks.promises import stated_in_metadata
 from irdebug.interp.fast import handlers, stacks
-from irdebug.interp.fast.exits import Bail, Declined, Place
-from irdebug.interp.fast.promises import doubts
+from irdebug.interp.fast.exits import Bail, Declined, Progress
+from irdebug.interp.fast.promises import breaches
 from irdebug.interp.fast.variables import Ptr, Real, Variable, variable_for
 from irdebug.interp.fast.writer import EMITTERS, Writer
 from irdebug.interp.memory.objects import MemoryObject, Moment, new_tuple
-from irdebug.interp.ops.calls import check_match
-from irdebug.interp.stops import UndefinedBehavior
+from irdebug.interp.ops.calls import mismatch
 from irdebug.ir.model import Signature
 from irdebug.ir.module import Function
 from irdebug.ir.operands import GlobalRef
@@ -36,12 +35,14 @@ def call(w: Writer) -> None:
 def _check_arguments(w: Writer, signature: Signature, already: Signature | None = None) -> None:
     for index, stated in enumerate(signature.parameters):
         if stated.words and not (already and stated == already.parameters[index]):
-            w.bail_if(*doubts(w.operand(index), stated))
+            w.bail_if(*breaches(w.operand(index), stated))
 
 
-def _result_doubts(w: Writer, result: Variable) -> list[str]:
+def _result_breaches(w: Writer, result: Variable) -> list[str]:
     assert w.here.signature
-    found = doubts(result, w.here.signature.result) + doubts(result, *stated_in_metadata(w.site))
+    found = breaches(result, w.here.signature.result) + breaches(
+        result, *stated_in_metadata(w.site)
+    )
     if w.here.flags & {"fast", "ninf", "nnan"}:
         if not isinstance(result, Real):
             raise Declined
@@ -52,13 +53,13 @@ def _result_doubts(w: Writer, result: Variable) -> list[str]:
 def _call_model(w: Writer, callee: Function) -> None:
     if callee.name.startswith("llvm.va_") or "extern_weak" in callee.signature.result:
         raise Declined
-    handlers.model_of(w)  # which checks the types of a library function
+    handlers.model_of(w)  # raises if a library function is called with the wrong types
     if _inlined(w):
         return
     scratch = w.fresh("x")
     handlers.call_model(w, scratch)
     if w.here.name:
-        if found := _result_doubts(w, scratch):
+        if found := _result_breaches(w, scratch):
             w.emit(f"if {' or '.join(found)}: raise Finish({scratch.boxed})")
         w.assign(scratch)
 
@@ -67,27 +68,17 @@ def _inlined(w: Writer) -> bool:
     """An intrinsic that has a fast form has no effect, so the stepper can do it over."""
 
     def with_checks(w: Writer) -> None:
-        emitter(w)
+        EMITTERS[name](w)
         if w.here.name:
-            checks = _result_doubts(w, w.variables[w.place.pc])
-            w.bail_if(*checks)
+            w.bail_if(*_result_breaches(w, w.variables[w.place.pc]))
 
-    emitter = EMITTERS.get(w.unit.emitter_name(w.here)) or _decline
-    return w.attempt(with_checks)
-
-
-def _decline(_: Writer) -> None:
-    raise Declined
+    name = w.unit.emitter_name(w.here)
+    return name in EMITTERS and w.attempt(with_checks)
 
 
 def _can_enter(call: Signature, callee: Function) -> bool:
-    if not callee.is_defined or call.type.variadic or callee.signature.type.variadic:
-        return False
-    try:
-        check_match(call, callee)
-    except UndefinedBehavior:
-        return False
-    return True
+    variadic = call.type.variadic or callee.signature.type.variadic
+    return callee.is_defined and not (variadic or mismatch(call, callee.signature))
 
 
 def _call_body(w: Writer, signature: Signature, callee: Function | None) -> None:
@@ -103,14 +94,14 @@ def _call_body(w: Writer, signature: Signature, callee: Function | None) -> None
         w.bail_if(pointer.offset)
         target = f"{w.name_for(_finder(w, signature))}({pointer.object})"
     scratch = w.fresh("x")
-    found = _result_doubts(w, scratch) if w.here.name else []
+    found = _result_breaches(w, scratch) if w.here.name else []
     w.record_write()
     top = stacks.pass_by_value(w, callee, arguments) if callee else stacks.top(w)
     called = f"{target}({', '.join([w.left_after, 'd - 1', top, *arguments])})"
     result = w.fresh()
     into = scratch if found else result
     w.emit(f"n, {into.parts} = {called}" if w.here.name else f"n = {called}")
-    w.place = Place(w.place.pc, -1, None)  # `n` has counted this instruction already
+    w.place = Progress(w.place.pc, -1, None)  # `n` has counted this instruction already
     if found:
         w.emit(f"if {' or '.join(found)}: finish(n, {scratch.boxed})")
         w.assign(scratch)
@@ -139,8 +130,8 @@ def _promises_more(declared: Signature, call: Signature) -> bool:
     triples = zip(declared.type.parameters, declared.parameters, call.parameters, strict=True)
     try:
         return any(
-            not set(doubts(variable_for(type_, ""), there))
-            <= set(doubts(variable_for(type_, ""), here))
+            not set(breaches(variable_for(type_, ""), there))
+            <= set(breaches(variable_for(type_, ""), here))
             for type_, there, here in triples
         )
     except Declined:
@@ -153,13 +144,14 @@ def leave(w: Writer) -> None:
         raise Declined
     values = [w.copyable(w.operand(0))] if w.here.operands else []
     for value in values:
-        w.bail_if(*doubts(value, signature.result))
+        w.bail_if(*breaches(value, signature.result))
     allocas = w.allocas
     w.record_write()
     # Built first, since an unbound local must stop the return before it has any effect.
     returned = ", ".join([w.left_after, *(value.parts for value in values)])
     objects = [f"o{slot}" for slot in allocas.by_value + allocas.in_memory]
-    objects += ["*s.allocas"] * allocas.grows
+    if allocas.grows:
+        objects.append("*s.allocas")
     if not (allocas.all or objects):
         return w.emit(f"return {returned}")
     w.emit(f"x = {returned}")

@@ -21,7 +21,7 @@ class Finish(Exception):
         self.result = result
 
 
-# Python's own checks serve as ours: an unbound local, the end of an object, a zero divisor.
+# Python makes some checks for us: an unbound local, the end of an object, a zero divisor.
 BAILS = (Bail, NameError, IndexError, KeyError, ZeroDivisionError, struct.error)
 
 
@@ -38,18 +38,18 @@ class Write(NamedTuple):
     alloca: int | None = None
 
 
-class Place(NamedTuple):
+class Progress(NamedTuple):
     pc: int
     uncounted: int  # steps done, but not yet taken from the budget `n`
     unrecorded: Write | None  # the last store, if the machine has not been told of it
 
 
 @dataclass
-class Listing:
+class LineTable:
     """What it takes to turn the locals of one generated function into a frame."""
 
     code: Code
-    places: list[Place]  # by line, from 0
+    places: list[Progress]  # by line, from 0
     registers: Boxer
     in_locals: Boxer  # of the allocas
     allocas: Allocas

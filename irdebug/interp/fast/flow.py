@@ -20,21 +20,21 @@ Graph = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)
-class Loop:
-    members: list["Loop | str"]  # the first is a head, and only it is jumped back to
+class LoopNest:
+    members: list["LoopNest | str"]  # the first is a head, and only it is jumped back to
 
 
-def heads_of(members: Sequence[Loop | str]) -> Iterator[str]:
+def heads_of(members: Sequence[LoopNest | str]) -> Iterator[str]:
     for member in members:
-        yield from heads_of(member.members) if isinstance(member, Loop) else [member]
+        yield from heads_of(member.members) if isinstance(member, LoopNest) else [member]
 
 
 def successors(block: Block) -> tuple[str, ...]:
-    # Nothing ever unwinds.
+    # Exceptions are not supported, so an invoke only ever takes its normal edge.
     return block.successors[:1] if block.instructions[-1].opcode == "invoke" else block.successors
 
 
-def arrange(function: Function) -> list[Loop | str]:
+def arrange(function: Function) -> list[LoopNest | str]:
     """The heads, in the order to write them."""
     graph = {block.name: successors(block) for block in function.blocks}
     order = _reverse_postorder(graph, [function.blocks[0].name])
@@ -55,7 +55,8 @@ def _owners(function: Function, graph: Graph, order: list[str]) -> dict[str, str
         targets = graph[name]
         depth = depths[name] + (len(targets) - 1).bit_length()
         is_switch = function.block_named[name].instructions[-1].opcode == "switch"
-        for target in targets[is_switch:]:  # the search for a case can end in its default anywhere
+        # A switch's default is never inlined: the search for a case ends there in many places.
+        for target in targets[1:] if is_switch else targets:
             if ways_in[target] == 1 and depth <= _DEEPEST_INLINED:
                 owners[target], depths[target] = owners[name], depth
     return owners
@@ -91,10 +92,12 @@ def _components(graph: Graph, names: list[str]) -> Iterator[list[str]]:
             yield sorted(component, key=position.__getitem__)
 
 
-def _nest(graph: Graph, names: list[str], depth: int) -> list[Loop | str]:
+def _nest(graph: Graph, names: list[str], depth: int) -> list[LoopNest | str]:
     if depth > _DEEPEST_LOOP:
         raise Declined
     return [
-        Loop([first, *_nest(graph, rest, depth + 1)]) if rest or first in graph[first] else first
+        LoopNest([first, *_nest(graph, rest, depth + 1)])
+        if rest or first in graph[first]
+        else first
         for first, *rest in _components(graph, names)
     ]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from irdebug.interp.code import Code
 from irdebug.interp.fast.body import Body
-from irdebug.interp.fast.exits import Bail, Declined, Listing, Place
+from irdebug.interp.fast.exits import Bail, Declined, LineTable, Progress
 from irdebug.interp.fast.storage.accesses import clean_content
 from irdebug.interp.fast.unit import Mode, Unit
 from irdebug.interp.fast.variables import Boxer, Ptr, Variable, variable_for
@@ -76,8 +76,8 @@ def _writer(unit: Unit, code: Code, *, resumes: bool) -> Writer:
 
 def _finished(w: Writer) -> Callable[..., Any]:
     boxers = (Boxer(each, w.unit.namespace) for each in (w.variables, w.allocas.in_locals))
-    listing = Listing(w.code, w.places, next(boxers), next(boxers), w.allocas, w.resumes)
-    return w.unit.define("\n".join(w.lines), listing)
+    table = LineTable(w.code, w.places, next(boxers), next(boxers), w.allocas, w.resumes)
+    return w.unit.define("\n".join(w.lines), table)
 
 
 def callable_form(unit: Unit, code: Code) -> Callable[..., Any]:
@@ -92,7 +92,7 @@ def callable_form(unit: Unit, code: Code) -> Callable[..., Any]:
         if w.allocas.all:
             _allocate(w)
         if w.allocas.grows:
-            w.emit(f"s = Growth({'u' if w.allocas.all else 't'}, [])")
+            w.emit(f"s = GrowingStack({'u' if w.allocas.all else 't'}, [])")
         w.emit("b = 0")
         Body(w).write()
     return _finished(w)
@@ -120,13 +120,13 @@ def resumable_form(unit: Unit, code: Code) -> Resumable:
         body.write()
         lines, places = w.lines[start:], w.places[start:]
         del w.lines[start:], w.places[start:]
-        # Only now is it known what the body needs.
+        # The inputs are unpacked first, but which they are is known only once the body is written.
         slots = sorted(w.inputs.union(w.allocas.in_memory))
         inputs = [(slot, w.variables[slot]) for slot in slots]
         in_locals = list(w.allocas.in_locals.items())
-        w.place = Place(0, 0, None)
+        w.place = Progress(0, 0, None)
         if w.allocas.grows:
-            w.emit("s = Growth(u, m.frames[-1].allocas)")
+            w.emit("s = GrowingStack(u, m.frames[-1].allocas)")
         for index, (_, variable) in enumerate(inputs + in_locals):
             w.emit(f"if x := given[{index}]: {_targets(variable)}, = x")
     w.lines += lines

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from irdebug.interp.fast.allocas import moves_the_stack
 from irdebug.interp.fast.exits import Declined, Finish
-from irdebug.interp.fast.stand_ins import Growth, StandIn
+from irdebug.interp.fast.stand_ins import GrowingStack, StandIn
 from irdebug.interp.fast.variables import Ptr, Variable
 from irdebug.interp.fast.writer import Writer
 from irdebug.interp.frames import CallBack, Frame
@@ -23,15 +23,18 @@ _FOR_THE_STEPPER = frozenset({"va_arg", "unreachable"})
 def tell_hooks(w: Writer, hooks: list[AccessHook], at: Ptr, size: int) -> str:
     """Returns the condition under which the stepper must take over once the access is made."""
     frame, here = w.name_for(StandIn(w.here)), w.name_for(w.here)
-    calls = "; ".join(f"{w.name_for(hook)}({here}, {at.parts}, {size})" for hook in hooks)
-    with w.block(f"if xs := {at.object}.kind is not STACK and not {at.object}.constant"):
-        w.emit(f"m.steps = {w.step}; m.frames[-1] = {frame}; {calls}")
-    return "xs and (m.trapped or m.steps >= m.due)"
+    calls = [f"{w.name_for(hook)}({here}, {at.parts}, {size})" for hook in hooks]
+    line = "; ".join([f"m.steps = {w.step}", f"m.frames[-1] = {frame}", *calls])
+    if (known := w.unit.namespace.get(at.object)) and not known.constant:  # a global variable
+        w.emit(line)
+        return "m.trapped or not m.due"
+    w.emit(f"if xs := {at.object}.kind is not STACK and not {at.object}.constant: {line}")
+    return "xs and (m.trapped or not m.due)"
 
 
 def borrow(w: Writer) -> None:
     """The fast form of any instruction that has none of its own."""
-    operation = w.code.ops[w.place.pc] or w.code.build(w.place.pc)
+    operation = w.code.build(w.place.pc)
     if operation.transfers or w.here.opcode in _FOR_THE_STEPPER:
         raise Declined
     result = w.fresh()
@@ -41,7 +44,7 @@ def borrow(w: Writer) -> None:
 
 
 def model_of(w: Writer) -> tuple[Handler, int | None]:
-    site, callee = (w.code.ops[w.place.pc] or w.code.build(w.place.pc)).run, w.here.callee
+    site, callee = w.code.build(w.place.pc).run, w.here.callee
     assert isinstance(site, CallSite)
     assert isinstance(callee, GlobalRef)
     return site.model(w.code.program.module.functions[callee.name])
@@ -53,15 +56,15 @@ def call_model(w: Writer, result: Variable) -> None:
 
 
 def _call_handler(w: Writer, handler: Handler, result: Variable, count: int | None) -> None:
-    """It gets the first `count` operands."""
-    prepare = (w.code.ops[w.place.pc] or w.code.build(w.place.pc)).prepare
+    """The handler gets the first `count` operands."""
+    prepare = w.code.build(w.place.pc).prepare
     operands = [w.operand(index).boxed for index in range(len(w.here.all_operands))]
 
     def prepared(machine: Machine, *values: Value) -> Value:
         assert prepare
         return handler(machine, *prepare(machine, values)[:count])
 
-    run, growth = prepared if prepare else handler, ["s"] * moves_the_stack(w.here)
+    run, growth = prepared if prepare else handler, ["s"] if moves_the_stack(w.here) else []
     name = w.name_for(_wrapped(w, _on_own_stack(run, w.here) if growth else run, result))
     w.record_write()
     given = [w.left_after, *growth, *(operands if prepare else operands[:count])]
@@ -76,11 +79,11 @@ def _call_handler(w: Writer, handler: Handler, result: Variable, count: int | No
 
 def _can_wait(w: Writer) -> bool:
     """At a barrier, a work-item keeps its locals while the others have their turns."""
-    return w.resumes and w.unit.mode.observed and w.here.opcode == "call" and not w.here.name
+    return w.resumes and w.unit.mode.hooked and w.here.opcode == "call" and not w.here.name
 
 
 def _on_own_stack(handler: Handler, here: Instruction) -> Handler:
-    def run(machine: Machine, growth: Growth, *operands: Value) -> Value:
+    def run(machine: Machine, growth: GrowingStack, *operands: Value) -> Value:
         growth.instruction, machine.frames[-1] = here, cast(Frame, growth)
         return handler(machine, *operands)
 

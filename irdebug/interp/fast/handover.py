@@ -6,7 +6,7 @@ from inspect import currentframe
 from types import CodeType, FrameType, GeneratorType
 from typing import Any
 
-from irdebug.interp.fast.exits import BAILS, Finish, Listing, Place
+from irdebug.interp.fast.exits import BAILS, Finish, LineTable, Progress
 from irdebug.interp.fast.unit import Unit
 from irdebug.interp.fast.variables import Scope
 from irdebug.interp.frames import Frame
@@ -16,7 +16,7 @@ from irdebug.interp.stops import Exited, Stop
 from irdebug.interp.values import Pointer, Value
 from irdebug.ir.model import Instruction
 
-Activation = tuple[Listing, Place, FrameType]
+Activation = tuple[LineTable, Progress, FrameType]
 
 
 def _line_of_unbound_use(code: CodeType, offset: int) -> int:
@@ -29,23 +29,23 @@ def _activations(unit: Unit, reason: Exception) -> Iterator[Activation]:
     entry = reason.__traceback__
     while entry:
         frame, line = entry.tb_frame, entry.tb_lineno
-        if listing := unit.listings.get(frame.f_code.co_filename):
+        if table := unit.line_tables.get(frame.f_code.co_filename):
             if isinstance(reason, NameError) and not entry.tb_next:
                 line = _line_of_unbound_use(frame.f_code, entry.tb_lasti)
-            yield listing, listing.places[line - 1], frame
+            yield table, table.places[line - 1], frame
         entry = entry.tb_next
 
 
-def running_instructions(unit: Unit) -> list[Instruction]:
-    """While a handler runs for generated code: the instruction of each call, outermost first."""
+def running_calls(unit: Unit) -> list[Instruction]:
+    """While a handler runs for generated code: the calls that led there, outermost first."""
     found, frame = [], currentframe()
     while frame:
-        if listing := unit.listings.get(frame.f_code.co_filename):
-            found.append(listing.code.instructions[listing.places[frame.f_lineno - 1].pc])
-            if listing.resumes:
+        if table := unit.line_tables.get(frame.f_code.co_filename):
+            found.append((table, frame))
+            if table.resumes:
                 break
         frame = frame.f_back
-    return found[::-1]
+    return [table.code.instructions[table.places[f.f_lineno - 1].pc] for table, f in found[:0:-1]]
 
 
 def hand_over(unit: Unit, root: Frame, reason: Exception) -> int:
@@ -53,11 +53,11 @@ def hand_over(unit: Unit, root: Frame, reason: Exception) -> int:
     machine = unit.machine
     frames: list[Frame] = []
     steps = 0
-    for listing, place, python in _activations(unit, reason):
+    for table, place, python in _activations(unit, reason):
         scope = python.f_locals
-        frame = _new_frame(unit, listing, place, scope, steps + 1) if frames else root
+        frame = _new_frame(unit, table, place, scope, steps + 1) if frames else root
         frame.pc = place.pc
-        _fill(unit, frame, listing, scope)
+        _fill(unit, frame, table, scope)
         frames.append(frame)
         steps = unit.end - scope["n"] + place.uncounted
     machine.frames[-1:] = frames
@@ -80,11 +80,13 @@ def pause(unit: Unit, root: Frame, pc: int) -> None:
 
 def settle(unit: Unit, root: Frame, waiting: "GeneratorType[int, int, None]") -> None:
     assert waiting.gi_frame
-    _fill(unit, root, unit.listings[waiting.gi_code.co_filename], waiting.gi_frame.f_locals)
+    _fill(unit, root, unit.line_tables[waiting.gi_code.co_filename], waiting.gi_frame.f_locals)
 
 
-def _new_frame(unit: Unit, listing: Listing, place: Place, scope: Scope, called_at: int) -> Frame:
-    frame, allocas = Frame(listing.code, scope["t"], called_at), listing.allocas
+def _new_frame(
+    unit: Unit, table: LineTable, place: Progress, scope: Scope, called_at: int
+) -> Frame:
+    frame, allocas = Frame(table.code, scope["t"], called_at), table.allocas
     if allocas.all and place.pc:
         frame.stack_top = scope["u"]
         frame.allocas = [
@@ -100,20 +102,20 @@ def _new_frame(unit: Unit, listing: Listing, place: Place, scope: Scope, called_
     return frame
 
 
-def _fill(unit: Unit, frame: Frame, listing: Listing, scope: Scope) -> None:
+def _fill(unit: Unit, frame: Frame, table: LineTable, scope: Scope) -> None:
     machine = unit.machine
     if "s" in scope:
         frame.stack_top = scope["s"].stack_top
-    listing.registers.box(scope, frame.registers)
+    table.registers.box(scope, frame.registers)
     contents: dict[int, Value] = {}
-    listing.in_locals.box(scope, contents)
+    table.in_locals.box(scope, contents)
     for slot, value in contents.items():
         target = frame.registers[slot].object
         machine.memory.touch(target)
         machine.program.codec(target.type).write(machine, target, 0, value)
 
 
-def _last_write(unit: Unit, frames: list[Frame], place: Place, scope: Scope) -> Access | None:
+def _last_write(unit: Unit, frames: list[Frame], place: Progress, scope: Scope) -> Access | None:
     last: Any = unit.machine.last_write
     if write := place.unrecorded:
         if write.alloca is None:
@@ -125,7 +127,7 @@ def _last_write(unit: Unit, frames: list[Frame], place: Place, scope: Scope) -> 
 
 
 def _as_access(last: Any, frames: list[Frame]) -> Access | None:
-    """None if it was to an alloca that never became an object, and now is gone."""
+    """Generated code leaves a plain tuple, or the id of an alloca that it holds in locals."""
     if type(last) is int:
         owned: list[MemoryObject] = [found for frame in frames for found in frame.allocas]
         return next((Access(o, 0, o.size) for o in owned if o.id == last), None)
@@ -133,7 +135,7 @@ def _as_access(last: Any, frames: list[Frame]) -> Access | None:
 
 
 def _finish(unit: Unit, frame: Frame, finished: Finish) -> None:
-    machine, run = unit.machine, (frame.code.ops[frame.pc] or frame.code.build(frame.pc)).run
+    machine, run = unit.machine, frame.code.build(frame.pc).run
     try:
         if isinstance(run, CallSite):
             return run.finish(machine, finished.result)

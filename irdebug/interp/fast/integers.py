@@ -1,26 +1,20 @@
 """Integer instructions. The range known of each operand decides which checks can be left out."""
 
-import operator
 from dataclasses import replace
 
 from irdebug.interp.fast.exits import Declined
 from irdebug.interp.fast.variables import Boxed, Int, Ptr, full_range, literal
 from irdebug.interp.fast.writer import Writer, emits
+from irdebug.interp.ops.integer import ARITHMETIC
 from irdebug.interp.values import ones
 
 # Python compares integers of up to 30 bits far quicker than longer ones.
 _SHORT = ones(30)
-_ARITHMETIC = {
-    "add": ("+", operator.add),
-    "sub": ("-", operator.sub),
-    "mul": ("*", operator.mul),
-    "shl": ("<<", operator.lshift),
-}
 RELATIONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 
 
-def wide(w: Writer, index: int = 0) -> Int:
-    """An operand that is held signed."""
+def signed_int(w: Writer, index: int = 0) -> Int:
+    """Any integer operand but an i1, which alone is held unsigned."""
     if (found := w.take(Int, index)).bits == 1:
         raise Declined
     return found
@@ -37,35 +31,35 @@ def give(w: Writer, expression: str, low: int, high: int, *, wraps: bool = True)
     result = w.result(Int)
     code, least, most = result.code, result.low, result.high
     w.emit(f"{code} = {expression}")
-    outside = [_beyond(code, ">", most, exactly=not wraps)] * (high > most)
-    outside += [_beyond(code, "<", least, exactly=not wraps)] * (low < least)
+    outside = [_beyond(code, ">", most, exactly=not wraps)] if high > most else []
+    outside += [_beyond(code, "<", least, exactly=not wraps)] if low < least else []
     if outside and wraps:
         wrapped = f"({code} + {-least} & {ones(result.bits)}) - {-least}"
         w.emit(f"if {' or '.join(outside)}: {code} = {wrapped}")
     else:
         w.bail_if(*outside)
-        if max(low, least) < min(high, most):  # one value would pass for a literal
+        if max(low, least) < min(high, most):  # a range of one would be taken for a literal
             result = replace(result, low=max(low, least), high=min(high, most))
     w.define(result)
     return result
 
 
 def _shift_amount(w: Writer) -> Int:
-    amount = wide(w, 1)
+    amount = signed_int(w, 1)
     code, most = amount.code, amount.bits - 1
     if amount.high < 0 or amount.low > most:
         raise Declined
     w.bail_if(amount.low < 0 and f"{code} < 0", amount.high > most and f"{code} > {most}")
     if "exact" in w.here.flags:
-        w.bail_if(f"{wide(w).code} & (1 << {code}) - 1")
+        w.bail_if(f"{signed_int(w).code} & (1 << {code}) - 1")
     return replace(amount, low=max(amount.low, 0), high=min(amount.high, most))
 
 
 @emits("add sub mul shl")
 def arithmetic(w: Writer) -> None:
     opcode, flags = w.here.opcode, w.here.flags
-    symbol, exact = _ARITHMETIC[opcode]
-    a, b = wide(w), _shift_amount(w) if opcode == "shl" else wide(w, 1)
+    symbol, exact = ARITHMETIC[opcode]
+    a, b = signed_int(w), _shift_amount(w) if opcode == "shl" else signed_int(w, 1)
     if "nuw" in flags:
         corners = [exact(x, y) for x in a.unsigned_range for y in b.unsigned_range]
         if min(corners) < 0 or max(corners) > ones(a.bits):
@@ -78,7 +72,7 @@ def arithmetic(w: Writer) -> None:
 
 @emits("lshr ashr")
 def shift_right(w: Writer) -> None:
-    a, amount = wide(w), _shift_amount(w)
+    a, amount = signed_int(w), _shift_amount(w)
     logical = w.here.opcode == "lshr"
     ends = a.unsigned_range if logical else (a.low, a.high)
     corners = [end >> by for end in ends for by in (amount.low, amount.high)]
@@ -95,17 +89,13 @@ def bitwise(w: Writer) -> None:
     elif len(never_negative) == 2:
         low, high = 0, ones(max(never_negative).bit_length())
     w.bail_if("disjoint" in w.here.flags and f"{a.code} & {b.code}")
-    give(
-        w,
-        f"{a.code} {'&' if opcode == 'and' else '|' if opcode == 'or' else '^'} {b.code}",
-        low,
-        high,
-    )
+    symbol = {"and": "&", "or": "|", "xor": "^"}[opcode]
+    give(w, f"{a.code} {symbol} {b.code}", low, high)
 
 
 @emits("udiv urem")
 def unsigned_division(w: Writer) -> None:
-    a, b = wide(w), wide(w, 1)
+    a, b = signed_int(w), signed_int(w, 1)
     most, (least_divisor, most_divisor) = a.unsigned_range[1], b.unsigned_range
     w.bail_if("exact" in w.here.flags and f"{a.unsigned} % {b.unsigned}")
     if w.here.opcode == "udiv":
@@ -116,7 +106,7 @@ def unsigned_division(w: Writer) -> None:
 
 @emits("sdiv srem")
 def signed_division(w: Writer) -> None:
-    a, b = wide(w), wide(w, 1)
+    a, b = signed_int(w), signed_int(w, 1)
     least, most = full_range(a.bits)
     w.bail_if(b.low < 0 and a.low == least and f"{b.code} == -1 and {a.code} == {least}")
     w.bail_if("exact" in w.here.flags and f"{a.code} % {b.code}")
@@ -135,7 +125,7 @@ def _comparable(w: Writer, index: int, *, is_signed: bool, ordered: bool) -> str
     if isinstance(found, Ptr) and not is_signed:
         bits = w.site.lane_bits()
         return found.address if bits >= 64 else f"({found.address} & {ones(bits)})"
-    found = wide(w, index) if is_signed else w.take(Int, index)
+    found = signed_int(w, index) if is_signed else w.take(Int, index)
     return found.unsigned if ordered and not is_signed else found.code
 
 
@@ -144,11 +134,11 @@ def compare(w: Writer) -> None:
     predicate = w.here.predicate
     same_sign = "samesign" in w.here.flags
     if same_sign:
-        w.bail_if(f"{wide(w).code} ^ {wide(w, 1).code} < 0")
+        w.bail_if(f"{signed_int(w).code} ^ {signed_int(w, 1).code} < 0")
     if isinstance(null := w.operand(1), Ptr) and null.parts == "NOWHERE, 0" and len(predicate) == 2:
         address = _comparable(w, 0, is_signed=False, ordered=False)
         pointer = w.take(Ptr)
-        if w.site.lane_bits() >= 64:  # no object is at 0, and its address costs a cache miss
+        if w.site.lane_bits() >= 64:  # no object is at 0, so spare the load of its base
             address = f"{pointer.object} is not NOWHERE and ({pointer.offset} >= 0 or {address})"
         give(w, f"0 if {address} else 1" if predicate == "eq" else f"1 if {address} else 0", 0, 1)
         return
@@ -159,7 +149,7 @@ def compare(w: Writer) -> None:
 
 @emits("trunc")
 def truncate(w: Writer) -> None:
-    a, bits, flags = wide(w), w.result(Int).bits, w.here.flags
+    a, bits, flags = signed_int(w), w.result(Int).bits, w.here.flags
     w.bail_if("nuw" in flags and f"{a.code} >> {bits}")
     if bits > 1:
         give(w, a.code, a.low, a.high, wraps="nsw" not in flags)
@@ -172,7 +162,7 @@ def truncate(w: Writer) -> None:
 @emits("zext")
 def zero_extend(w: Writer) -> None:
     if "nneg" in w.here.flags:
-        a = wide(w)
+        a = signed_int(w)
         w.bail_if(a.low < 0 and f"{a.code} < 0")
         give(w, a.code, 0, max(a.high, 0))
     else:
@@ -206,7 +196,7 @@ def select(w: Writer) -> None:
 
 @emits("llvm.smax llvm.smin llvm.umax llvm.umin")
 def extremum(w: Writer) -> None:
-    a, b, name = wide(w), wide(w, 1), w.unit.emitter_name(w.here)
+    a, b, name = signed_int(w), signed_int(w, 1), w.unit.emitter_name(w.here)
     left, right = (a.code, b.code) if name[5] == "s" else (a.unsigned, b.unsigned)
     relation = ">" if name.endswith("max") else "<"
     chosen = f"{a.code} if {left} {relation} {right} else {b.code}"
@@ -215,19 +205,19 @@ def extremum(w: Writer) -> None:
 
 @emits("llvm.abs")
 def magnitude(w: Writer) -> None:
-    a = wide(w)
+    a = signed_int(w)
     give(w, f"abs({a.code})", 0, max(-a.low, a.high), wraps=not w.take(Int, 1).high)
 
 
 @emits("llvm.ctpop")
 def count_ones(w: Writer) -> None:
-    a = wide(w)
+    a = signed_int(w)
     give(w, f"({a.unsigned}).bit_count()", 0, a.bits)
 
 
 @emits("llvm.fshl llvm.fshr")
 def funnel_shift(w: Writer) -> None:
-    high, low, amount = wide(w), wide(w, 1), wide(w, 2)
+    high, low, amount = signed_int(w), signed_int(w, 1), signed_int(w, 2)
     bits, joined = high.bits, f"({high.code} << {high.bits} | {low.unsigned})"
     by = f"{amount.unsigned} % {bits}"
     down = f"{bits} - {by}" if w.unit.emitter_name(w.here) == "llvm.fshl" else by

@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import gcd
 
 from irdebug.interp.fast.exits import Declined
-from irdebug.interp.fast.integers import give, wide
+from irdebug.interp.fast.integers import give, signed_int
 from irdebug.interp.fast.variables import Int, Ptr, literal
 from irdebug.interp.fast.writer import Writer, emits
 from irdebug.interp.ops.address import terms_of
@@ -16,16 +16,16 @@ def _offsets(w: Writer) -> tuple[list[Int], int]:
     """What each index adds, and a number that divides them all."""
     offsets, divisor = [], 0
     for index, (_, scale, field_offset) in enumerate(terms_of(w.layout, w.here), 1):
-        given = wide(w, index)
+        given = signed_int(w, index)
         if field_offset is not None or given.low == given.high:
             fixed = given.low * scale if field_offset is None else field_offset
-            offsets += [Int(literal(fixed), 0, fixed, fixed)] * bool(fixed)
+            offsets += [Int(literal(fixed), 0, fixed, fixed)] if fixed else []
             divisor = gcd(divisor, fixed)
             # An index that adds nothing can still make `inbounds` look at the base.
             if given.low and not fixed:
                 raise Declined
         elif scale:
-            code = given.code + f" * {scale}" * (scale > 1)
+            code = f"{given.code} * {scale}" if scale > 1 else given.code
             offsets.append(Int(code, 0, given.low * scale, given.high * scale))
             divisor = gcd(divisor, scale)
         else:

@@ -7,7 +7,7 @@ from irdebug.interp.fast.variables import Boxed, Int, Ptr, Real, Variable
 from irdebug.ir.model import Attributes
 
 
-def doubts(value: Variable, stated: Attributes, ranges: Ranges | None = None) -> list[str]:
+def breaches(value: Variable, stated: Attributes, ranges: Ranges | None = None) -> list[str]:
     ranges = ranges or ([stated.range] if stated.range else [])
     words = (PROMISES | {"nofpclass"}) & stated.words.keys()
     if isinstance(value, Int):
@@ -17,11 +17,11 @@ def doubts(value: Variable, stated: Attributes, ranges: Ranges | None = None) ->
     if isinstance(value, Real):
         if not set(stated.text("nofpclass").split()) <= {"nan", "inf"}:
             raise Declined
-        return [f"{value.code} - {value.code}"] * ("nofpclass" in words)
+        return [f"{value.code} - {value.code}"] if "nofpclass" in words else []
     assert isinstance(value, Boxed)
     if ranges or words - {"noundef"} or (words and value.fresh):
         raise Declined
-    return [f"worst_taint({value.code})"] * bool(words)
+    return [f"worst_taint({value.code})"] if words else []
 
 
 def _of_pointer(value: Ptr, stated: Attributes) -> list[str]:
@@ -33,6 +33,6 @@ def _of_pointer(value: Ptr, stated: Attributes) -> list[str]:
     for word in ("dereferenceable", "dereferenceable_or_null"):
         if size := stated.number(word):
             unreadable = f"{target}.state or {offset} < 0 or {offset} + {size} > {target}.size"
-            not_null = f"{target} is not NOWHERE and " * word.endswith("null")
+            not_null = f"{target} is not NOWHERE and " if word.endswith("null") else ""
             found.append(f"{not_null}({unreadable})")
     return found

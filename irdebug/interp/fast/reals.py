@@ -1,14 +1,14 @@
 """Floating-point instructions on float and double. Any NaN is left to the stepper."""
 
 from irdebug.interp.fast.exits import Declined
-from irdebug.interp.fast.integers import RELATIONS, give, wide
+from irdebug.interp.fast.integers import RELATIONS, give, signed_int
 from irdebug.interp.fast.variables import Int, Real
 from irdebug.interp.fast.writer import Writer, emits
+from irdebug.interp.ops.floating import EXACT_IN_DOUBLE
 from irdebug.interp.values import ones
 from irdebug.ir.types import FLOAT
 
 _SYMBOLS = {"fadd": "+", "fsub": "-", "fmul": "*", "fdiv": "/"}
-_EXACT_IN_DOUBLE = 1 << 53
 
 
 def _bans_infinity(w: Writer) -> bool:
@@ -80,11 +80,11 @@ def compare(w: Writer) -> None:
 @emits("sitofp uitofp")
 def from_integer(w: Writer) -> None:
     is_signed = w.here.opcode == "sitofp"
-    a = wide(w) if is_signed or "nneg" in w.here.flags else w.take(Int)
+    a = signed_int(w) if is_signed or "nneg" in w.here.flags else w.take(Int)
     w.bail_if("nneg" in w.here.flags and f"{a.code} < 0")
     number = a.code if is_signed else a.unsigned
     # Rounding to double and then to float could differ from rounding once.
-    w.bail_if(w.here.type == FLOAT and a.bits > 53 and f"abs({number}) > {_EXACT_IN_DOUBLE}")
+    w.bail_if(w.here.type == FLOAT and a.bits > 53 and f"abs({number}) > {EXACT_IN_DOUBLE}")
     _give(w, _rounded(w, f"{number} + 0.0"), may_be_nan=False)
 
 

@@ -1,5 +1,6 @@
 """What takes the place of the top frame while generated code calls a handler or a hook."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from irdebug.interp.memory.objects import MemoryObject
@@ -12,11 +13,10 @@ class StandIn(NamedTuple):
     instruction: Instruction
 
 
-class Growth:
+@dataclass(slots=True)
+class GrowingStack:
     """The part of a frame that the stepper's handlers use to grow and shrink its stack."""
 
-    __slots__ = ("allocas", "instruction", "stack_top")
-    instruction: Instruction
-
-    def __init__(self, stack_top: int, allocas: list[MemoryObject]) -> None:
-        self.stack_top, self.allocas = stack_top, allocas
+    stack_top: int
+    allocas: list[MemoryObject]
+    instruction: Instruction | None = None

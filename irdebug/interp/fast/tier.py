@@ -24,7 +24,7 @@ COMPILING_AN_INSTRUCTION = 30
 ENTERING = 12
 _HANDING_OVER_A_FRAME = 8
 
-_SAMPLE_EVERY = 47  # steps; a prime, so that it keeps in time with few loops
+_SAMPLE_EVERY = 47  # steps; a prime, so that samples seldom fall in step with a loop
 _MOST_CREDIT = 2_000
 _LONGEST_WAIT = 5_000
 _TIDY_EVERY = 200_000
@@ -38,18 +38,18 @@ class Tier:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST + _ROOM_FOR_THE_REST))
-        self._heat: Counter[Code] = Counter()  # about the steps spent in each function
+        self._heat: Counter[Code] = Counter()  # an estimate of the steps in each function
         self._unit = lru_cache(4)(lambda mode: Compiler(machine, mode, self._is_worth_calling))
-        self.waiting = machine.waiting
+        self._suspended = machine.suspended
         self._latest: tuple[Traps, Compiler] | None = None
         self._running: Unit | None = None
-        self._credit = _MOST_CREDIT  # steps gained lately, less what that cost
+        self._credit = _MOST_CREDIT  # recent fast steps, less the cost of entering and leaving
         self._wait = self._tidy_at = 0
         self.steps = 0  # all that generated code has executed
 
-    def call_path(self) -> list[Instruction] | None:
-        """The calls that generated code is in the middle of, or None if it is not running."""
-        return handover.running_instructions(self._running) if self._running else None
+    def running_calls(self) -> list[Instruction]:
+        """The calls that generated code is in the middle of. They have no frames."""
+        return handover.running_calls(self._running) if self._running else []
 
     def _is_hot(self, code: Code, more: int) -> bool:
         self._heat[code] += more
@@ -66,7 +66,7 @@ class Tier:
         machine = self._machine
         frame, traps = machine.frames[-1], machine.traps
         budget = min(min(until, machine.due) - machine.steps, _MOST_STEPS)
-        if frame in self.waiting:
+        if frame in self._suspended:
             return self._wake(frame, budget)
         if not self._is_hot(frame.code, _SAMPLE_EVERY) or len(machine.frames) <= traps.depth:
             return _SAMPLE_EVERY
@@ -111,7 +111,7 @@ class Tier:
         if given is None:
             return 0
         limit = machine.options.max_stack_depth
-        # The call that uses up the last of it still gets a frame, and stops at once.
+        # One less than the room left: a call makes its frame before it finds the depth used up.
         depth = min(_DEEPEST, limit - len(machine.frames) - 1) if limit else _DEEPEST
         if depth < 0:
             return 0
@@ -123,7 +123,7 @@ class Tier:
         return self._enter(unit, frame, budget, start, None)
 
     def _wake(self, frame: Frame, budget: int) -> int:
-        machine, (unit, generator) = self._machine, self.waiting.pop(frame)
+        machine, (unit, generator) = self._machine, self._suspended.pop(frame)
         if budget < len(frame.code.instructions) or len(machine.frames) <= machine.traps.depth:
             handover.settle(unit, frame, generator)
         else:
@@ -144,11 +144,11 @@ class Tier:
             return handover.hand_over(unit, frame, reason)
         finally:
             self.steps += self._machine.steps - before
-        self._running, self.waiting[frame] = None, (unit, generator)
+        self._running, self._suspended[frame] = None, (unit, generator)
         return 0
 
     def settle(self) -> None:
         """Bring the frames that are waiting up to date, for anyone to look at."""
-        while self.waiting:
-            frame, (unit, generator) = self.waiting.popitem()
+        while self._suspended:
+            frame, (unit, generator) = self._suspended.popitem()
             handover.settle(unit, frame, generator)

@@ -6,8 +6,8 @@ from array import array
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
-from irdebug.interp.fast.exits import Bail, Finish, Listing
-from irdebug.interp.fast.stand_ins import Growth
+from irdebug.interp.fast.exits import Bail, Finish, LineTable
+from irdebug.interp.fast.stand_ins import GrowingStack
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import NOWHERE, STACK, MemoryObject
 from irdebug.interp.registry import without_types
@@ -22,7 +22,7 @@ _AS_INTRINSIC = {"sqrt": "llvm.sqrt", "sqrtf": "llvm.sqrt"}
 class Mode(NamedTuple):
     before: frozenset[Instruction]  # generated code stops at these
     watched: frozenset[int]  # the ids of objects that only the stepper may write
-    observed: bool  # a hook listens to reads or writes
+    hooked: bool  # a hook listens to reads or writes
 
 
 def _wrapped_offset(target: MemoryObject, before: int, after: int, mask: int) -> int:
@@ -36,13 +36,13 @@ class Unit(ABC):
     def __init__(self, machine: Machine, mode: Mode) -> None:
         self.machine, self.mode = machine, mode
         self.end = 0  # the step at which the budget `n` is 0
-        self.listings: dict[str, Listing] = {}  # by the file name of the code
+        self.line_tables: dict[str, LineTable] = {}  # by the file name of the code
         self._names: dict[Hashable, str] = {}
         self.namespace: dict[str, Any] = {
             "__builtins__": {"abs": abs, "int": int},
             "Bail": Bail,
             "Finish": Finish,
-            "Growth": Growth,
+            "GrowingStack": GrowingStack,
             "NOWHERE": NOWHERE,
             "PERMIT": None,
             "Pointer": Pointer,
@@ -74,10 +74,10 @@ class Unit(ABC):
         named = call.callee.name if isinstance(call.callee, GlobalRef) else ""
         return without_types(named) if named.startswith("llvm.") else _AS_INTRINSIC.get(named, "")
 
-    def define(self, source: str, listing: Listing) -> Callable[..., Any]:
+    def define(self, source: str, table: LineTable) -> Callable[..., Any]:
         made: dict[str, Callable[..., Any]] = {}
-        file_name = f"<irdebug {len(self.listings)}>"
-        self.listings[file_name] = listing
+        file_name = f"<irdebug {len(self.line_tables)}>"
+        self.line_tables[file_name] = table
         exec(compile(source, file_name, "exec"), self.namespace, made)
         return made["run"]
 
@@ -93,7 +93,7 @@ class Unit(ABC):
 
     def begin(self, budget: int) -> None:
         self.end = self.machine.steps + budget
-        self.namespace["PERMIT"] = object()  # history may have taken a checkpoint since the last
+        self.namespace["PERMIT"] = object()  # so that each object asks again before a write
 
     def _finish(self, left: int, result: Value) -> None:
         self.machine.steps = self.end - left

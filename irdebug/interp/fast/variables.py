@@ -26,17 +26,23 @@ def full_range(bits: int) -> tuple[int, int]:
 
 
 @dataclass(frozen=True)
-class Int:
-    """Held signed, except that an i1 is 0 or 1. It is known to lie from `low` to `high`."""
-
-    code: str
-    bits: int
-    low: int
-    high: int
+class _OneLocal:
+    code: str  # a name, or a literal
 
     @property
     def parts(self) -> str:
         return self.code
+
+    boxed = parts
+
+
+@dataclass(frozen=True)
+class Int(_OneLocal):
+    """Held signed, except that an i1 is 0 or 1. It is known to lie from `low` to `high`."""
+
+    bits: int
+    low: int
+    high: int
 
     @property
     def unsigned(self) -> str:
@@ -65,16 +71,8 @@ class Int:
 
 
 @dataclass(frozen=True)
-class Real:
+class Real(_OneLocal):
     """A float or a double. Never NaN."""
-
-    code: str
-
-    @property
-    def parts(self) -> str:
-        return self.code
-
-    boxed = parts
 
     def unbox(self, value: Value) -> Parts | None:
         return (value,) if type(value) is float and value == value else None
@@ -101,7 +99,7 @@ class Ptr:
 
     @property
     def address(self) -> str:
-        return f"{self.object}.base" + f" + {self.offset}" * (self.offset != "0")
+        return f"{self.object}.base" + ("" if self.offset == "0" else f" + {self.offset}")
 
     def unbox(self, value: Value) -> Parts | None:
         if type(value) is not Pointer:
@@ -113,17 +111,10 @@ class Ptr:
 
 
 @dataclass(frozen=True)
-class Boxed:
+class Boxed(_OneLocal):
     """Any other value, as the stepper holds it. Only the stepper's handlers look inside."""
 
-    code: str
-    fresh: bool = False  # only a handler may copy it: a tainted constant, say
-
-    @property
-    def parts(self) -> str:
-        return self.code
-
-    boxed = parts
+    fresh: bool = False  # only a handler may copy it, as with a tainted constant
 
     def unbox(self, value: Value) -> Parts | None:
         return None if value is None else (value,)

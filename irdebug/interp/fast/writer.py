@@ -5,8 +5,8 @@ reaches it as a value in the namespace, under a name that `Unit.name_for` makes 
 
 Besides the program's values, a function has these locals:
 `n` steps left, `d` calls left, `t` and `u` the top of the stack before and after its allocas,
-`i` the id of its first alloca, `s` the Growth of a stack that has more, `b` the head to run next,
- and scratch ones named with an `x`.
+`i` the id of its first alloca, `s` a GrowingStack if it allocates more, `b` the head to run next,
+and scratch ones named with an `x`.
 """
 
 from collections.abc import Callable, Iterator
@@ -16,28 +16,25 @@ from typing import Any, TypeVar
 from irdebug.interp.code import Code
 from irdebug.interp.constants import Fresh
 from irdebug.interp.fast.allocas import Allocas
-from irdebug.interp.fast.exits import Declined, Place, Write
+from irdebug.interp.fast.exits import Declined, Progress, Write
 from irdebug.interp.fast.unit import Unit
 from irdebug.interp.fast.variables import Boxed, Int, Ptr, Real, Variable, literal, variable_for
 from irdebug.interp.memory.objects import NOWHERE
-from irdebug.interp.registry import Site
+from irdebug.interp.registry import Registry, Site
+from irdebug.interp.stops import Stop
 from irdebug.interp.values import Value, worst_taint
+from irdebug.ir.layout import UnsizedType
 from irdebug.ir.model import Instruction
 from irdebug.ir.types import Type
 
 V = TypeVar("V", Int, Real, Ptr, Boxed)
 Emitter = Callable[["Writer"], None]
-EMITTERS: dict[str, Emitter] = {}  # by opcode, or by an intrinsic's name without its types
+EMITTERS = Registry[Emitter]()  # by opcode, or by an intrinsic's name without its types
 
 
 def emits(words: str) -> Callable[[Emitter], Emitter]:
     """Register the fast form of instructions. It may raise Declined at any point."""
-
-    def register(emitter: Emitter) -> Emitter:
-        EMITTERS.update(dict.fromkeys(words.split(), emitter))
-        return emitter
-
-    return register
+    return EMITTERS.define(*words.split())
 
 
 class Writer:
@@ -46,11 +43,11 @@ class Writer:
         self.resumes = resumes  # it takes over a frame from the stepper, and never returns
         self.allocas = Allocas(code, in_locals=not unit.mode.watched)
         self.lines: list[str] = []
-        self.places: list[Place] = []
+        self.places: list[Progress] = []
         self.variables: dict[int, Variable] = {}
         self.inputs: set[int] = set()  # the registers that are used under another head
         self.defined: set[int] = set()  # under the current head
-        self.place = Place(0, 0, None)
+        self.place = Progress(0, 0, None)
         self.waits = False  # the current instruction may yield, and come back with a new budget
         self._indent = 0
 
@@ -86,7 +83,7 @@ class Writer:
         length, place = len(self.lines), self.place
         try:
             emitter(self)
-        except Declined:
+        except (Declined, Stop, UnsizedType):  # the stepper reports a Stop, if it ever gets there
             del self.lines[length:], self.places[length:]
             self.place = place
             return False
@@ -108,7 +105,7 @@ class Writer:
         return f"unit.end - n + {self.place.uncounted + 1}"
 
     def advance(self, pc: int, steps: int = 1) -> None:
-        self.place = Place(pc, self.place.uncounted + steps, self.place.unrecorded)
+        self.place = Progress(pc, self.place.uncounted + steps, self.place.unrecorded)
 
     def wrote(self, write: Write) -> None:
         self.place = self.place._replace(unrecorded=write)

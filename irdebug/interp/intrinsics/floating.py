@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from irdebug.interp.intrinsics.hints import named
 from irdebug.interp.machine import Machine
 from irdebug.interp.ops import arithmetic
-from irdebug.interp.ops.arithmetic import exact, floating, lane_type, under_fast_math
+from irdebug.interp.ops.arithmetic import floating, under_fast_math
 from irdebug.interp.ops.lanes import Kernel, lanewise, on_scalars, over_lanes
-from irdebug.interp.registry import Handler, Site, external
+from irdebug.interp.registry import Handler, Site, intrinsic
 from irdebug.interp.taint import draw
 from irdebug.interp.values import Value, floats, ones, plain, signed
+from irdebug.interp.values.floats import exact, lane_type
 from irdebug.ir.types import StructType, Type
 
 # MPFR's name for each.
@@ -28,29 +28,29 @@ def _name(site: Site) -> str:
     return site.callee.split(".")[1]
 
 
-@external(*named(" ".join(FUNCTIONS)))
+@intrinsic(*FUNCTIONS)
 def function(site: Site) -> Handler:
     return floating(site, arithmetic.rounded(site.type, FUNCTIONS[_name(site)]))
 
 
-@external("llvm.fmuladd")
+@intrinsic("fmuladd")
 def fmuladd(site: Site) -> Handler:
     """It may fuse or not. Not fusing is what baseline x86-64 does."""
     multiply, add = (arithmetic.rounded(site.type, name) for name in ("mul", "add"))
     return floating(site, lambda a, b, c: add(multiply(a, b), c))
 
 
-@external("llvm.fabs")
+@intrinsic("fabs")
 def fabs(site: Site) -> Handler:
     return floating(site, arithmetic.with_sign(site.type, lambda _: 0))
 
 
-@external("llvm.copysign")
+@intrinsic("copysign")
 def copysign(site: Site) -> Handler:
     return floating(site, arithmetic.with_sign(site.type, lambda _, negative: negative))
 
 
-@external(*[f"llvm.{side}{end}" for side in ("min", "max") for end in ("num", "imum", "imumnum")])
+@intrinsic(*[f"{side}{end}" for side in ("min", "max") for end in ("num", "imum", "imumnum")])
 def extremum(site: Site) -> Handler:
     name = _name(site)
     pick = min if name.startswith("min") else max
@@ -58,12 +58,12 @@ def extremum(site: Site) -> Handler:
     return floating(site, arithmetic.extremum(site.type, pick, winning))
 
 
-@external("llvm.canonicalize")
+@intrinsic("canonicalize")
 def canonicalize(site: Site) -> Handler:
     return floating(site, exact(site.type).formula(lambda number: number))
 
 
-@external("llvm.powi")
+@intrinsic("powi")
 def powi(site: Site) -> Handler:
     wanted, bits = exact(site.type), site.lane_bits(1)
     return floating(
@@ -71,7 +71,7 @@ def powi(site: Site) -> Handler:
     )
 
 
-@external("llvm.ldexp")
+@intrinsic("ldexp")
 def ldexp(site: Site) -> Handler:
     return floating(site, arithmetic.scaled(site.type, site.lane_bits(1)))
 
@@ -87,7 +87,7 @@ def _pair(site: Site, first: Kernel, second: Kernel) -> Handler:
     return lambda machine, value: tuple([handler(machine, value) for handler in handlers])
 
 
-@external("llvm.frexp", "llvm.modf")
+@intrinsic("frexp modf")
 def split(site: Site) -> Handler:
     assert isinstance(site.type, StructType)
     type_, mask = site.operand_type(), ones(site.layout.bits(site.type.fields[1].scalar))
@@ -98,19 +98,19 @@ def split(site: Site) -> Handler:
     return _pair(site, lambda x: parts(x)[0], lambda x: parts(x)[1] & mask)
 
 
-@external("llvm.sincos")
+@intrinsic("sincos")
 def sincos(site: Site) -> Handler:
     return _pair(site, *[arithmetic.rounded(site.operand_type(), name) for name in ("sin", "cos")])
 
 
-@external("llvm.fptosi.sat", "llvm.fptoui.sat")
+@intrinsic("fptosi.sat fptoui.sat")
 def saturating_cast(site: Site) -> Handler:
     bits, is_signed = site.layout.bits(site.type.scalar), _name(site) == "fptosi"
     kernel = arithmetic.to_integer(site.operand_type(), bits, is_signed=is_signed, saturating=True)
     return lanewise(site, kernel)
 
 
-@external(*named("lround llround lrint llrint"))
+@intrinsic("lround llround lrint llrint")
 def nearest_integer(site: Site) -> Handler:
     return rounding_to_integer(site, site.operand_type(), _name(site).lstrip("l"))
 
@@ -118,10 +118,8 @@ def nearest_integer(site: Site) -> Handler:
 def rounding_to_integer(site: Site, source: Type, name: str) -> Handler:
     """Where the result does not fit, it is arbitrary but no poison."""
     bits, number = site.layout.bits(site.type.scalar), floats.reader(lane_type(source))
-    whole, (low, high) = (
-        arithmetic.rounded(source, FUNCTIONS[name]),
-        arithmetic.integer_range(bits, True),
-    )
+    whole = arithmetic.rounded(source, FUNCTIONS[name])
+    low, high = arithmetic.integer_range(bits, True)
     convert = on_scalars(bits, lambda value: int(number(whole(value))) & ones(bits))
 
     def lane(machine: Machine, value: Value) -> Value:
@@ -133,7 +131,7 @@ def rounding_to_integer(site: Site, source: Type, name: str) -> Handler:
     return over_lanes(site.type, lane)
 
 
-@external("llvm.is.fpclass")
+@intrinsic("is.fpclass")
 def is_fpclass(site: Site) -> Handler:
     lane = lane_type(site.operand_type())
     return lanewise(

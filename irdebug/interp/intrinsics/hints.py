@@ -5,55 +5,30 @@ from collections.abc import Sequence
 from irdebug.interp.checks.promises import dereferenceable
 from irdebug.interp.machine import Machine
 from irdebug.interp.ops.varargs import start_list
-from irdebug.interp.registry import Handler, Site, external
+from irdebug.interp.registry import Handler, Site, intrinsic, raising, returning
 from irdebug.interp.stops import Aborted, Kind, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import defined, new_poison, passed_on
 from irdebug.interp.values import NULL, Pointer, Value, ones
 from irdebug.interp.values.wording import show_pointer
 
-
-def named(words: str) -> list[str]:
-    return [f"llvm.{word}" for word in words.split()]
-
-
-NO_EFFECT = named(
-    "donothing sideeffect prefetch pseudoprobe var.annotation codeview.annotation fake.use "
-    "experimental.noalias.scope.decl invariant.end va_end clear_cache pcmarker "
-    "instrprof.increment instrprof.increment.step instrprof.cover"
-)
-IDENTITIES = named(
-    "expect expect.with.probability ssa.copy annotation ptr.annotation arithmetic.fence "
-    "launder.invariant.group strip.invariant.group threadlocal.address"
-)
+intrinsic(
+    "donothing sideeffect prefetch pseudoprobe var.annotation codeview.annotation fake.use",
+    "experimental.noalias.scope.decl invariant.end va_end clear_cache pcmarker",
+    "instrprof.increment instrprof.increment.step instrprof.cover",
+)(returning(None))
+intrinsic("is.constant allow.runtime.check allow.ubsan.check")(returning(0))
+intrinsic(*[f"experimental.convergence.{at}" for at in ("entry", "loop", "anchor")])(returning(0))
+intrinsic("get.rounding experimental.widenable.condition")(returning(1))
+intrinsic("invariant.start returnaddress frameaddress")(returning(NULL))
 
 
-@external(*NO_EFFECT)
-def no_effect(site: Site) -> Handler:
-    return lambda machine, *_: None
-
-
-@external(*IDENTITIES)
+@intrinsic("expect expect.with.probability ssa.copy annotation ptr.annotation arithmetic.fence")
+@intrinsic("launder.invariant.group strip.invariant.group threadlocal.address")
 def identity(site: Site) -> Handler:
     return lambda machine, value, *_: passed_on(machine, value)
 
 
-@external(*named("is.constant allow.runtime.check allow.ubsan.check"))
-@external(*[f"llvm.experimental.convergence.{kind}" for kind in ("entry", "loop", "anchor")])
-def zero(site: Site) -> Handler:
-    return lambda machine, *_: 0
-
-
-@external(*named("get.rounding experimental.widenable.condition"))
-def one(site: Site) -> Handler:
-    return lambda machine: 1
-
-
-@external(*named("invariant.start returnaddress frameaddress"))
-def null(site: Site) -> Handler:
-    return lambda machine, *_: NULL
-
-
-@external("llvm.vscale")
+@intrinsic("vscale")
 def vscale(site: Site) -> Handler:
     value = site.layout.vscale
     if value >> site.layout.bits(site.type):
@@ -62,27 +37,24 @@ def vscale(site: Site) -> Handler:
     return lambda machine: value
 
 
-@external("llvm.objectsize")
+@intrinsic("objectsize")
 def objectsize(site: Site) -> Handler:
     """ "Unknown" is always a right answer."""
     unknown = ones(site.layout.bits(site.type))
     return lambda machine, pointer, wants_least, *_: 0 if wants_least else unknown
 
 
-@external(*named("trap debugtrap ubsantrap"))
+@intrinsic("trap debugtrap ubsantrap")
 def trap(site: Site) -> Handler:
-    def run(machine: Machine, *_: Value) -> None:
-        raise Aborted(Kind.TRAP, f"the program called @{site.callee}")
-
-    return run
+    return raising(Aborted, Kind.TRAP, f"the program called @{site.callee}")
 
 
-@external("llvm.va_start")
+@intrinsic("va_start")
 def va_start(site: Site) -> Handler:
     return start_list
 
 
-@external("llvm.assume")
+@intrinsic("assume")
 def assume(site: Site) -> Handler:
     def run(machine: Machine, condition: Value, *bundled: Value) -> None:
         if not defined(machine, condition, "the assumption", Kind.FALSE_ASSUMPTION):

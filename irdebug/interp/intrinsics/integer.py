@@ -1,24 +1,16 @@
 """Integer intrinsics."""
 
-import operator
 from collections.abc import Callable
 
-from irdebug.interp.intrinsics.hints import named
 from irdebug.interp.machine import Machine
 from irdebug.interp.ops.arithmetic import integer_range
+from irdebug.interp.ops.integer import ARITHMETIC
 from irdebug.interp.ops.lanes import lanewise, on_scalars, over_lanes
-from irdebug.interp.registry import Handler, Site, external
+from irdebug.interp.registry import Handler, Site, intrinsic
 from irdebug.interp.stops import Kind, MakesPoison, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Value, ones, signed
 from irdebug.interp.values.wording import show_number
-
-_EXACT: dict[str, Callable[[int, int], int]] = {
-    "add": operator.add,
-    "sub": operator.sub,
-    "mul": operator.mul,
-    "shl": operator.lshift,
-}
 
 
 def _operation(site: Site) -> tuple[str, Callable[[int], int], tuple[int, int]]:
@@ -28,20 +20,20 @@ def _operation(site: Site) -> tuple[str, Callable[[int], int], tuple[int, int]]:
     return word[1:], read, integer_range(bits, word[0] == "s")
 
 
-@external(*named("smax smin umax umin"))
+@intrinsic("smax smin umax umin")
 def extremum(site: Site) -> Handler:
     name, read, _ = _operation(site)
     pick = max if name == "max" else min
     return lanewise(site, lambda a, b: pick(a, b, key=read))
 
 
-@external(*named("scmp ucmp"))
+@intrinsic("scmp ucmp")
 def three_way(site: Site) -> Handler:
     read, mask = _operation(site)[1], ones(site.layout.bits(site.type.scalar))
     return lanewise(site, lambda a, b: (read(a) > read(b)) - (read(a) < read(b)) & mask)
 
 
-@external("llvm.abs")
+@intrinsic("abs")
 def abs_(site: Site) -> Handler:
     bits = site.lane_bits()
 
@@ -54,10 +46,10 @@ def abs_(site: Site) -> Handler:
     return lanewise(site, kernel)
 
 
-@external(*[f"llvm.{s}{name}.with.overflow" for s in "su" for name in ("add", "sub", "mul")])
+@intrinsic(*[f"{s}{name}.with.overflow" for s in "su" for name in ("add", "sub", "mul")])
 def with_overflow(site: Site) -> Handler:
     (name, read, (low, high)), bits = _operation(site), site.lane_bits()
-    exact, mask, shape = _EXACT[name], ones(bits), site.operand_type()
+    exact, mask, shape = ARITHMETIC[name][1], ones(bits), site.operand_type()
     result = over_lanes(shape, on_scalars(bits, lambda a, b: exact(a, b) & mask))
     overflows = over_lanes(
         shape, on_scalars(1, lambda a, b: int(not low <= exact(read(a), read(b)) <= high))
@@ -65,20 +57,20 @@ def with_overflow(site: Site) -> Handler:
     return lambda machine, a, b: (result(machine, a, b), overflows(machine, a, b))
 
 
-@external(*[f"llvm.{s}{name}.sat" for s in "su" for name in ("add", "sub", "shl")])
+@intrinsic(*[f"{s}{name}.sat" for s in "su" for name in ("add", "sub", "shl")])
 def saturating(site: Site) -> Handler:
     (name, read, (low, high)), bits = _operation(site), site.lane_bits()
 
     def kernel(a: int, b: int) -> int:
         if name == "shl" and b >= bits:
             raise MakesPoison(f"shifting i{bits} by {show_number(b)} gives poison")
-        exact = _EXACT[name](read(a), b if name == "shl" else read(b))
+        exact = ARITHMETIC[name][1](read(a), b if name == "shl" else read(b))
         return max(low, min(exact, high)) & ones(bits)
 
     return lanewise(site, kernel)
 
 
-@external(*[f"llvm.{s}{n}.fix{sat}" for s in "su" for n in ("mul", "div") for sat in ("", ".sat")])
+@intrinsic(*[f"{s}{n}.fix{sat}" for s in "su" for n in ("mul", "div") for sat in ("", ".sat")])
 def fixed_point(site: Site) -> Handler:
     """LLVM leaves the rounding open. This rounds down, as its back ends do."""
     (name, read, (low, high)), bits = _operation(site), site.lane_bits()
@@ -99,7 +91,7 @@ def fixed_point(site: Site) -> Handler:
     return over_lanes(site.type, lane)
 
 
-@external("llvm.bswap", "llvm.bitreverse")
+@intrinsic("bswap bitreverse")
 def reversal(site: Site) -> Handler:
     bits = site.lane_bits()
 
@@ -111,12 +103,12 @@ def reversal(site: Site) -> Handler:
     return lanewise(site, reverse, lambda _, drawn: reverse(drawn[0]))
 
 
-@external("llvm.ctpop")
+@intrinsic("ctpop")
 def ctpop(site: Site) -> Handler:
     return lanewise(site, int.bit_count, lambda _, __: ones(site.lane_bits().bit_length()))
 
 
-@external("llvm.ctlz", "llvm.cttz")
+@intrinsic("ctlz cttz")
 def count_zeros(site: Site) -> Handler:
     bits, leading = site.lane_bits(), "ctlz" in site.callee
 
@@ -132,23 +124,18 @@ def count_zeros(site: Site) -> Handler:
     )
 
 
-@external("llvm.fshl", "llvm.fshr")
+@intrinsic("fshl fshr")
 def funnel_shift(site: Site) -> Handler:
     bits, left = site.lane_bits(), "fshl" in site.callee
 
     def kernel(high: int, low: int, amount: int) -> int:
-        return (high << bits | low) >> (bits - amount % bits if left else amount % bits) & ones(
-            bits
-        )
+        down = bits - amount % bits if left else amount % bits
+        return (high << bits | low) >> down & ones(bits)
 
-    return lanewise(
-        site,
-        kernel,
-        lambda values, drawn: -1 if drawn[2] else kernel(drawn[0], drawn[1], values[2]),
-    )
+    return lanewise(site, kernel, lambda v, d: -1 if d[2] else kernel(d[0], d[1], v[2]))
 
 
-@external("llvm.clmul")
+@intrinsic("clmul")
 def carryless_product(site: Site) -> Handler:
     bits = site.lane_bits()
 

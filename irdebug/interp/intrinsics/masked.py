@@ -3,10 +3,15 @@
 from collections.abc import Callable, Iterator
 
 from irdebug.interp.checks.access import load, store
-from irdebug.interp.intrinsics.hints import named
-from irdebug.interp.intrinsics.vector import REDUCTIONS, lane_count
+from irdebug.interp.intrinsics.vector import REDUCTIONS, defined_mask, lane_count
 from irdebug.interp.machine import Machine
-from irdebug.interp.registry import Handler, Site, borrowed, external, without_types
+from irdebug.interp.registry import (
+    Handler,
+    Site,
+    borrowed,
+    intrinsic,
+    without_types,
+)
 from irdebug.interp.stops import Kind, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import defined, new_poison, passed_on
 from irdebug.interp.values import Value, signed
@@ -14,7 +19,7 @@ from irdebug.ir.operands import Metadata
 from irdebug.ir.types import Type
 
 # From the addresses and the mask to each enabled lane, its address and its alignment.
-Places = Callable[..., Iterator[tuple[int, Value, int]]]
+LaneAddresses = Callable[..., Iterator[tuple[int, Value, int]]]
 
 _INSTRUCTIONS = (
     "add sub mul and or xor shl lshr ashr fadd fsub fmul fdiv frem fneg icmp fcmp trunc zext sext "
@@ -32,7 +37,7 @@ _LANEWISE = {
 }
 
 
-def _places(site: Site, data: Type, address_index: int) -> Places:
+def _places(site: Site, data: Type, address_index: int) -> LaneAddresses:
     layout, lane, signature = site.layout, data.scalar, site.instruction.signature
     assert signature
     if layout.bits(lane) % 8:
@@ -43,9 +48,7 @@ def _places(site: Site, data: Type, address_index: int) -> Places:
     def places(
         machine: Machine, base: Value, mask: Value, stride: int = layout.store_size(lane)
     ) -> Iterator[tuple[int, Value, int]]:
-        enabled = [
-            i for i, on in enumerate(defined(machine, mask, "the mask", Kind.POISON_MASK)) if on
-        ]
+        enabled = [i for i, on in enumerate(defined_mask(machine, mask)) if on]
         for rank, index in enumerate(enabled):
             if type(base) is tuple:
                 yield index, base[index], alignment
@@ -79,8 +82,8 @@ def _storer(site: Site) -> Handler:
     return run
 
 
-external(*named("masked.load masked.gather masked.expandload"))(_loader)
-external(*named("masked.store masked.scatter masked.compressstore"))(_storer)
+intrinsic("masked.load masked.gather masked.expandload")(_loader)
+intrinsic("masked.store masked.scatter masked.compressstore")(_storer)
 
 
 def _up_to(machine: Machine, mask: Value, length: Value) -> Value:
@@ -105,7 +108,7 @@ def _strides(machine: Machine, site: Site, index: int, given: list[Value]) -> li
     ]
 
 
-@external(*named("vp.load vp.gather experimental.vp.strided.load"))
+@intrinsic("vp.load vp.gather experimental.vp.strided.load")
 def predicated_load(site: Site) -> Handler:
     masked = _loader(site)
 
@@ -118,7 +121,7 @@ def predicated_load(site: Site) -> Handler:
     return run
 
 
-@external(*named("vp.store vp.scatter experimental.vp.strided.store"))
+@intrinsic("vp.store vp.scatter experimental.vp.strided.store")
 def predicated_store(site: Site) -> Handler:
     masked = _storer(site)
 
@@ -130,42 +133,38 @@ def predicated_store(site: Site) -> Handler:
     return run
 
 
-@external("llvm.vp.merge")
+@intrinsic("vp.merge")
 def merge(site: Site) -> Handler:
     select = borrowed(site, "select", site.type, site.operand_type(), site.type, site.type)
     return lambda machine, mask, a, b, length: select(machine, _up_to(machine, mask, length), a, b)
 
 
-@external("llvm.experimental.vp.reverse")
+@intrinsic("experimental.vp.reverse")
 def predicated_reverse(site: Site) -> Handler:
     def run(machine: Machine, lanes: Value, mask: Value, length: Value) -> Value:
         length = defined(machine, length, "the vector length", Kind.POISON_MASK)
-        mask = defined(machine, _up_to(machine, mask, length), "the mask", Kind.POISON_MASK)
+        mask = defined_mask(machine, _up_to(machine, mask, length))
         others = _disabled(machine, mask)
-        return tuple(
-            [
-                passed_on(machine, lanes[length - 1 - i]) if enabled else others[i]
-                for i, enabled in enumerate(mask)
-            ]
-        )
+        flipped = (passed_on(machine, lanes[length - 1 - i]) for i, on in enumerate(mask) if on)
+        return tuple([next(flipped) if on else off for on, off in zip(mask, others, strict=True)])
 
     return run
 
 
-@external(*[f"llvm.vp.{name}" for name in "udiv sdiv urem srem".split()])
+@intrinsic(*[f"vp.{name}" for name in "udiv sdiv urem srem".split()])
 def predicated_division(site: Site) -> Handler:
     lane, count = site.type.scalar, lane_count(site, site.type)
     divide = borrowed(site, site.callee.split(".")[2], lane, lane, lane)
 
     def run(machine: Machine, a: Value, b: Value, mask: Value, length: Value) -> Value:
-        mask = defined(machine, _up_to(machine, mask, length), "the mask", Kind.POISON_MASK)
+        mask = defined_mask(machine, _up_to(machine, mask, length))
         others = _disabled(machine, mask)
         return tuple([divide(machine, a[i], b[i]) if mask[i] else others[i] for i in range(count)])
 
     return run
 
 
-@external("llvm.vp.select")
+@intrinsic("vp.select")
 def predicated_select(site: Site) -> Handler:
     select = borrowed(site, "select", site.type, site.operand_type(), site.type, site.type)
 
@@ -176,7 +175,7 @@ def predicated_select(site: Site) -> Handler:
     return run
 
 
-@external(*[f"llvm.vp.{name}" for name in _LANEWISE])
+@intrinsic(*[f"vp.{name}" for name in _LANEWISE])
 def predicated_lanewise(site: Site) -> Handler:
     """The operation of the same name, on the lanes that are on. None of these can trap."""
     name = _LANEWISE[without_types(site.callee).removeprefix("llvm.vp.")]
@@ -201,13 +200,13 @@ def predicated_lanewise(site: Site) -> Handler:
     return run
 
 
-@external(*[f"llvm.vp.reduce.{name}" for name in REDUCTIONS])
+@intrinsic(*[f"vp.reduce.{name}" for name in REDUCTIONS])
 def predicated_reduction(site: Site) -> Handler:
     name = f"llvm.vector.reduce.{site.callee.split('.')[3]}"
     reduce = borrowed(site, name, site.type, site.operand_type(1))
 
     def run(machine: Machine, start: Value, lanes: Value, mask: Value, length: Value) -> Value:
-        mask = defined(machine, _up_to(machine, mask, length), "the mask", Kind.POISON_MASK)
+        mask = defined_mask(machine, _up_to(machine, mask, length))
         return reduce(machine, start, [lane for lane, on in zip(lanes, mask, strict=True) if on])
 
     return run

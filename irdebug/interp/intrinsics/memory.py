@@ -2,13 +2,12 @@
 
 from irdebug.interp.checks import blocks
 from irdebug.interp.checks.access import checked, load, store
-from irdebug.interp.intrinsics.hints import named
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import DORMANT, FREED, LIVE, NOWHERE
 from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.ops.masks import of_and
 from irdebug.interp.ops.varargs import list_layout
-from irdebug.interp.registry import Handler, Site, external
+from irdebug.interp.registry import Handler, Site, intrinsic
 from irdebug.interp.stops import Kind
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value, signed
@@ -18,11 +17,11 @@ from irdebug.ir.types import I32
 def _length(machine: Machine, site: Site, value: Value) -> int:
     if type(value) is int:
         return value
-    return int(defined(machine, value, f"the length given to @{site.callee}", Kind.POISON_ARGUMENT))
+    return int(defined(machine, value, f"the length given to @{site.callee}"))
 
 
-@external(*named("memcpy memcpy.inline memmove"))
-@external(*named("memcpy.element.unordered.atomic memmove.element.unordered.atomic"))
+@intrinsic("memcpy memcpy.inline memmove")
+@intrinsic("memcpy.element.unordered.atomic memmove.element.unordered.atomic")
 def memcpy(site: Site) -> Handler:
     may_overlap = "memmove" in site.callee
 
@@ -32,7 +31,7 @@ def memcpy(site: Site) -> Handler:
     return run
 
 
-@external(*named("memset memset.inline memset.element.unordered.atomic"))
+@intrinsic("memset memset.inline memset.element.unordered.atomic")
 def memset(site: Site) -> Handler:
     def run(machine: Machine, to: Value, byte: Value, size: Value, _volatile: Value) -> None:
         blocks.fill(machine, to, byte, _length(machine, site, size))
@@ -40,7 +39,7 @@ def memset(site: Site) -> Handler:
     return run
 
 
-@external("llvm.experimental.memset.pattern")
+@intrinsic("experimental.memset.pattern")
 def memset_pattern(site: Site) -> Handler:
     type_ = site.operand_type(1)
     stride = site.layout.size(type_)
@@ -54,13 +53,13 @@ def memset_pattern(site: Site) -> Handler:
     return run
 
 
-@external("llvm.va_copy")
+@intrinsic("va_copy")
 def va_copy(site: Site) -> Handler:
     size = list_layout(site.program.machine).size
     return lambda machine, to, from_: blocks.copy(machine, to, from_, size, may_overlap=True)
 
 
-@external("llvm.lifetime.start", "llvm.lifetime.end")
+@intrinsic("lifetime.start lifetime.end")
 def lifetime(site: Site) -> Handler:
     starts = "start" in site.callee
 
@@ -78,12 +77,12 @@ def lifetime(site: Site) -> Handler:
     return run
 
 
-@external("llvm.stacksave")
+@intrinsic("stacksave")
 def stacksave(site: Site) -> Handler:
     return lambda machine: Pointer(NOWHERE, machine.frames[-1].stack_top)
 
 
-@external("llvm.stackrestore")
+@intrinsic("stackrestore")
 def stackrestore(site: Site) -> Handler:
     def run(machine: Machine, saved: Value) -> None:
         frame = machine.frames[-1]
@@ -96,7 +95,7 @@ def stackrestore(site: Site) -> Handler:
     return run
 
 
-@external("llvm.ptrmask")
+@intrinsic("ptrmask")
 def ptrmask(site: Site) -> Handler:
     bits = site.lane_bits(1)
     return lanewise(
@@ -106,7 +105,7 @@ def ptrmask(site: Site) -> Handler:
     )
 
 
-@external("llvm.load.relative")
+@intrinsic("load.relative")
 def load_relative(site: Site) -> Handler:
     """A table of 32-bit distances, which clang makes of a switch that chooses a string."""
     bits = site.lane_bits(1)

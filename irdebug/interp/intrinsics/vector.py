@@ -1,12 +1,11 @@
 """Intrinsics that reduce vectors or rearrange their lanes."""
 
 from functools import reduce
-from itertools import chain
+from itertools import chain, compress
 
-from irdebug.interp.intrinsics.hints import named
 from irdebug.interp.machine import Machine
 from irdebug.interp.ops.lanes import on_scalars
-from irdebug.interp.registry import Handler, Site, borrowed, external
+from irdebug.interp.registry import Handler, Site, borrowed, intrinsic
 from irdebug.interp.stops import Kind, MakesPoison, UndefinedBehavior
 from irdebug.interp.taint import defined, new_poison, passed_on
 from irdebug.interp.values import Poison, Value, ones, signed, worst_taint
@@ -28,7 +27,7 @@ def lane_count(site: Site, type_: Type) -> int:
     return site.layout.lanes(type_)
 
 
-@external(*[f"llvm.vector.reduce.{name}" for name in REDUCTIONS])
+@intrinsic(*[f"vector.reduce.{name}" for name in REDUCTIONS])
 def reduction(site: Site) -> Handler:
     """In the order of the lanes, which `reassoc` allows too."""
     lane = site.type
@@ -41,7 +40,7 @@ def reduction(site: Site) -> Handler:
     return run
 
 
-@external(*named("vector.partial.reduce.add vector.partial.reduce.fadd"))
+@intrinsic("vector.partial.reduce.add vector.partial.reduce.fadd")
 def partial_reduction(site: Site) -> Handler:
     add = borrowed(site, site.callee.split(".")[4], site.type, site.type, site.type)
 
@@ -53,14 +52,14 @@ def partial_reduction(site: Site) -> Handler:
     return run
 
 
-@external("llvm.stepvector")
+@intrinsic("stepvector")
 def stepvector(site: Site) -> Handler:
     mask = ones(site.layout.bits(site.type.scalar))
     lanes = tuple(lane & mask for lane in range(lane_count(site, site.type)))
     return lambda machine: lanes
 
 
-@external("llvm.vector.reverse")
+@intrinsic("vector.reverse")
 def reverse(site: Site) -> Handler:
     return lambda machine, lanes: passed_on(machine, lanes[::-1])
 
@@ -70,7 +69,7 @@ def _outside(machine: Machine, site: Site) -> Value:
     return (poison,) * lane_count(site, site.type)
 
 
-@external("llvm.vector.extract", "llvm.vector.insert")
+@intrinsic("vector.extract vector.insert")
 def subvector(site: Site) -> Handler:
     inserts = "insert" in site.callee
     part = site.operand_type(1) if inserts else site.type
@@ -88,7 +87,7 @@ def subvector(site: Site) -> Handler:
     return run
 
 
-@external(*named("vector.splice vector.splice.left vector.splice.right"))
+@intrinsic("vector.splice vector.splice.left vector.splice.right")
 def splice(site: Site) -> Handler:
     def run(machine: Machine, left: Value, right: Value, offset: Value) -> Value:
         if type(offset) is Poison:
@@ -102,33 +101,31 @@ def splice(site: Site) -> Handler:
     return run
 
 
-@external(*[f"llvm.vector.interleave{factor}" for factor in _FACTORS])
+@intrinsic(*[f"vector.interleave{factor}" for factor in _FACTORS])
 def interleave(site: Site) -> Handler:
     return lambda machine, *parts: passed_on(machine, tuple(chain(*zip(*parts, strict=True))))
 
 
-@external(*[f"llvm.vector.deinterleave{factor}" for factor in _FACTORS])
+@intrinsic(*[f"vector.deinterleave{factor}" for factor in _FACTORS])
 def deinterleave(site: Site) -> Handler:
     factor = int(site.callee.split(".")[2][-1])
     return lambda machine, lanes: passed_on(machine, tuple(lanes[i::factor] for i in range(factor)))
 
 
-@external("llvm.get.active.lane.mask")
+@intrinsic("get.active.lane.mask")
 def active_lane_mask(site: Site) -> Handler:
-    is_active, lanes = (
-        on_scalars(1, lambda base, n, i: int(base + i < n)),
-        lane_count(site, site.type),
-    )
+    is_active = on_scalars(1, lambda base, n, i: int(base + i < n))
+    lanes = lane_count(site, site.type)
     return lambda machine, base, n: tuple([is_active(machine, base, n, i) for i in range(lanes)])
 
 
-@external("llvm.experimental.get.vector.length")
+@intrinsic("experimental.get.vector.length")
 def vector_length(site: Site) -> Handler:
     vscale = site.layout.vscale
     return on_scalars(32, lambda left, factor, scalable: min(left, factor * vscale**scalable))
 
 
-@external("llvm.experimental.cttz.elts")
+@intrinsic("experimental.cttz.elts")
 def first_set_lane(site: Site) -> Handler:
     bits = site.layout.bits(site.type)
 
@@ -144,27 +141,26 @@ def first_set_lane(site: Site) -> Handler:
     return lambda machine, lanes, zero_is_poison: count(machine, zero_is_poison, *lanes)
 
 
-def _chosen(machine: Machine, lanes: Value, mask: Value) -> list[Value]:
-    mask = defined(machine, mask, "the mask", Kind.POISON_MASK)
-    return [lane for lane, enabled in zip(lanes, mask, strict=True) if enabled]
+def defined_mask(machine: Machine, mask: Value) -> Value:
+    return defined(machine, mask, "the mask", Kind.POISON_MASK)
 
 
-@external("llvm.experimental.vector.compress")
-def compress(site: Site) -> Handler:
+@intrinsic("experimental.vector.compress")
+def compressed(site: Site) -> Handler:
     def run(machine: Machine, lanes: Value, mask: Value, rest: Value) -> Value:
         if type(taint := worst_taint(mask)) is Poison:
             return (passed_on(machine, taint),) * len(lanes)
-        kept = _chosen(machine, lanes, mask)
+        kept = list(compress(lanes, defined_mask(machine, mask)))
         return passed_on(machine, (*kept, *rest[len(kept) :]))
 
     return run
 
 
-@external("llvm.experimental.vector.extract.last.active")
+@intrinsic("experimental.vector.extract.last.active")
 def last_active(site: Site) -> Handler:
     def run(machine: Machine, lanes: Value, mask: Value, default: Value) -> Value:
         if type(taint := worst_taint(mask)) is Poison:
             return passed_on(machine, taint)
-        return passed_on(machine, [default, *_chosen(machine, lanes, mask)][-1])
+        return passed_on(machine, [default, *compress(lanes, defined_mask(machine, mask))][-1])
 
     return run

@@ -8,7 +8,7 @@ from irdebug.interp.frames import CallBack
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import ObjectKind
 from irdebug.interp.registry import Handler, Site, external
-from irdebug.interp.stops import Kind, Unsupported
+from irdebug.interp.stops import Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value, ones, signed
 from irdebug.interp.values.bits import scalar_from_bits
@@ -55,8 +55,7 @@ def bind(site: Site, result: str, kinds: list[str], model: Callable[..., Value])
 
     def converted(machine: Machine, given: Sequence[Value]) -> list[Value]:
         clean = [
-            defined(machine, value, subject, Kind.POISON_ARGUMENT)
-            for value, subject in zip(given, subjects, strict=True)
+            defined(machine, value, subject) for value, subject in zip(given, subjects, strict=True)
         ]
         arguments = [signed(v, bits) if bits else v for v, bits in zip(clean, widths, strict=False)]
         if variadic:

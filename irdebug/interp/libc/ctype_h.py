@@ -32,12 +32,8 @@ def _is(name: str, code: int) -> bool:
     return 0 <= code < 128 and chr(code) in _CLASSES[name]
 
 
-def _register_class(name: str) -> None:
-    c_function(f"int is{name}(int)")(lambda machine, code: int(_is(name, code)))
-
-
 for _name in _CLASSES:
-    _register_class(_name)
+    c_function(f"int is{_name}(int)")(lambda machine, code, name=_name: int(_is(name, code)))
 
 
 @c_function("int isascii(int)")
@@ -47,12 +43,12 @@ def isascii(machine: Machine, code: int) -> int:
 
 @c_function("int tolower(int)")
 def tolower(machine: Machine, code: int) -> int:
-    return code + 32 * _is("upper", code)
+    return code + 32 if _is("upper", code) else code
 
 
 @c_function("int toupper(int)")
 def toupper(machine: Machine, code: int) -> int:
-    return code - 32 * _is("lower", code)
+    return code - 32 if _is("lower", code) else code
 
 
 def _table(machine: Machine, name: str, entry: Callable[[int], bytes]) -> Pointer:

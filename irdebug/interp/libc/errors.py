@@ -1,12 +1,11 @@
 """errno, and its messages as glibc words them."""
 
-from irdebug.interp.checks.access import load, store
+from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.libc.calling import c_function, library_object
 from irdebug.interp.libc.stdio_h import emit_to
 from irdebug.interp.libc.strings import read_string
 from irdebug.interp.machine import Machine
-from irdebug.interp.stops import Kind, Unsupported
-from irdebug.interp.taint import defined
+from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import Pointer
 from irdebug.ir.types import I32
 
@@ -46,6 +45,6 @@ def strerror(machine: Machine, code: int) -> Pointer:
 
 @c_function("void perror(ptr)")
 def perror(machine: Machine, prefix: Pointer) -> None:
-    code = defined(machine, load(machine, errno(machine), I32), "errno", Kind.POISON_ARGUMENT)
+    code = load_defined(machine, errno(machine), I32, "errno")
     text = b"" if prefix.is_null else read_string(machine, prefix)
-    emit_to(machine, "stderr", text + b": " * bool(text) + _message(code) + b"\n")
+    emit_to(machine, "stderr", (text + b": " if text else b"") + _message(code) + b"\n")

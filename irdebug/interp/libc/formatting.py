@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from irdebug.interp.checks.access import store
 from irdebug.interp.libc.strings import read_string
 from irdebug.interp.machine import Machine
-from irdebug.interp.ops.arithmetic import lane_type
 from irdebug.interp.ops.varargs import next_argument
 from irdebug.interp.stops import Kind, LimitReached, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value, floats, ones, signed
+from irdebug.interp.values.floats import lane_type
 from irdebug.ir.types import DOUBLE, I32, PTR, FloatType, IntType, Type
 
 # Gives the next argument, as the type that a conversion (such as "%ld") asks for.
@@ -52,12 +52,11 @@ def listed(machine: Machine, given: list[tuple[Type, Value]]) -> Arguments:
 
 
 def from_va_list(machine: Machine, va_list: Pointer) -> Arguments:
-    return lambda wanted, conversion: defined(
-        machine,
-        next_argument(machine, va_list, wanted),
-        f"the argument for {conversion}",
-        Kind.POISON_ARGUMENT,
-    )
+    def take(wanted: Type, conversion: str) -> Value:
+        value = next_argument(machine, va_list, wanted)
+        return defined(machine, value, f"the argument for {conversion}")
+
+    return take
 
 
 def integer_type(machine: Machine, length: str) -> IntType:
@@ -96,7 +95,7 @@ def _read(found: re.Match[str], take: Arguments) -> Conversion:
     precision = -1 if found[3] is None else number(found[3])
     if max(abs(width), precision) > MAX_FIELD:
         raise LimitReached(Kind.FIELD_WIDTH, f"{found[0]} is wider than the limit of {MAX_FIELD:,}")
-    flags = found[1] + "-" * (width < 0)
+    flags = f"{found[1]}-" if width < 0 else found[1]
     stated = precision if precision >= 0 else None
     return Conversion(found[0], flags, abs(width), stated, found[4] or "", found[5])
 
@@ -111,9 +110,8 @@ def _convert(machine: Machine, spec: Conversion, take: Arguments) -> str:
         return _padded(spec, "", chr(take(I32, spec.text) & 0xFF))
     if letter == "s":
         limit = -1 if spec.precision is None else spec.precision
-        return _padded(
-            spec, "", read_string(machine, take(PTR, spec.text), limit).decode("latin-1")
-        )
+        text = read_string(machine, take(PTR, spec.text), limit)
+        return _padded(spec, "", text.decode("latin-1"))
     if letter == "p":
         address = take(PTR, spec.text).address(machine.layout.pointer_bits())
         return _padded(spec, "", f"{address:#x}" if address else "(nil)")
@@ -138,7 +136,7 @@ def _padded(spec: Conversion, prefix: str, body: str, *, zeros: bool = False) ->
 
 
 def _sign(spec: Conversion, negative: bool) -> str:
-    return "-" if negative else "+" if "+" in spec.flags else " " * (" " in spec.flags)
+    return "-" if negative else "+" if "+" in spec.flags else " " if " " in spec.flags else ""
 
 
 def _integer(spec: Conversion, value: int) -> str:
@@ -155,10 +153,8 @@ def _integer(spec: Conversion, value: int) -> str:
 def _real(spec: Conversion, type_: FloatType, value: Value) -> str:
     prefix = _sign(spec, bool(floats.to_bits(type_, value) >> type_.bits - 1))
     number, letter = floats.reader(lane_type(type_))(value), spec.letter.lower()
-    finite, precision = (
-        -math.inf < number < math.inf,
-        6 if spec.precision is None else spec.precision,
-    )
+    finite = -math.inf < number < math.inf
+    precision = 6 if spec.precision is None else spec.precision
     if not finite:
         body = "inf" if number == number else "nan"
     elif letter == "a":
@@ -168,7 +164,7 @@ def _real(spec: Conversion, type_: FloatType, value: Value) -> str:
         body = body if letter == "f" and precision else body.removesuffix(".0")
         body = _alternative(body, letter, precision) if "#" in spec.flags else body
     else:
-        body = format(abs(number), f"{'#' * ('#' in spec.flags)}.{precision}{letter}")
+        body = format(abs(number), f"{'#' if '#' in spec.flags else ''}.{precision}{letter}")
     text = _padded(spec, prefix, body, zeros=finite)
     return text.upper() if spec.letter.isupper() else text
 
@@ -176,7 +172,7 @@ def _real(spec: Conversion, type_: FloatType, value: Value) -> str:
 def _alternative(body: str, letter: str, precision: int) -> str:
     """What the flag # asks for: always a point, and the trailing zeros of %g."""
     digits, e, exponent = body.partition("e")
-    digits += "." * ("." not in digits)
+    digits += "" if "." in digits else "."
     if letter == "g":
         digits += "0" * (precision - (len(digits.replace(".", "").lstrip("0")) or 1))
     return digits + e + exponent
@@ -192,4 +188,4 @@ def _hexadecimal(spec: Conversion, type_: FloatType, value: Value) -> str:
         rounded = f"{scaled:0{spec.precision + 1}x}"
         whole, fraction = rounded[0], rounded[1:]
     fraction = fraction.ljust(spec.precision or 0, "0")
-    return f"{whole}{'.' * bool(fraction or '#' in spec.flags)}{fraction}p{exponent}"
+    return f"{whole}{'.' if fraction or '#' in spec.flags else ''}{fraction}p{exponent}"

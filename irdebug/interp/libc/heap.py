@@ -109,6 +109,7 @@ def free(machine: Machine, pointer: Pointer) -> None:
     release(machine, pointer, _MALLOC)
 
 
+@external_matcher
 def _operator(symbol: str) -> Builder | None:
     found = _OPERATOR.fullmatch(symbol)
     if not found:
@@ -122,8 +123,5 @@ def _operator(symbol: str) -> Builder | None:
         release(machine, pointer, kind, size)
 
     if found[1]:
-        return lambda site: bind(site, "ptr", ["size"] * (1 + bool(found[4])), new)
-    return lambda site: bind(site, "void", ["ptr"] + ["size"] * bool(found[3]), delete)
-
-
-external_matcher(_operator)
+        return lambda site: bind(site, "ptr", ["size", "size"] if found[4] else ["size"], new)
+    return lambda site: bind(site, "void", ["ptr", "size"] if found[3] else ["ptr"], delete)

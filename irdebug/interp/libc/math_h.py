@@ -8,11 +8,12 @@ from irdebug.interp.intrinsics.floating import FUNCTIONS
 from irdebug.interp.libc.calling import bind, check_types
 from irdebug.interp.machine import Machine
 from irdebug.interp.ops import arithmetic
-from irdebug.interp.ops.arithmetic import exact, floating, lane_type
+from irdebug.interp.ops.arithmetic import floating
 from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.registry import Builder, Handler, Site, borrowed, external_matcher
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import Pointer, Value, floats, ones
+from irdebug.interp.values.floats import exact, lane_type
 from irdebug.ir.types import I32, FloatType
 
 _ARITY = dict.fromkeys(
@@ -39,41 +40,29 @@ def _checked(site: Site, name: str) -> FloatType:
     kinds = ["real"] * _ARITY.get(name, 3 if name == "fma" else 1)
     if name in ("ldexp", "scalbn", "scalbln", "frexp", "modf"):
         kinds.append("ptr" if name in ("frexp", "modf") else "int")
-    gives_integer = name in _CLASS_TESTS or name in (
-        "lround",
-        "llround",
-        "lrint",
-        "llrint",
-        "ilogb",
-    )
+    gives_integer = name in _CLASS_TESTS or name.startswith(("lr", "llr", "ilogb"))
     check_types(site, "int" if gives_integer else "real", kinds)
     types = [site.type, *(operand.type for operand in site.instruction.operands)]
     formats = {type_ for type_ in types if isinstance(type_, FloatType)}
-    if (
-        len(formats) > 1
-        or len(types) != len(kinds) + 1
-        or not (gives_integer or site.type in formats)
-    ):
+    result_fits = gives_integer or site.type in formats
+    if len(formats) > 1 or len(types) != len(kinds) + 1 or not result_fits:
         raise Unsupported(f"@{site.callee} with these types")
     return formats.pop()
 
 
-def _frexp(site: Site, type_: FloatType) -> Handler:
-    def frexp(machine: Machine, value: Value, result: Pointer) -> Value:
-        fraction, exponent = arithmetic.frexp(type_, value)
-        store(machine, result, I32, exponent & ones(32))
+def _split(site: Site, type_: FloatType) -> Handler:
+    """frexp and modf, which store their second result."""
+
+    def split(machine: Machine, value: Value, result: Pointer) -> Value:
+        if "frexp" in site.callee:
+            fraction, exponent = arithmetic.frexp(type_, value)
+            store(machine, result, I32, exponent & ones(32))
+        else:
+            fraction, whole = arithmetic.modf(type_, value)
+            store(machine, result, type_, whole)
         return fraction
 
-    return bind(site, "real", ["real", "ptr"], frexp)
-
-
-def _modf(site: Site, type_: FloatType) -> Handler:
-    def modf(machine: Machine, value: Value, result: Pointer) -> Value:
-        fraction, whole = arithmetic.modf(type_, value)
-        store(machine, result, type_, whole)
-        return fraction
-
-    return bind(site, "real", ["real", "ptr"], modf)
+    return bind(site, "real", ["real", "ptr"], split)
 
 
 def _fdim(site: Site, type_: FloatType) -> Handler:
@@ -95,9 +84,8 @@ def _nextafter(site: Site, type_: FloatType) -> Handler:
             return goal if x == y else floats.preferred_nan(type_)
         negative, exponent, fraction = layout.split(floats.to_bits(type_, value))
         # Magnitudes are in the order of their bits.
-        magnitude = (exponent << layout.precision - 1 | fraction) + (
-            -1 if x and (x < y) == negative else 1
-        )
+        change = -1 if x and (x < y) == negative else 1
+        magnitude = (exponent << layout.precision - 1 | fraction) + change
         bits = layout.join(negative if x else y < 0, *divmod(magnitude, 1 << layout.precision - 1))
         return floats.from_bits(type_, bits)
 
@@ -113,7 +101,8 @@ def _ilogb(site: Site, type_: FloatType) -> Handler:
     return lanewise(site, kernel)
 
 
-_OTHERS = {f.__name__[1:]: f for f in (_frexp, _modf, _fdim, _lgamma, _nextafter, _ilogb)}
+_OTHERS = {f.__name__[1:]: f for f in (_fdim, _lgamma, _nextafter, _ilogb)}
+_OTHERS |= {"frexp": _split, "modf": _split}
 _NAMES = _BY_MPFR.keys() | _AS_INTRINSIC.keys() | _CLASS_TESTS.keys() | _OTHERS.keys()
 
 
@@ -132,11 +121,9 @@ def _build(site: Site, name: str) -> Handler:
     return _OTHERS[name](site, type_)
 
 
+@external_matcher
 def _match(symbol: str) -> Builder | None:
     stem = re.sub(r"^__|_finite$", "", symbol)
     candidates = (stem, re.sub(r"(f|l|f16|f32|f64|f128)$", "", stem))
     name = next((candidate for candidate in candidates if candidate in _NAMES), None)
     return (lambda site: _build(site, name)) if name else None
-
-
-external_matcher(_match)

@@ -6,9 +6,9 @@ from irdebug.interp.frames import CallBack
 from irdebug.interp.libc.calling import c_function, library_object
 from irdebug.interp.libc.strings import read_string
 from irdebug.interp.machine import Machine
-from irdebug.interp.registry import Builder, Handler, Site, external, external_matcher
+from irdebug.interp.registry import Handler, Site, external, raising
 from irdebug.interp.stops import Aborted, Exited, Kind, Unsupported
-from irdebug.interp.values import NULL, Pointer, Value
+from irdebug.interp.values import NULL, Pointer
 from irdebug.ir.types import IntType
 
 _OUT_OF_REACH = {
@@ -38,10 +38,7 @@ def atexit(machine: Machine, function: Pointer, *arguments: Pointer) -> int:
 
 @external("abort", "__stack_chk_fail", "_ZSt9terminatev", "__cxa_pure_virtual")
 def abort(site: Site) -> Handler:
-    def run(machine: Machine, *_: Value) -> None:
-        raise Aborted(Kind.ABORT, f"the program called @{site.callee}")
-
-    return run
+    return raising(Aborted, Kind.ABORT, f"the program called @{site.callee}")
 
 
 @c_function("void __assert_fail(ptr, ptr, int)")
@@ -92,13 +89,7 @@ def uncontested(machine: Machine, state: Pointer) -> int:
     return 0
 
 
-def _refusal(symbol: str) -> Builder | None:
-    purpose = next((p for p, names in _OUT_OF_REACH.items() if symbol in names.split()), None)
-
-    def refuse(site: Site) -> Handler:
-        raise Unsupported(f"{purpose} (@{symbol})")
-
-    return refuse if purpose else None
-
-
-external_matcher(_refusal)
+@external(*" ".join(_OUT_OF_REACH.values()).split())
+def refuse(site: Site) -> Handler:
+    purpose = next(p for p, names in _OUT_OF_REACH.items() if site.callee in names.split())
+    raise Unsupported(f"{purpose} (@{site.callee})")

@@ -3,15 +3,14 @@
 import re
 
 from irdebug.demangle import demangle
-from irdebug.interp.checks.access import load, store
+from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.libc import heap
 from irdebug.interp.libc.calling import bind, c_function
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import ObjectKind
-from irdebug.interp.registry import Builder, Handler, Site, external_matcher
+from irdebug.interp.registry import Builder, Handler, Site, external_matcher, raising
 from irdebug.interp.stops import Aborted, Kind, Unsupported
-from irdebug.interp.taint import defined
-from irdebug.interp.values import Pointer, Value
+from irdebug.interp.values import Pointer
 from irdebug.ir.types import I8
 
 _THROWS = re.compile(
@@ -24,7 +23,7 @@ _RUST_SYMBOL = re.compile(r"_R|_ZN.*17h[0-9a-f]{16}E")
 
 @c_function("int __cxa_guard_acquire(ptr)")
 def guard_acquire(machine: Machine, guard: Pointer) -> int:
-    return int(not defined(machine, load(machine, guard, I8), "the guard", Kind.POISON_ARGUMENT))
+    return int(not load_defined(machine, guard, I8, "the guard"))
 
 
 @c_function("void __cxa_guard_release(ptr)")
@@ -70,29 +69,16 @@ def _rust_library(site: Site) -> Handler:
         raise Unsupported(f"the Rust library function {name}, whose body is not in the module,")
     if name.endswith("process::exit"):
         raise Unsupported(name)
-
-    def panic(machine: Machine, *_: Value) -> None:
-        raise Aborted(Kind.PANIC, f"the program panicked in {name}")
-
-    return panic
+    return raising(Aborted, Kind.PANIC, f"the program panicked in {name}")
 
 
-def _failed_check(site: Site) -> Handler:
-    def run(machine: Machine, *_: Value) -> None:
-        raise Aborted(Kind.ASSERTION, "an assertion of the C++ library failed")
-
-    return run
-
-
+@external_matcher
 def _match(symbol: str) -> Builder | None:
     if _THROWS.match(symbol):
         return _throw
     if "__glibcxx_assert_fail" in symbol or "__libcpp_verbose_abort" in symbol:
-        return _failed_check
+        return lambda _: raising(Aborted, Kind.ASSERTION, "an assertion of the C++ library failed")
     if found := _RUST_ALLOCATOR.search(symbol):
         return lambda site: _rust_allocator(site, found[1])
     is_rust = _RUST_SYMBOL.match(symbol) and _RUST_LIBRARY.match(demangle(symbol))
     return _rust_library if is_rust else None
-
-
-external_matcher(_match)

@@ -6,9 +6,9 @@ from irdebug.interp.checks.access import store
 from irdebug.interp.libc.formatting import LENGTH, Arguments, integer_type, long_double
 from irdebug.interp.libc.strings import write_block
 from irdebug.interp.machine import Machine
-from irdebug.interp.ops.arithmetic import exact
 from irdebug.interp.stops import Kind, UndefinedBehavior, Unsupported
 from irdebug.interp.values import Value, ones
+from irdebug.interp.values.floats import exact
 from irdebug.ir.types import DOUBLE, FLOAT, PTR, Type
 
 _SPACE = re.compile(rb"\s*")
@@ -90,10 +90,8 @@ def _convert(
     end = position + int(found[2] or (1 if letter == "c" else len(text)))
     type_: Type
     if letter in _BASES:
-        type_, read = (
-            integer_type(machine, length),
-            scan_integer(text, position, end, _BASES[letter]),
-        )
+        type_ = integer_type(machine, length)
+        read = scan_integer(text, position, end, _BASES[letter])
     elif letter and letter in "aAeEfFgG":
         type_ = {"": FLOAT, "l": DOUBLE}.get(length) or long_double(machine)
         read = scan_real(text, position, end, type_)
@@ -102,7 +100,7 @@ def _convert(
     elif letter in ("c", "s") or len(letter) > 2:
         field = _characters(found[4]).match(text, position, end)
         if field and not found[1]:
-            write_block(machine, take(PTR, written), field[0] + b"\0" * (letter != "c"))
+            write_block(machine, take(PTR, written), field[0] + (b"" if letter == "c" else b"\0"))
         return field.end() if field else None
     else:
         raise UndefinedBehavior(
@@ -116,7 +114,7 @@ def _convert(
 def _characters(letter: bytes) -> re.Pattern[bytes]:
     if letter in (b"c", b"s"):
         return re.compile(rb"\S+" if letter == b"s" else rb".+", re.DOTALL)
-    negation, members = b"^" * letter.startswith(b"[^"), letter[1:-1].removeprefix(b"^")
-    spans = re.findall(rb"(.)(?:-(.))?", members, re.DOTALL)
+    negation = b"^" if letter.startswith(b"[^") else b""
+    spans = re.findall(rb"(.)(?:-(.))?", letter[1:-1].removeprefix(b"^"), re.DOTALL)
     ranges = b"".join(b"\\x%02x-\\x%02x" % (low[0], max(low, high)[0]) for low, high in spans)
     return re.compile(b"[%s%s]+" % (negation, ranges or b"\\x00"))

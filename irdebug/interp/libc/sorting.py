@@ -23,7 +23,7 @@ _LIBRARY_COMPARISONS = {"strcmp": strcmp, "strcoll": strcmp, "strcasecmp": strca
 
 
 def _verdict(machine: Machine, result: Value) -> int:
-    clean = defined(machine, result, "the result of the comparison", Kind.POISON_ARGUMENT)
+    clean = defined(machine, result, "the result of the comparison")
     if type(clean) is not int:
         raise UndefinedBehavior(Kind.MISMATCHED_CALL, "the comparison does not return an int")
     return signed(clean & ones(32), 32)

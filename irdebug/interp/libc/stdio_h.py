@@ -1,6 +1,6 @@
 """stdio.h on the three standard streams. There are no other files."""
 
-from irdebug.interp.checks.access import load, store
+from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.libc import heap
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.formatting import Arguments, formatted, from_va_list, listed
@@ -10,7 +10,6 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import ObjectKind
 from irdebug.interp.program import STREAMS
 from irdebug.interp.stops import Kind, LimitReached, UndefinedBehavior, Unsupported
-from irdebug.interp.taint import defined
 from irdebug.interp.values import NULL, Pointer, Value
 from irdebug.interp.values.wording import show_pointer
 from irdebug.ir.types import PTR, IntType, Type
@@ -180,7 +179,7 @@ def fgets(machine: Machine, to: Pointer, size: int, stream: Pointer) -> Pointer:
 def getline(machine: Machine, buffer: Pointer, capacity: Pointer, stream: Pointer) -> int:
     if not (line := _consume(machine, stream, 1 << 62, line=True)):
         return EOF
-    old = defined(machine, load(machine, buffer, PTR), "the buffer", Kind.POISON_POINTER)
+    old = load_defined(machine, buffer, PTR, "the buffer")
     if old.object.size <= len(line):
         old = heap.realloc(machine, old, len(line) + 1)
         store(machine, buffer, PTR, old)

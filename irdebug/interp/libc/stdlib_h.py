@@ -8,11 +8,12 @@ from irdebug.interp.libc.errors import EINVAL, ERANGE, set_errno
 from irdebug.interp.libc.scanning import scan_integer, scan_real
 from irdebug.interp.libc.strings import read_string
 from irdebug.interp.machine import Machine
-from irdebug.interp.ops.arithmetic import integer_range, lane_type
+from irdebug.interp.ops.arithmetic import integer_range
 from irdebug.interp.registry import Handler, Site, borrowed, external
-from irdebug.interp.stops import Kind, Unsupported
+from irdebug.interp.stops import Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import NULL, Pointer, Value, floats, ones, signed
+from irdebug.interp.values.floats import lane_type
 from irdebug.interp.values.shapes import member_types
 from irdebug.ir.types import I1, PTR, IntType
 
@@ -62,7 +63,7 @@ def to_real(site: Site) -> Handler:
             set_errno(machine, ERANGE)
         return value
 
-    return bind(site, "real", ["ptr"] * (1 + (site.callee != "atof")), convert)
+    return bind(site, "real", ["ptr"] if site.callee == "atof" else ["ptr", "ptr"], convert)
 
 
 @external("abs", "labs", "llabs", "imaxabs")
@@ -84,7 +85,7 @@ def div(site: Site) -> Handler:
     parts = [borrowed(site, name, types[0], *types) for name in ("sdiv", "srem")]
 
     def run(machine: Machine, *operands: Value) -> Value:
-        clean = defined(machine, operands, f"an argument of @{site.callee}", Kind.POISON_ARGUMENT)
+        clean = defined(machine, operands, f"an argument of @{site.callee}")
         pair = tuple([part(machine, *clean) for part in parts])
         low, high = pair if layout.byte_order == "little" else pair[::-1]
         return high << bits | low if packed else pair

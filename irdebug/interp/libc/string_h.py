@@ -3,13 +3,12 @@
 from collections.abc import Callable
 
 from irdebug.interp.checks import blocks
-from irdebug.interp.checks.access import checked, load, store
+from irdebug.interp.checks.access import checked, load, load_defined, store
 from irdebug.interp.libc import heap
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.strings import read_block, read_string, write_block, write_string
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import LIVE
-from irdebug.interp.stops import Kind
 from irdebug.interp.taint import defined
 from irdebug.interp.values import NULL, Pointer
 from irdebug.ir.types import I8, PTR
@@ -62,7 +61,7 @@ def memcmp(machine: Machine, left: Pointer, right: Pointer, size: int) -> int:
         return _difference(*[read_block(machine, start, size, what) for start in starts])
     for index in range(size):  # what lies past the first difference does not matter
         pair = tuple([load(machine, start + index, I8) for start in starts])
-        a, b = defined(machine, pair, what, Kind.POISON_ARGUMENT)
+        a, b = defined(machine, pair, what)
         if a != b:
             return int(a - b)
     return 0
@@ -219,9 +218,7 @@ def strtok(machine: Machine, text: Pointer, separators: Pointer) -> Pointer:
 @c_function("ptr strtok_r(ptr, ptr, ptr)")
 def strtok_r(machine: Machine, text: Pointer, separators: Pointer, saved: Pointer) -> Pointer:
     if text.is_null:
-        text = defined(
-            machine, load(machine, saved, PTR), "the saved position", Kind.POISON_POINTER
-        )
+        text = load_defined(machine, saved, PTR, "the saved position")
     token, rest = _token(machine, text, separators)
     store(machine, saved, PTR, rest)
     return token
@@ -229,9 +226,7 @@ def strtok_r(machine: Machine, text: Pointer, separators: Pointer, saved: Pointe
 
 @c_function("ptr strsep(ptr, ptr)")
 def strsep(machine: Machine, saved: Pointer, separators: Pointer) -> Pointer:
-    text: Pointer = defined(
-        machine, load(machine, saved, PTR), "the saved position", Kind.POISON_POINTER
-    )
+    text: Pointer = load_defined(machine, saved, PTR, "the saved position")
     if not text.is_null:
         end = strpbrk(machine, text, separators)
         if not end.is_null:

@@ -1,6 +1,6 @@
 """Reading and writing C strings and blocks of bytes in the program's memory."""
 
-from irdebug.interp.checks.access import checked, history, load
+from irdebug.interp.checks.access import checked, history, load, load_defined
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory import contents
 from irdebug.interp.memory.objects import LIVE
@@ -37,9 +37,7 @@ def _read_byte(machine: Machine, address: Pointer) -> int:
         origin = contents.unwritten_origin(machine, source, offset)
         message = f"a string runs into {cell}, which was never written"
         raise UndefinedBehavior(Kind.UNWRITTEN_STRING, message, origin, history(source))
-    return int(
-        defined(machine, load(machine, address, I8), f"{cell}, in a string,", Kind.POISON_ARGUMENT)
-    )
+    return int(load_defined(machine, address, I8, f"{cell}, in a string,"))
 
 
 def read_block(machine: Machine, address: Pointer, size: int, what: str) -> bytes:
@@ -49,7 +47,7 @@ def read_block(machine: Machine, address: Pointer, size: int, what: str) -> byte
     if start.object.state == LIVE and start.object.is_plain(start.offset, size):
         return bytes(start.object.read_bytes(start.offset, size))
     loaded = (load(machine, start + index, I8) for index in range(size))
-    return bytes(defined(machine, byte, what, Kind.POISON_ARGUMENT) for byte in loaded)
+    return bytes(defined(machine, byte, what) for byte in loaded)
 
 
 def write_block(machine: Machine, address: Pointer, data: bytes) -> None:

@@ -42,9 +42,8 @@ def write_raw(machine: RunState, target: MemoryObject, offset: int, size: int, r
             target._taints[at] = ByteTaint(drawn, poison, origin, raw.loose)
 
 
-def fill_tainted(
-    machine: RunState, target: MemoryObject, offset: int, size: int, byte: Raw
-) -> None:
+def fill_tainted(machine: RunState, to: Pointer, size: int, byte: Raw) -> None:
+    target, offset = to.object, to.offset
     write_raw(machine, target, offset, 1, byte)
     target._data[offset : offset + size] = target._data[offset : offset + 1] * size
     target._mark(offset, size, TAINTED)
@@ -139,7 +138,7 @@ def copy_bytes(machine: RunState, to: Pointer, from_: Pointer, size: int) -> Non
     source, start, target = from_.object, from_.offset, to.object
     if source.state == DORMANT and size:
         dead = read_raw(machine, source, start, IntType(8))
-        return fill_tainted(machine, target, to.offset, size, dead)
+        return fill_tainted(machine, to, size, dead)
     if source._marks is None or source.is_plain(start, size):
         return target.write_bytes(to.offset, source.read_bytes(start, size))
     while (

@@ -53,26 +53,9 @@ class MemoryObject:
     """
 
     __slots__ = (
-        "_data",
-        "_fields",
-        "_marks",
-        "_pointers",
-        "_taints",
-        "_unwritten_by",
-        "_writable",
-        "allocated",
-        "base",
-        "constant",
-        "ended",
-        "epoch",
-        "exposed",
-        "id",
-        "kind",
-        "name",
-        "size",
-        "state",
-        "type",
-    )
+        "id kind name base size type constant allocated state ended exposed epoch "
+        "_data _marks _pointers _taints _unwritten_by _writable _fields"
+    ).split()
 
     def __init__(
         self, id_: int, kind: ObjectKind, name: str, base: int, size: int, written: bool = True
@@ -96,7 +79,7 @@ class MemoryObject:
         self._pointers: dict[int, Any] = {}
         self._taints: dict[int, ByteTaint] = {}
         self._unwritten_by: tuple[tuple[range, Origin], ...] = ()  # recent copies of such bytes
-        # For fast/storage: its leave to write here, and its cache of loaded values.
+        # For fast/storage: its permit to write here, and its cache of loaded values.
         self._writable: object = None
         self._fields: list[object] | None = None
 

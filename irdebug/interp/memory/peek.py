@@ -60,8 +60,8 @@ def _peek_raw(machine: RunState, source: MemoryObject, offset: int, size: int) -
         return Raw(bits)
     places = range(offset, offset + size)
     states = [byte_state(source, at) for at in places]
-    drawn = bytes(0xFF * (state in ("drawn", "unwritten")) for state in states)
-    poison = bytes(0xFF * (state == "poison") for state in states)
+    drawn = bytes(0xFF if state in ("drawn", "unwritten") else 0 for state in states)
+    poison = bytes(0xFF if state == "poison" else 0 for state in states)
     first = poison.find(0xFF) if any(poison) else drawn.find(0xFF)
     origin = byte_origin(machine, source, offset + first) if first >= 0 else None
     return Raw(bits, int.from_bytes(drawn, order), int.from_bytes(poison, order), origin, origin)

@@ -34,7 +34,7 @@ class MemoryMark:
     listed: dict[int, MemoryObject]
     exposed: list[MemoryObject]
     undo: dict[MemoryObject, tuple[Any, ...]] = field(default_factory=dict)
-    saved_bytes: int = 0  # about what it all takes; tells history how dear checkpoints are
+    saved_bytes: int = 0  # an estimate, by which history spaces its checkpoints
 
     def keep(self, changed: MemoryObject, saved: tuple[Any, ...]) -> None:
         self.undo[changed] = saved

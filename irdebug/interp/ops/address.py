@@ -64,7 +64,8 @@ def getelementptr(site: Site) -> Handler:
             if not (
                 bounds_suffice and base.object.id >= 0 and 0 <= min(offsets) <= max(offsets) <= mask
             ):
-                _check_wrapping(site.flags, width, base.address(width), terms, indices, offsets)
+                steps = list(zip(terms, indices, offsets, strict=True))
+                _check_wrapping(site.flags, width, base.address(width), steps)
         start = base.object.base + base.offset & mask
         return Pointer(base.object, base.offset + (start + sum(offsets) & mask) - start)
 
@@ -98,17 +99,13 @@ def _check_in_bounds(program: LoadedProgram, base: Pointer, offsets: list[int]) 
 
 
 def _check_wrapping(
-    flags: frozenset[str],
-    width: int,
-    address: int,
-    terms: list[Term],
-    indices: Sequence[int],
-    offsets: list[int],
+    flags: frozenset[str], width: int, address: int, steps: list[tuple[Term, int, int]]
 ) -> None:
+    """Each step is a term, its index, and the offset that the two give."""
     mask, half = ones(width), 1 << width - 1
     if "inbounds" in flags or "nusw" in flags:
         total = 0
-        for term, index, offset in zip(terms, indices, offsets, strict=True):
+        for term, index, offset in steps:
             total += offset
             fits = all(-half <= n < half for n in (signed(index, term.bits), offset, total))
             if not (fits and 0 <= address + total <= mask):
@@ -116,7 +113,7 @@ def _check_wrapping(
                 added = show_number(total)
                 raise MakesPoison(f"adding {added} wraps the address: {flag} gives poison")
     if "nuw" in flags:
-        for term, index in zip(terms, indices, strict=True):
+        for term, index, _ in steps:
             unsigned = index if term.bits > width else signed(index, term.bits) & mask
             address += unsigned * term.scale + (term.field_offset or 0)
             if unsigned > mask or address > mask:

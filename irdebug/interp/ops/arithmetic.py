@@ -3,18 +3,16 @@
 import math
 import operator
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from irdebug.interp.checks.promises import banned_by_flags
 from irdebug.interp.ops.lanes import Kernel, lanewise
 from irdebug.interp.registry import Handler, Site
 from irdebug.interp.stops import MakesPoison
 from irdebug.interp.values import Value, floats, ones, signed
+from irdebug.interp.values.floats import exact, lane_type
 from irdebug.interp.values.wording import show_float
 from irdebug.ir.types import FloatType, Type
-
-if TYPE_CHECKING:
-    from irdebug.interp.values.exact import Format
 
 # Rounding one of these to double and then to float is the same as rounding it once.
 _IN_DOUBLE: dict[str, Callable[..., float]] = {
@@ -26,17 +24,6 @@ _IN_DOUBLE: dict[str, Callable[..., float]] = {
     "sqrt": math.sqrt,
 }
 _BEYOND_ANY_EXPONENT = 40_000
-
-
-def exact(type_: Type) -> "Format":
-    from irdebug.interp.values.exact import format_of
-
-    return format_of(lane_type(type_))
-
-
-def lane_type(type_: Type) -> FloatType:
-    assert isinstance(type_.scalar, FloatType)
-    return type_.scalar
 
 
 def rounded(type_: Type, name: str) -> Kernel:
@@ -87,17 +74,8 @@ def extremum(type_: Type, pick: Callable[..., Any], winning: tuple[str, ...]) ->
 
 def scaled(type_: Type, exponent_bits: int) -> Kernel:
     """ldexp."""
-    from irdebug.interp.values.exact import power_of_two
-
-    wanted = exact(type_)
-
-    def kernel(value: Value, exponent: int) -> Value:
-        scale = max(
-            -_BEYOND_ANY_EXPONENT, min(signed(exponent, exponent_bits), _BEYOND_ANY_EXPONENT)
-        )
-        return wanted.value(wanted.context.mul(wanted.number(value), power_of_two(scale)))
-
-    return kernel
+    wanted, most = exact(type_), _BEYOND_ANY_EXPONENT
+    return lambda value, n: wanted.scaled(value, max(-most, min(signed(n, exponent_bits), most)))
 
 
 def frexp(type_: Type, value: Value) -> tuple[Value, int]:

@@ -22,7 +22,7 @@ from irdebug.interp.registry import Handler, Site, find_external, instruction
 from irdebug.interp.stops import Kind, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import passed_on
 from irdebug.interp.values import Pointer, Value, worst_taint
-from irdebug.ir.model import NO_ATTRIBUTES, Attributes, Parameter, Signature
+from irdebug.ir.model import NO_ATTRIBUTES, Parameter, Signature
 from irdebug.ir.module import Function
 from irdebug.ir.operands import GlobalRef
 
@@ -40,10 +40,9 @@ class CallSite:
         self.signature: Signature = here.signature
         self._normal_edge = edges(site)[0] if here.labels else None
         self._target = cache(self._build_target)
-        named = isinstance(here.callee, GlobalRef) and here.callee.name
-        self._intrinsic = (
-            site.program.module.functions[named] if named and named.startswith("llvm.") else None
-        )
+        named = here.callee.name if isinstance(here.callee, GlobalRef) else ""
+        functions = site.program.module.functions
+        self._intrinsic = functions[named] if named.startswith("llvm.") else None
         self._check_result = in_turn(
             fast_math_check(site),
             metadata_check(site, "the result"),
@@ -110,7 +109,8 @@ class CallSite:
         return lambda machine, given: self.finish(machine, handler(machine, *given[:count]))
 
     def _enter_body(self, function: Function) -> Target:
-        check_match(self.signature, function)
+        if problem := mismatch(self.signature, function.signature):
+            raise UndefinedBehavior(Kind.MISMATCHED_CALL, f"@{function.name} {problem}")
         fixed, operands = len(function.parameters), self.site.instruction.operands
         by_value = [(i, p) for i, p in enumerate(function.parameters) if p.attributes.byval]
         extra = list(enumerate(zip(operands, self.signature.parameters, strict=True)))[fixed:]
@@ -129,25 +129,17 @@ class CallSite:
         return enter
 
 
-def check_match(call: Signature, function: Function) -> None:
-    declared, problem = function.signature, ""
+def mismatch(call: Signature, declared: Signature) -> str:
+    """What keeps the call from entering the function, if anything."""
     # Being variadic may differ: that is how C calls a function that has no prototype.
     if (call.type.result, call.type.parameters) != (declared.type.result, declared.type.parameters):
-        problem = f"has type {declared.type}, but is called as {call.type}"
-    elif call.calling_convention != declared.calling_convention:
-        problem = f"is {declared.calling_convention}, but is called as {call.calling_convention}"
-    elif any(
-        _by_value_differs(a, b) for a, b in zip(call.parameters, declared.parameters, strict=False)
-    ):
-        problem = "and this call disagree on a byval parameter"
-    if problem:
-        raise UndefinedBehavior(Kind.MISMATCHED_CALL, f"@{function.name} {problem}")
-
-
-def _by_value_differs(here: Attributes, there: Attributes) -> bool:
-    return here.byval != there.byval or bool(
-        here.byval and here.text("align") != there.text("align")
-    )
+        return f"has type {declared.type}, but is called as {call.type}"
+    if call.calling_convention != declared.calling_convention:
+        return f"is {declared.calling_convention}, but is called as {call.calling_convention}"
+    for here, there in zip(call.parameters, declared.parameters, strict=False):
+        if here.byval != there.byval or (here.byval and here.text("align") != there.text("align")):
+            return "and this call disagree on a byval parameter"
+    return ""
 
 
 def copy_by_value(machine: Machine, frame: Frame, parameter: Parameter, address: Value) -> Pointer:

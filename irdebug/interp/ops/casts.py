@@ -2,6 +2,7 @@
 
 from irdebug.interp.machine import Machine
 from irdebug.interp.ops.lanes import lanewise
+from irdebug.interp.ops.masks import unchanged
 from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.stops import MakesPoison
 from irdebug.interp.taint import passed_on
@@ -30,7 +31,7 @@ def trunc(site: Site) -> Handler:
             raise MakesPoison(f"{shown} does not fit signed i{narrow}: nsw gives poison")
         return result
 
-    return lanewise(site, kernel, lambda _, drawn: drawn[0])
+    return lanewise(site, kernel, unchanged)
 
 
 @instruction("zext")
@@ -42,7 +43,7 @@ def zext(site: Site) -> Handler:
             raise MakesPoison(f"{show_number(signed(a, bits))} is negative: nneg gives poison")
         return a
 
-    return lanewise(site, kernel, lambda _, drawn: drawn[0])
+    return lanewise(site, kernel, unchanged)
 
 
 @instruction("sext")
@@ -57,7 +58,7 @@ def sext(site: Site) -> Handler:
 @instruction("ptrtoaddr")
 def ptrtoaddr(site: Site) -> Handler:
     bits = min(_widths(site))
-    return lanewise(site, lambda pointer: pointer.address(bits), lambda _, drawn: drawn[0])
+    return lanewise(site, lambda pointer: pointer.address(bits), unchanged)
 
 
 @instruction("ptrtoint")
@@ -76,18 +77,14 @@ def ptrtoint(site: Site) -> Handler:
 @instruction("inttoptr")
 def inttoptr(site: Site) -> Handler:
     pointer_type, mask = site.type.scalar, ones(_widths(site)[1])
-    return lanewise(
-        site, lambda a: scalar_from_bits(pointer_type, a & mask), lambda _, drawn: drawn[0]
-    )
+    return lanewise(site, lambda a: scalar_from_bits(pointer_type, a & mask), unchanged)
 
 
 @instruction("addrspacecast")
 def addrspacecast(site: Site) -> Handler:
     source, result = site.operand_type().scalar, site.type.scalar
     assert isinstance(source, PointerType) and isinstance(result, PointerType)
-    return lanewise(
-        site, site.program.machine.pointer_cast(source, result), lambda _, drawn: drawn[0]
-    )
+    return lanewise(site, site.program.machine.pointer_cast(source, result), unchanged)
 
 
 @instruction("bitcast")

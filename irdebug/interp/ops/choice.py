@@ -63,11 +63,9 @@ def _chosen_by_a_draw(
     if type(other) is not Poison:
         mask = scalar_bits(layout, type_, plain(chosen)) ^ scalar_bits(layout, type_, plain(other))
         mask |= drawn_mask(chosen) | drawn_mask(other)
-    return (
-        Drawn(plain(chosen), mask, link(machine, condition.origin, poison=False))
-        if mask
-        else chosen
-    )
+    if not mask:
+        return chosen
+    return Drawn(plain(chosen), mask, link(machine, condition.origin, poison=False))
 
 
 @instruction("freeze")

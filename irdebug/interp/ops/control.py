@@ -1,16 +1,16 @@
 """Branches, and instructions that end a block without one."""
 
-from irdebug.interp.code import Edge
+from irdebug.interp.code import Jump
 from irdebug.interp.machine import Machine
-from irdebug.interp.registry import Handler, Site, instruction
+from irdebug.interp.registry import Handler, Site, instruction, raising
 from irdebug.interp.stops import Kind, UndefinedBehavior
-from irdebug.interp.taint import defined
+from irdebug.interp.taint import defined, defined_pointer
 from irdebug.interp.values import Drawn, Value
 from irdebug.interp.values.wording import show_pointer
 from irdebug.ir.operands import Bits
 
 
-def edges(site: Site) -> list[Edge]:
+def edges(site: Site) -> list[Jump]:
     here = site.instruction
     code = site.program.code(site.program.module.functions[here.function])
     return [code.edge(here.block, label) for label in here.labels]
@@ -51,9 +51,7 @@ def indirectbr(site: Site) -> Handler:
     }
 
     def run(machine: Machine, value: Value) -> None:
-        pointer = machine.memory.resolve(
-            defined(machine, value, "the jump address", Kind.BRANCH_ON_POISON)
-        )
+        pointer = defined_pointer(machine, value, "the jump address", Kind.BRANCH_ON_POISON)
         block = site.program.blocks.get(pointer.object)
         if block not in targets or pointer.offset:
             message = f"{show_pointer(pointer)} is not one of the blocks that indirectbr lists"
@@ -65,7 +63,4 @@ def indirectbr(site: Site) -> Handler:
 
 @instruction("unreachable")
 def unreachable(site: Site) -> Handler:
-    def run(machine: Machine) -> None:
-        raise UndefinedBehavior(Kind.UNREACHABLE, "execution reached unreachable")
-
-    return run
+    return raising(UndefinedBehavior, Kind.UNREACHABLE, "execution reached unreachable")

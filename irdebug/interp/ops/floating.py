@@ -3,11 +3,12 @@
 import math
 
 from irdebug.interp.ops import arithmetic
-from irdebug.interp.ops.arithmetic import exact, floating, lane_type
+from irdebug.interp.ops.arithmetic import floating
 from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.stops import MakesPoison
 from irdebug.interp.values import Value, floats, signed
+from irdebug.interp.values.floats import exact, lane_type
 from irdebug.interp.values.wording import show_number
 
 _OPERATIONS = {"fadd": "add", "fsub": "sub", "fmul": "mul", "fdiv": "div", "frem": "fmod"}
@@ -18,7 +19,7 @@ PREDICATES = {
     **{f"o{name}": outcomes for name, outcomes in _ORDERED.items()},
     **{f"u{name}": f"{outcomes}?" for name, outcomes in _ORDERED.items()},
 }
-_EXACT_IN_DOUBLE = 1 << 53
+EXACT_IN_DOUBLE = 1 << 53
 
 
 @instruction(*_OPERATIONS)
@@ -69,7 +70,7 @@ def from_integer(site: Site) -> Handler:
         if nneg and value >> bits - 1:
             raise MakesPoison(f"{show_number(signed(value, bits))} is negative: nneg gives poison")
         number = signed(value, bits) if is_signed else value
-        if narrow and abs(number) <= _EXACT_IN_DOUBLE:
+        if narrow and abs(number) <= EXACT_IN_DOUBLE:
             return narrow(float(number))
         return exact(result).value(number)
 

@@ -15,10 +15,11 @@ from irdebug.ir.types import PointerType
 
 Binary = Callable[[int, int], int]
 
-_WRAPPING: dict[str, tuple[str, Binary]] = {
+ARITHMETIC: dict[str, tuple[str, Binary]] = {
     "add": ("+", operator.add),
     "sub": ("-", operator.sub),
     "mul": ("*", operator.mul),
+    "shl": ("<<", operator.lshift),
 }
 _RELATIONS: dict[str, Callable[[int, int], bool]] = {
     name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")
@@ -48,10 +49,10 @@ def _overflow_checked(site: Site, symbol: str, exact: Binary, *, shift: bool = F
     return kernel
 
 
-@instruction(*_WRAPPING)
+@instruction("add", "sub", "mul")
 def wrapping(site: Site) -> Handler:
     opcode = site.instruction.opcode
-    return lanewise(site, _overflow_checked(site, *_WRAPPING[opcode]), masks.ARITHMETIC[opcode])
+    return lanewise(site, _overflow_checked(site, *ARITHMETIC[opcode]), masks.ARITHMETIC[opcode])
 
 
 @instruction("and")
@@ -112,9 +113,10 @@ def division(site: Site) -> Handler:
         return (quotient if wants_quotient else a - quotient * b) & ones(bits)
 
     divide = on_scalars(bits, kernel, masks.UNSIGNED_DIVISION.get(opcode))
+    if_poison = Kind.DIVISION_BY_POISON
 
     def lane(machine: Machine, a: Value, b: Value) -> Value:
-        divisor = defined(machine, b, "the divisor", Kind.DIVISION_BY_POISON)
+        divisor = defined(machine, b, "the divisor", if_poison)
         if not divisor:
             origin = b.origin if type(b) is Drawn else None
             raise UndefinedBehavior(Kind.DIVISION_BY_ZERO, f"{opcode} by zero", origin)

@@ -1,9 +1,10 @@
 """Turns the arithmetic of clean scalars into an operation on any value, lane by lane."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import repeat
 
 from irdebug.interp.machine import Machine
+from irdebug.interp.ops.masks import MaskRule
 from irdebug.interp.registry import Handler, Site
 from irdebug.interp.stops import MakesPoison, UndefinedBehavior
 from irdebug.interp.taint import link, new_poison
@@ -12,8 +13,6 @@ from irdebug.ir.types import Type, VectorType
 
 # Clean scalars in, a clean scalar out. It may raise MakesPoison or UndefinedBehavior.
 Kernel = Callable[..., Value]
-# From the operands and their drawn bits to the drawn bits of the result.
-MaskRule = Callable[[Sequence[Value], Sequence[int]], int]
 
 
 def lanewise(site: Site, kernel: Kernel, rule: MaskRule | None = None) -> Handler:

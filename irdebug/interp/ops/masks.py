@@ -6,7 +6,13 @@ never too few. -1 is all of them.
 
 from collections.abc import Callable, Sequence
 
-Rule = Callable[[Sequence[int], Sequence[int]], int]
+from irdebug.interp.values import Value
+
+MaskRule = Callable[[Sequence[Value], Sequence[int]], int]
+
+
+def unchanged(values: Sequence[Value], drawn: Sequence[int]) -> int:
+    return drawn[0]
 
 
 def of_and(values: Sequence[int], drawn: Sequence[int]) -> int:
@@ -60,15 +66,15 @@ def _of_urem(values: Sequence[int], drawn: Sequence[int]) -> int:
     return drawn[0] & reach if values[1].bit_count() == 1 else reach
 
 
-ARITHMETIC: dict[str, Rule] = {"add": _of_add, "sub": _of_sub, "mul": _of_mul}
-UNSIGNED_DIVISION: dict[str, Rule] = {"udiv": _of_udiv, "urem": _of_urem}
+ARITHMETIC: dict[str, MaskRule] = {"add": _of_add, "sub": _of_sub, "mul": _of_mul}
+UNSIGNED_DIVISION: dict[str, MaskRule] = {"udiv": _of_udiv, "urem": _of_urem}
 
 
-def of_shift(move: Callable[[int, int], int]) -> Rule:
+def of_shift(move: Callable[[int, int], int]) -> MaskRule:
     return lambda values, drawn: -1 if drawn[1] else move(drawn[0], values[1])
 
 
-def of_comparison(predicate: str, holds: Callable[[int, int], bool], flip: int) -> Rule:
+def of_comparison(predicate: str, holds: Callable[[int, int], bool], flip: int) -> MaskRule:
     def equality(values: Sequence[int], drawn: Sequence[int]) -> int:
         return int(not (values[0] ^ values[1]) & ~(drawn[0] | drawn[1]))
 

@@ -6,12 +6,10 @@ Clang's own lowering of `va_arg` then walks that block, on x86-64 and AArch64 al
 from typing import NamedTuple
 
 from irdebug.interp import stack
-from irdebug.interp.checks.access import checked, load, store
+from irdebug.interp.checks.access import checked, load, load_defined, store
 from irdebug.interp.frames import VariadicArgument
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.contents import copy_bytes
-from irdebug.interp.stops import Kind
-from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value
 from irdebug.ir.layout import align_up
 from irdebug.ir.types import I32, PTR, ArrayType, StructType, Type
@@ -54,7 +52,7 @@ def _spill(machine: Machine, arguments: tuple[VariadicArgument, ...]) -> Pointer
         start, end = _place(machine, attributes.byval or type_, end, alignment)
         starts.append(start)
     name = "the variable arguments"
-    block = Pointer(stack.allocate(machine, machine.frames[-1], name, end, _BLOCK_ALIGNMENT))
+    block = Pointer(stack.allocate(machine, machine.frames[-1], name, end, _BLOCK_ALIGNMENT, None))
     for start, (type_, value, attributes) in zip(starts, arguments, strict=True):
         if attributes.byval:
             size = machine.layout.size(attributes.byval)
@@ -77,7 +75,7 @@ def start_list(machine: Machine, address: Value) -> None:
 def next_argument(machine: Machine, address: Value, type_: Type) -> Value:
     layout = list_layout(machine)
     cursor = checked(machine, address, layout.size, write=True) + layout.next_at
-    here = defined(machine, load(machine, cursor, PTR), "the va_list", Kind.POISON_POINTER)
+    here = load_defined(machine, cursor, PTR, "the va_list")
     start, end = _place(machine, type_, here.offset)
     value = load(machine, Pointer(here.object, start), type_)
     store(machine, cursor, PTR, Pointer(here.object, end))

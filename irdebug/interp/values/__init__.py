@@ -12,6 +12,7 @@ Any scalar, also inside a tuple, may instead be `Poison` or `Drawn`.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from irdebug.interp.memory.objects import NOWHERE, MemoryObject
@@ -20,14 +21,12 @@ from irdebug.interp.origins import Origin
 Value = Any
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Pointer:
     """An offset from the object that the pointer is based on, in or out of its bounds."""
 
-    __slots__ = ("object", "offset")
-
-    def __init__(self, object_: MemoryObject, offset: int = 0) -> None:
-        self.object = object_
-        self.offset = offset
+    object: MemoryObject
+    offset: int = 0
 
     def address(self, bits: int = 64) -> int:
         return (self.object.base + self.offset) & ones(bits)
@@ -46,16 +45,13 @@ class Pointer:
 NULL = Pointer(NOWHERE)
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Tainted:
-    __slots__ = ("origin",)
     origin: Origin | None
 
 
 class Poison(Tainted):
     __slots__ = ()
-
-    def __init__(self, origin: Origin | None) -> None:
-        self.origin = origin
 
 
 POISON = Poison(None)  # the constant, which has no history

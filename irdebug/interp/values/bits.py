@@ -48,11 +48,8 @@ def to_raw(layout: DataLayout, type_: Type, value: Value) -> Raw:
             continue
         if type(lane) is Drawn:
             drawn |= lane.mask << shift
-            drawn_origin, loose, lane = (
-                drawn_origin or lane.origin,
-                loose and lane.loose,
-                lane.value,
-            )
+            drawn_origin = drawn_origin or lane.origin
+            loose, lane = loose and lane.loose, lane.value
         bits |= scalar_bits(layout, type_.scalar, lane) << shift
     return Raw(bits, drawn, poison, drawn_origin, poison_origin, loose)
 

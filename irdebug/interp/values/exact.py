@@ -61,6 +61,9 @@ class Format:
         placed = abs(significand) << shift if shift >= 0 else abs(significand) >> -shift
         return self.fields.join(negative, exponent, placed & ones(self.precision - 1))
 
+    def scaled(self, value: Value, exponent: int) -> Value:
+        return self.value(self.context.mul(self.number(value), power_of_two(exponent)))
+
     def function(self, name: str) -> Callable[..., Value]:
         """One of MPFR's functions, from values of the format to a value of it."""
         return self.formula(getattr(self.context, name))

@@ -3,11 +3,14 @@
 import math
 import struct
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import Value, ones
-from irdebug.ir.types import FloatType
+from irdebug.ir.types import FloatType, Type
+
+if TYPE_CHECKING:
+    from irdebug.interp.values.exact import Format
 
 _DOUBLE = struct.Struct(">d")
 _FRACTION_BITS = {"half": 10, "bfloat": 7, "float": 23, "double": 52}
@@ -102,13 +105,20 @@ def classify(type_: FloatType, value: Value) -> str:
     return "pn"[negative] + ("sub" if fraction else "zero")
 
 
-def reader(type_: FloatType) -> Callable[[Value], Any]:
-    """From a value to a number that Python's comparisons understand."""
-    if not is_wide(type_):
-        return float
+def lane_type(type_: Type) -> FloatType:
+    assert isinstance(type_.scalar, FloatType)
+    return type_.scalar
+
+
+def exact(type_: Type) -> "Format":
     from irdebug.interp.values.exact import format_of
 
-    return format_of(type_).number
+    return format_of(lane_type(type_))
+
+
+def reader(type_: FloatType) -> Callable[[Value], Any]:
+    """From a value to a number that Python's comparisons understand."""
+    return exact(type_).number if is_wide(type_) else float
 
 
 def round_to_single(number: float) -> float:

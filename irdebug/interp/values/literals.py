@@ -17,11 +17,9 @@ def number_bits(type_: IntType | FloatType, text: str) -> int:
 
 
 def _float_bits(type_: FloatType, text: str) -> int:
-    from irdebug.interp.values.exact import format_of
-
     if type_.name == "ppc_fp128":
         raise InputError(f"numbers of type {type_} are not supported.")
     try:
-        return floats.to_bits(type_, format_of(type_).parse(text))
+        return floats.to_bits(type_, floats.exact(type_).parse(text))
     except ValueError:
         raise InputError(f"'{text}' is not a floating-point number.") from None

@@ -35,9 +35,7 @@ def show_float(type_: FloatType, value: Value) -> str:
     if type_.name == "ppc_fp128":
         return f"{value:#x}"
     if floats.is_wide(type_):
-        from irdebug.interp.values.exact import format_of
-
-        return format_of(type_).shortest(value)
+        return floats.exact(type_).shortest(value)
     if type_.bits == 64 or not math.isfinite(value) or value == 0:
         return repr(value)
     bits = floats.to_bits(type_, value)
@@ -51,7 +49,7 @@ def show_pointer(pointer: Pointer) -> str:
     if target.id < 0:
         return "null" if pointer.is_null else f"{pointer.address():#x}"
     offset = f"{pointer.offset:+}" if pointer.offset else ""
-    return f"&{target.name}{offset}{' (freed)' * (target.state == FREED)}"
+    return f"&{target.name}{offset}{' (freed)' if target.state == FREED else ''}"
 
 
 def show_scalar(type_: Type, clean: Value, radix: str = "signed") -> str:
@@ -81,7 +79,8 @@ def show(type_: Type, value: Value, radix: str = "signed") -> str:
         types = (type_.element,) * _MAX_MEMBERS
         brackets = "[]" if isinstance(type_, ArrayType) else "<>"
     members = [show(t, v, radix) for t, v in zip(types, value[:_MAX_MEMBERS], strict=False)]
-    return brackets[0] + ", ".join(members + ["…"] * (len(value) > _MAX_MEMBERS)) + brackets[1]
+    more = ", …" if len(value) > _MAX_MEMBERS else ""
+    return brackets[0] + ", ".join(members) + more + brackets[1]
 
 
 def cell_name(layout: DataLayout, target: MemoryObject, offset: int) -> str:

@@ -1,12 +1,11 @@
 """`load` and `store`."""
 
 import struct
-from collections.abc import Callable
 
 from irdebug.interp.checks.promises import stated_in_metadata
 from irdebug.interp.fast import handlers
 from irdebug.interp.fast.exits import Bail, Declined, Write
-from irdebug.interp.fast.promises import doubts
+from irdebug.interp.fast.promises import breaches
 from irdebug.interp.fast.storage import fields
 from irdebug.interp.fast.variables import Boxed, Int, Ptr, Real, Variable
 from irdebug.interp.fast.writer import Writer, emits
@@ -34,7 +33,7 @@ def _size(w: Writer, type_: Type, value: Variable) -> int:
 
 
 def _unusable(w: Writer, at: Ptr) -> list[str | bool]:
-    """An access beyond the end needs no check of ours, and a freed object has no bytes."""
+    """No test for the end of the object: Python raises if an access goes past it."""
     align = w.here.align
     return [
         not at.inside and f"{at.offset} < 0",
@@ -51,14 +50,14 @@ def _whole_pointer(w: Writer, size: int) -> int:
 def load(w: Writer) -> None:
     result, stated = w.fresh(), stated_in_metadata(w.site)
     if local := w.allocas.in_locals.get(w.code.operand_slots[w.place.pc][0]):
-        w.bail_if(*doubts(local, *stated))
+        w.bail_if(*breaches(local, *stated))
         return w.assign(local)
     at, size = w.take(Ptr), _size(w, w.here.type, result)
     scratch = w.fresh("x")
-    checks = doubts(scratch, *stated)
-    checks += [f"{scratch.parts} != {scratch.parts}"] * isinstance(result, Real)
+    checks = breaches(scratch, *stated)
+    checks += [f"{scratch.parts} != {scratch.parts}"] if isinstance(result, Real) else []
     # If the stepper finds a fault here, the register must still hold what it did before.
-    direct = not (checks or w.unit.mode.observed)
+    direct = not (checks or w.unit.mode.hooked)
     into = result if direct else scratch
     with fields.unless_remembered(w, at, size, into):
         if isinstance(into, Ptr):
@@ -105,13 +104,13 @@ def store(w: Writer) -> None:
         w.emit(f"{w.allocas.in_locals[slot].parts} = {w.copyable(value).parts}")
         return w.wrote(Write("", "", 0, slot))
     at, size = w.take(Ptr, 1), _size(w, w.here.operands[0].type, value)
-    if w.unit.mode.observed:
-        return _observed_store(w, value, at, size)
+    if w.unit.mode.hooked:
+        return _hooked_store(w, value, at, size)
     w.bail_if(*_unusable(w, at))
     return _write(w, value, at, size)
 
 
-def _observed_store(w: Writer, value: Variable, at: Ptr, size: int) -> None:
+def _hooked_store(w: Writer, value: Variable, at: Ptr, size: int) -> None:
     """Hooks see a store before it is made, so nothing may stop it after they have."""
     w.emit(f"x = {value.parts}")
     w.bail_if(*_unusable(w, at), f"{at.offset} + {size} > {at.object}.size")
@@ -142,9 +141,7 @@ def _write(w: Writer, value: Variable, at: Ptr, size: int) -> None:
     target, offset, pack = at.object, at.offset, _codec(w, _INTEGERS[size], "pack_into")
     ask_to_write(w, at)
     if isinstance(value, Ptr):
-        whole, unsigned = _whole_pointer(w, size), _codec(w, _INTEGERS[size].upper(), "pack_into")
-        arguments = f"{at.parts}, {value.parts}, {unsigned}, {whole}, {ones(8 * size)}"
-        w.emit(f"{w.name_for(_store_pointer)}({arguments})")
+        w.emit(f"{_pointer_storer(w, size)}({at.parts}, {value.parts})")
     elif size == 1:
         w.emit(f"{target}._data[{offset}] = {value.parts} & 255")
         w.emit(f"if {target}._marks is not None: {target}._marks[{offset}] = 0")
@@ -156,21 +153,19 @@ def _write(w: Writer, value: Variable, at: Ptr, size: int) -> None:
     w.wrote(Write(target, offset, size))
 
 
-def _store_pointer(
-    target: MemoryObject,
-    at: int,
-    pointee: MemoryObject,
-    offset: int,
-    pack: Callable[[bytearray, int, int], None],
-    whole: int,
-    mask: int,
-) -> None:
-    pack(target._data, at, pointee.base + offset & mask)
-    if pointee is not NOWHERE:
-        pack(target._marks or target._ensure_marks(), at, whole)
-        target._pointers[at] = Pointer(pointee, offset)
-    elif target._marks is not None:
-        pack(target._marks, at, 0)
+def _pointer_storer(w: Writer, size: int) -> str:
+    pack = w.unit.namespace[_codec(w, _INTEGERS[size].upper(), "pack_into")]
+    whole, mask = _whole_pointer(w, size), ones(8 * size)
+
+    def store_pointer(target: MemoryObject, at: int, pointee: MemoryObject, offset: int) -> None:
+        pack(target._data, at, pointee.base + offset & mask)
+        if pointee is not NOWHERE:
+            pack(target._marks or target._ensure_marks(), at, whole)
+            target._pointers[at] = Pointer(pointee, offset)
+        elif target._marks is not None:
+            pack(target._marks, at, 0)
+
+    return w.unit.shared_name(("store pointer", size), store_pointer)
 
 
 def clean_content(machine: Machine, source: MemoryObject) -> Value:

@@ -14,7 +14,7 @@ _LARGEST = 4096
 
 def _size(w: Writer) -> int:
     size = w.take(Int, 2)
-    if size.low != size.high or not 0 < size.low <= _LARGEST or w.unit.mode.observed:
+    if size.low != size.high or not 0 < size.low <= _LARGEST or w.unit.mode.hooked:
         raise Declined
     return size.low
 

@@ -2,7 +2,7 @@
 
 Following a pointer through an object's bytes, marks and pointers misses the processor's cache a
 dozen times. `MemoryObject._fields` is one list with an entry for each byte. A field at offset f has
-its kind at f and its parts after that. One of eight bytes also has UPPER at f + 4, so that a store
+its kind at f and its parts after that. One of eight bytes also has a tag at f + 4, so that a store
 to either half spoils it. `Memory.touch` empties the list.
 """
 
@@ -26,25 +26,25 @@ def _parts(at: Ptr, value: Variable) -> str:
 
 @contextmanager
 def unless_remembered(w: Writer, at: Ptr, size: int, into: Variable) -> Iterator[None]:
-    """Around the ordinary way of loading."""
+    """Try the cache first. What is emitted inside the `with` runs only on a miss."""
     align = w.here.align
     if at.size is not None or size not in _SIZES or align > FIELDS_ALIGNMENT:
         yield
         return
     found = ["x is not None", f"x[{at.offset}] is {_tag(w, type(into), size)}"]
-    found += [f"x[{at.offset} + 4] is {_tag(w)}"] * (size == 8)
-    found += [f"{at.offset} >= 0"] * (not at.inside)
-    found += [f"not {at.offset} & {align - 1}"] * (align > size)
+    found += [f"x[{at.offset} + 4] is {_tag(w)}"] if size == 8 else []
+    found += [f"{at.offset} >= 0"] if not at.inside else []
+    found += [f"not {at.offset} & {align - 1}"] if align > size else []
     w.emit(f"x = {at.object}._fields")
     w.emit(f"if {' and '.join(found)}: {into.parts} = {_parts(at, into)}")
     with w.block("else"):
         yield
-        if align >= size and not isinstance(into, Real):  # which may yet prove to be NaN
+        if align >= size and not isinstance(into, Real):  # a Real is not yet checked for NaN
             remember(w, at, size, into)
 
 
 def remember(w: Writer, at: Ptr, size: int, value: Variable) -> None:
-    """After an access."""
+    """Cache the value that was just loaded or stored, or else drop what it makes stale."""
     if at.size is not None or w.here.align < size:
         return forget(w, at)
     w.emit(f"x = {at.object}._fields")
