@@ -15,17 +15,15 @@ if TYPE_CHECKING:
 
 def _applies(session: "Session") -> bool:
     module, target = session.module, session.target
-    triples = (target.triple, module.triple)
-    on_gpu = target.cpu.startswith("gfx") or any(each.startswith("amdgcn") for each in triples)
-    return on_gpu or _has_kernel_or_lds(module)
+    set_to_gpu = target.triple.startswith("amdgcn") or target.cpu.startswith("gfx")
+    return set_to_gpu or module.triple.startswith("amdgcn") or module.has_kernel or _has_lds(module)
 
 
 @lru_cache(maxsize=1)
-def _has_kernel_or_lds(module: "Module") -> bool:
+def _has_lds(module: "Module") -> bool:
     """Searching the text first spares a huge module the reading of its globals."""
-    return " amdgpu_kernel " in module.printed or (
-        " addrspace(3) " in module.printed
-        and any(variable.address_space == LDS_ADDRESS_SPACE for variable in module.globals.values())
+    return " addrspace(3) " in module.printed and any(
+        variable.address_space == LDS_ADDRESS_SPACE for variable in module.globals.values()
     )
 
 

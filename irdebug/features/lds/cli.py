@@ -20,8 +20,8 @@ from irdebug.cli.inputs import add_input, load_input
 from irdebug.cli.output import add_json_flag, print_json, print_lines
 from irdebug.errors import InputError
 from irdebug.features.lds.analysis.lowered_ir import SIDES, ir_lines
-from irdebug.features.lds.analysis.occupancy import LaunchSize, Occupancy, occupancy
-from irdebug.features.lds.document import LdsJson, report_json, uses_json, variant_json
+from irdebug.features.lds.analysis.occupancy import LaunchSize, occupancy
+from irdebug.features.lds.document import report_json, uses_json
 from irdebug.features.lds.rows.decisions import decision_rows, ir_rows
 from irdebug.features.lds.rows.frames import frame_rows, title
 from irdebug.features.lds.rows.presentation import SORTS, Presentation, row
@@ -67,7 +67,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    launch = LaunchSize.parse(options.block, options.dynamic_lds)
     module = load_input(options)
     kernel = module.function(options.function).name if options.function else ""
     width = min(shutil.get_terminal_size((100, 24)).columns, 120)
@@ -81,13 +80,7 @@ def main(options: Namespace) -> int:
         raise InputError(f"{problem} {hint}") from None
     if kernel and not report.refusal:
         frame_of(report, kernel)  # raises if the function is not a kernel
-    wants_occupancy = options.occupancy or options.block or options.dynamic_lds
-    figures = occupancy(report, launch) if wants_occupancy else None
-    comparisons = list(_comparisons(module, options))
-    if options.json:
-        print_json(_document(report, figures, comparisons, options, how), module)
-    else:
-        _print_rows(*_sections(report, figures, comparisons, options, how))
+    _print_report(module, report, options, how)
     return _judge(report, options.max_bytes, kernel)
 
 
@@ -105,50 +98,26 @@ def _map_globals(module: Module, options: Namespace, how: Presentation) -> int:
     return 0
 
 
-def _comparisons(module: Module, options: Namespace) -> Iterator[list[LdsReport]]:
-    target = settings_from(options).target
-    if options.compare:
-        yield under_each_strategy(module, target)
+def _print_report(module: Module, report: LdsReport, options: Namespace, how: Presentation) -> None:
+    target, figures, ir = settings_from(options).target, None, None
+    if options.occupancy or options.block or options.dynamic_lds:
+        figures = occupancy(report, LaunchSize.parse(options.block, options.dynamic_lds))
+    comparisons = [under_each_strategy(module, target)] if options.compare else []
     if cpus := list(filter(None, options.compare_cpus.split(","))):
-        yield [analyse(module, replace(target, cpu=cpu), options.strategy) for cpu in cpus]
-
-
-def _document(
-    report: LdsReport,
-    figures: dict[str, Occupancy] | None,
-    comparisons: list[list[LdsReport]],
-    options: Namespace,
-    how: Presentation,
-) -> LdsJson:
-    found = report_json(report, how, figures)
-    if options.uses:
-        found.uses = uses_json(report.uses, how)
-    if comparisons:
-        found.comparison = [variant_json(each) for reports in comparisons for each in reports]
+        comparisons.append([analyse(module, replace(target, cpu=c), report.strategy) for c in cpus])
     if options.ir:
-        found.ir = "".join(f"{each.text}\n" for each in _ir_section(report, options.ir, how))
-    return found
-
-
-def _sections(
-    report: LdsReport,
-    figures: dict[str, Occupancy] | None,
-    comparisons: list[list[LdsReport]],
-    options: Namespace,
-    how: Presentation,
-) -> list[Iterable[Row]]:
+        ir = ir_rows(report, options.ir, ir_lines(report, options.ir, how.kernel), how)
+    if options.json:
+        print_json(report_json(report, how, options.uses, figures, comparisons, ir), module)
+        return
     sections: list[Iterable[Row]] = [use_rows(report.uses, how)] if options.uses else []
     sections += [decision_rows(report, how)] if options.decisions else []
     sections += [comparison_rows(reports, how) for reports in comparisons]
     sections += [occupancy_rows(report, figures, how)] if figures is not None else []
-    sections += [_ir_section(report, options.ir, how)] if options.ir else []
-    if options.ir and len(sections) == 1:
-        return sections  # without a title, another tool can read the IR
-    return [[row(title(report))], *(sections or [frame_rows(report, how)])]
-
-
-def _ir_section(report: LdsReport, side: str, how: Presentation) -> Iterable[Row]:
-    return ir_rows(report, side, ir_lines(report, side, how.kernel), how)
+    # The IR alone gets no title, so that another tool can read it.
+    heading = [] if ir is not None and not sections else [[row(title(report))]]
+    sections += [ir] if ir is not None else []
+    _print_rows(*heading, *(sections or [frame_rows(report, how)]))
 
 
 def _print_rows(*sections: Iterable[Row]) -> None:

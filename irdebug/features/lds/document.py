@@ -1,6 +1,6 @@
 """The JSON of `irdebug lds`. docs/lds.md describes the fields."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec import UNSET, Struct, UnsetType, convert, structs
 
@@ -14,6 +14,7 @@ from irdebug.features.lds.rows.frames import chosen_frames
 from irdebug.features.lds.rows.presentation import Presentation
 from irdebug.ir.module import Module
 from irdebug.session.settings import Settings, Subject
+from irdebug.view.rows import Row
 
 
 class AddressTakenJson(Struct):
@@ -72,7 +73,7 @@ class KernelJson(Struct):
     padding: list[PaddingJson]
     barriers: tuple[Barrier, ...]
     global_memory: list[VariableJson]
-    occupancy: OccupancyJson | UnsetType = UNSET
+    occupancy: OccupancyJson | UnsetType
 
 
 class RootJson(Struct):
@@ -98,20 +99,25 @@ class LdsJson(Struct):
     kernels: list[KernelJson]
     decisions: list[Decision]
     table: LookupTable
-    uses: list[RootJson] | UnsetType = UNSET
-    comparison: list[VariantJson] | UnsetType = UNSET
-    ir: str | UnsetType = UNSET
+    uses: list[RootJson] | UnsetType
+    comparison: list[VariantJson] | UnsetType
+    ir: str | UnsetType
 
 
 def document(module: Module, settings: Settings) -> LdsJson:
     """What `--json` prints with no flags but the target's."""
     function = settings[Subject].function
     how = Presentation(kernel=module.function(function).name if function else "")
-    return report_json(analyse(module, settings.target, settings[LdsOptions].strategy), how, None)
+    return report_json(analyse(module, settings.target, settings[LdsOptions].strategy), how)
 
 
 def report_json(
-    report: LdsReport, how: Presentation, figures: Mapping[str, Occupancy] | None
+    report: LdsReport,
+    how: Presentation,
+    with_uses: bool = False,
+    figures: Mapping[str, Occupancy] | None = None,
+    comparisons: Iterable[Iterable[LdsReport]] = (),
+    ir: Iterable[Row] | None = None,
 ) -> LdsJson:
     return LdsJson(
         report.backend.triple,
@@ -123,7 +129,9 @@ def report_json(
         [_kernel(report, frame, figures) for frame in chosen_frames(report, how)],
         list(report.decisions.values()),
         report.table,
-        uses_json(report.uses, how) if report.refusal else UNSET,
+        uses_json(report.uses, how) if with_uses or report.refusal else UNSET,
+        [_variant(each) for reports in comparisons for each in reports] or UNSET,
+        UNSET if ir is None else "".join(f"{row.text}\n" for row in ir),
     )
 
 
@@ -175,7 +183,7 @@ def uses_json(uses: UseMap, how: Presentation) -> list[RootJson]:
     ]
 
 
-def variant_json(report: LdsReport) -> VariantJson:
+def _variant(report: LdsReport) -> VariantJson:
     sizes = {name: frame.bytes for name, frame in report.frames.items()}
     refusal = report.refusal or None
     return VariantJson(report.backend.cpu, report.strategy, report.limit, refusal, sizes)

@@ -23,7 +23,7 @@ from irdebug.session.pages import Viewport, page
 from irdebug.session.session import Session
 from irdebug.text import one_line
 from irdebug.view.page import NothingToShow, Page
-from irdebug.view.rows import Click, LazyRows, Row, prose
+from irdebug.view.rows import Click, LazyRows, Row
 from irdebug.view.wrapping import width_of
 
 _COMMON_GPUS = ("gfx90a", "gfx942", "gfx950", "gfx1100")
@@ -120,8 +120,7 @@ def _page(
     partners = set() if viewport.focused else _rows_about_cursor(session, rows)
     return Page(
         LazyRows(len(rows), lambda at: _with_commands(rows[at], marked=at in partners)),
-        heading,
-        hints=prose(f"Only names with '{chosen.filter}'", "dim") if chosen.filter else (),
+        f"{heading}  names with '{chosen.filter}'" if chosen.filter else heading,
         listing=(chosen.sort, chosen.filter),
         start=0,
         # Several rows may have one line, and the user's own choice among them must stay.

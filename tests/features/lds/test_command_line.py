@@ -1,4 +1,5 @@
 import json
+from difflib import unified_diff
 
 import pytest
 
@@ -78,6 +79,15 @@ def test_the_ir_on_both_sides(lds):
     assert "\n+@llvm.amdgcn.module.lds = " in lds("--ir", "diff")[1]
 
 
+@pytest.mark.parametrize("flags", [[], ["--function", "edges"]])
+def test_the_diff_is_the_unified_diff_of_the_two_sides(lds, flags):
+    before, after, diff = (
+        lds("--ir", side, *flags)[1].splitlines() for side in ("before", "after", "diff")
+    )
+    expected = unified_diff(before, after, "before lowering", "after lowering", lineterm="")
+    assert diff == [line.rstrip() for line in expected]
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
@@ -85,6 +95,8 @@ def test_the_ir_on_both_sides(lds):
         (["--root", "edge"], "Did you mean edges?"),
         (["--cpu", "gfx90"], "Did you mean"),
         (["--block", "64,64"], "1 to 1,024 work-items, not 4,096"),
+        (["--block", "0"], "not one to three sizes"),
+        (["--dynamic-lds", "many"], "not a whole number"),
         (["--triple", "x86_64-linux"], "--globals all"),
         (["--globals", "all", "--max-bytes", "1"], "cannot go with"),
     ],
