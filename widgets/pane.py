@@ -225,7 +225,7 @@ class Pane(SessionWidget, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
-        if not at:
+        if at is None:  # on the border
             return
         y = at.y - len(self._header)
         if y < 0:
