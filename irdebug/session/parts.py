@@ -120,6 +120,8 @@ class Notation(State):
 
 class ChosenViews(State):
     by_pane: Mapping[str, str] = {}
+    # That of `Configuration.history` when each pane's view was opened.
+    history_length: Mapping[str, int] = {}
 
 
 class Layout(State):

@@ -272,7 +272,10 @@ class Session:
             views, chosen = list(views_of(pane)), self.state(parts.ChosenViews)
             if turn := {"next": 1, "previous": -1}.get(view):
                 view = views[(views.index(self.view_of(pane)) + turn) % len(views)]
-            chosen.by_pane = {**chosen.by_pane, pane: one_of(*views)(view)}
+            if one_of(*views)(view) != chosen.by_pane.get(pane):
+                changes = len(self.configuration.history)
+                chosen.history_length = {**chosen.history_length, pane: changes}
+                chosen.by_pane = {**chosen.by_pane, pane: view}
         self.layout.show(pane)
         if focus:
             self.request(Focus(pane))
