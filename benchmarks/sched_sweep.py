@@ -17,7 +17,7 @@ from collections import Counter
 from irdebug.backend.codegen import resolve
 from irdebug.backend.target import Target
 from irdebug.features.sched.analysis.model import EXIT
-from irdebug.features.sched.analysis.query import schedule
+from irdebug.features.sched.analysis.query import schedule_of
 from irdebug.ir.load import load_file, load_text
 
 TARGETS = (
@@ -104,7 +104,7 @@ def comparable(text):
 
 def audit(module, target):
     """Assert that nothing is dropped, added or reordered. Returns what was compared."""
-    ours = schedule(module, target)
+    schedule = schedule_of(module, target)
     backend = resolve(module, target)
     options = ["-debug-only=machine-scheduler,post-RA-sched"]
     plain = backend.codegen(backend.text(drop_optnone=True), options, comments=True)
@@ -114,20 +114,20 @@ def audit(module, target):
             [(edge.source, edge.target, edge.latency) for edge in region.edges],
             region.order,
         )
-        for region in ours.regions
+        for region in schedule.regions
     ]
     assert Counter(read) == Counter(raw_regions(plain.log)), "the regions differ"
-    assert code(ours.assembly) == code(plain.text), "the assembly differs"
-    pairs = sum(len(region.pairs) for region in ours.regions)
+    assert code(schedule.assembly) == code(plain.text), "the assembly differs"
+    pairs = sum(len(region.pairs) for region in schedule.regions)
     assert pairs == plain.log.count("Macro fuse: "), "the fused pairs differ"
-    for region in ours.regions:
+    for region in schedule.regions:
         assert sorted(pick.node for pick in region.picks) == sorted(region.order), "picks differ"
         assert all(re.fullmatch(r"\w*[A-Z]\w*|", node.opcode) for node in region.nodes), "opcodes"
     return Counter(
         programs=1,
         regions=len(read),
-        nodes=ours.size,
-        edges=sum(len(region.edges) for region in ours.regions),
+        nodes=schedule.size,
+        edges=sum(len(region.edges) for region in schedule.regions),
         pairs=pairs,
     )
 

@@ -1,7 +1,7 @@
 ; Watch the scheduler keep a compare next to its branch, so that the CPU can fuse them.
 ; irdebug: --function hash --pane sched
 ;
-; The heavy line is the fused pair. Press - to turn fusion off, and see where the compare goes.
+; The heavy line is the fused pair. Press ~ to turn fusion off, and see where the compare goes.
 ;
 ; Many CPUs decode certain neighbouring instructions as one operation: macro-fusion.
 ; It only happens if nothing stands between the two.

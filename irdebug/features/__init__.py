@@ -14,6 +14,7 @@ FEATURES = (
     "compare",
     "bisect",
     "cfg",
+    "sched",
     "lds",
     "kernels",
     "screen",

@@ -51,9 +51,9 @@ TOURS = {
     },
     "fusion": {
         "sched-dag": ["line 22"],
-        "sched-pick": ["sched-pick 2"],
-        "sched-pairs": ["sched", "sched-pairs"],
-        "sched-versus": ["dismiss", "sched-versus"],
+        "sched-pick": ["sched pick 2"],
+        "sched-pairs": ["sched", "sched pairs"],
+        "sched-versus": ["dismiss", "sched versus"],
     },
     "lds": {
         "lds-map": [],

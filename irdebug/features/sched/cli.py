@@ -4,25 +4,28 @@ macro-fusion clusters, and why a pair fused or did not."""
 import shutil
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from dataclasses import replace
 
 from irdebug.backend.codegen import catalog, resolve
 from irdebug.backend.target import Target
+from irdebug.cli.flags import add_flags, settings_from
 from irdebug.cli.inputs import add_input, load_input
 from irdebug.cli.output import add_json_flag, print_json, print_lines
-from irdebug.cli.target_flags import add_target_flags, target_options
 from irdebug.errors import InputError
-from irdebug.features.sched import dag_view, report, views
-from irdebug.features.sched.analysis import whatif
-from irdebug.features.sched.analysis.cpus import cpu_table
-from irdebug.features.sched.analysis.model import EDGE_KINDS, STAGES, Region, edge_kinds
-from irdebug.features.sched.analysis.query import Schedule, schedule
-from irdebug.features.sched.analysis.verdicts import QUICK_SIZE, Verdict, fusion_features, judge
-from irdebug.features.sched.document import Json, cpus_json, schedule_json
+from irdebug.features.sched import FusionOptions, dag_rows, versus_rows
+from irdebug.features.sched.analysis.cpus import cpu_tables
+from irdebug.features.sched.analysis.model import EDGE_KINDS, STAGES, edge_kinds
+from irdebug.features.sched.analysis.query import Schedule, schedule_of
+from irdebug.features.sched.analysis.verdicts import QUICK_SIZE, fusion_features
+from irdebug.features.sched.analysis.whatif import Variant
+from irdebug.features.sched.cpu_rows import cpu_rows
+from irdebug.features.sched.document import ScheduleJson, cpus_json, schedule_json
 from irdebug.features.sched.dot import dot
-from irdebug.features.sched.styled import Line, paragraph, plain
-from irdebug.ir.module import Module
+from irdebug.features.sched.report import ScheduleExcerpt, ScheduleText
+from irdebug.session.settings import Subject
 from irdebug.text import suggestion
+from irdebug.view.rows import Row
+from irdebug.view.wrapping import paragraph
 
 EXAMPLES = """\
   irdebug sched loop.ll --triple x86_64-linux-gnu --cpu skylake
@@ -32,15 +35,10 @@ EXAMPLES = """\
   irdebug sched loop.ll --block loop --dot | dot -Tsvg -o loop.svg
 """
 
-_NOT_ASKED = (
-    f"With over {QUICK_SIZE:,} nodes, LLVM was not asked which features fuse which pairs. "
-    "Choose less with --function, or add --thorough and wait."
-)
-
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_input(parser)
-    add_target_flags(parser, fusion=True)
+    add_flags(parser, Target(), Subject(), FusionOptions())
     add_json_flag(parser)
     parser.add_argument("--dot", action="store_true", help="print a Graphviz graph instead")
     shown = parser.add_argument_group("what to show")
@@ -70,37 +68,34 @@ def main(options: Namespace) -> int:
     if options.dot and (options.json or options.versus or options.cpu_table or options.list_cpus):
         raise InputError("--dot goes with none of --json, --versus, --cpu-table and --list-cpus.")
     width = min(max(shutil.get_terminal_size((100, 0)).columns, 60), 140)
-    detail = report.Detail(width, edge_kinds(options.hide), options.edges, options.picks)
-    module, target = load_input(options), target_options(options)
+    text = ScheduleText(width, edge_kinds(options.hide), options.edges, options.picks)
+    module, variant = load_input(options), Variant(settings_from(options).target, options.fusion)
     if options.list_cpus:
-        _list_cpus(resolve(module, target).triple, options.json, width)
+        _list_cpus(resolve(module, variant.target).triple, options.json, width)
         return 0
-    ours = schedule(module, target)
-    blocks = _blocks(ours, options.block)
+    schedule, other = schedule_of(module, *variant, options.function), None
+    blocks = _blocks(schedule, options.block)
+    excerpt = ScheduleExcerpt(schedule, options.block, options.stage, options.thorough)
+    if options.versus:
+        changed = variant.changed(options.versus, schedule.triple)
+        other = schedule_of(module, *changed, options.function)
     if options.dot:
-        print_lines(dot(_regions(ours, options), detail.hidden))
+        print_lines(dot(excerpt.regions, text.hidden))
     elif options.json:
-        print_json(_document(module, ours, options), module)
-    elif options.versus:
-        rows = report.comparison((ours, _other(module, ours, options)), blocks, width)
-        print_lines(map(plain, rows))
+        print_json(_document(excerpt, other, options.cpu_table), module)
     elif options.cpu_table:
-        print_lines(
-            [ours.triple, "", *map(plain, views.cpu_rows(cpu_table(ours), width, ours.cpu))]
-        )
+        *_, table = cpu_tables(schedule)
+        rows = cpu_rows(table, width, schedule.cpu)
+        print_lines([schedule.triple, "", *(row.text for row in rows)])
     else:
-        print_lines(map(plain, _text(ours, options, detail)))
+        report = _comparison([schedule, other], blocks, width) if other else _report(excerpt, text)
+        print_lines(row.text for row in report)
     return 0
 
 
-def plain_document(module: Module, target: Target) -> Json:
-    """What `--json` prints with no flags but the target's."""
-    defaults = Namespace(block=None, stage=None, thorough=False, versus=None, cpu_table=False)
-    return _document(module, schedule(module, target), defaults)
-
-
-def _blocks(ours: Schedule, name: str | None) -> list[tuple[str, str]]:
-    every = [(f.name, block.name) for f in ours.query.functions for block in f.blocks]
+def _blocks(schedule: Schedule, name: str | None) -> list[tuple[str, str]]:
+    """The names of functions and their IR blocks."""
+    every = [(f.name, block.name) for f in schedule.query.functions for block in f.blocks]
     chosen = [(f, block) for f, block in every if name in (None, block, f"%{block}")]
     if name is not None and not chosen:
         hint = suggestion(name, {block for _, block in every})
@@ -108,53 +103,38 @@ def _blocks(ours: Schedule, name: str | None) -> list[tuple[str, str]]:
     return chosen
 
 
-def _is_chosen(region: Region, options: Namespace) -> bool:
-    in_block = options.block in (None, region.block, f"%{region.block}")
-    return in_block and options.stage in (None, region.stage)
-
-
-def _regions(ours: Schedule, options: Namespace) -> list[Region]:
-    return [region for region in ours.regions if _is_chosen(region, options)]
-
-
-def _verdicts(ours: Schedule, options: Namespace) -> tuple[Sequence[Verdict], list[str]]:
-    """The verdicts, and a note if they are not complete."""
-    ask = options.thorough or ours.size <= QUICK_SIZE
-    chosen = [v for v in judge(ours, ask) if _is_chosen(v.pair.region, options)]
-    return chosen, [] if ask or not fusion_features(ours.triple) else [_NOT_ASKED]
-
-
-def _other(module: Module, ours: Schedule, options: Namespace) -> Schedule:
-    changes: list[str] = options.versus
-    target = reduce(lambda old, word: whatif.changed(old, word, ours.triple), changes, ours.target)
-    return schedule(module, target)
-
-
-def _document(module: Module, ours: Schedule, options: Namespace) -> Json:
-    def described(side: Schedule) -> Json:
-        return schedule_json(side, _regions(side, options), *_verdicts(side, options))
-
-    document = described(ours)
-    if options.versus:
-        other = _other(module, ours, options)
-        document["assembly"] = ours.assembly
-        document["versus"] = {**described(other), "assembly": other.assembly}
-    if options.cpu_table:
-        document["cpu_table"] = cpus_json(cpu_table(ours))
+def _document(excerpt: ScheduleExcerpt, other: Schedule | None, with_cpus: bool) -> ScheduleJson:
+    document = schedule_json(excerpt)
+    if other:
+        versus = schedule_json(replace(excerpt, schedule=other))
+        document.assembly, versus.assembly = excerpt.schedule.assembly, other.assembly
+        document.versus = versus
+    if with_cpus:
+        *_, table = cpu_tables(excerpt.schedule)
+        document.cpu_table = cpus_json(table)
     return document
 
 
-def _text(ours: Schedule, options: Namespace, detail: report.Detail) -> Iterator[Line]:
-    regions = _regions(ours, options)
-    verdicts, notes = _verdicts(ours, options)
-    if not regions:
+def _report(excerpt: ScheduleExcerpt, text: ScheduleText) -> Iterator[Row]:
+    verdicts, notes = excerpt.verdicts, excerpt.notes
+    if not excerpt.regions:
         notes.append("LLVM scheduled nothing here. A region needs two instructions that can move.")
-    yield from report.heading(ours, detail.width)
+    yield from text.heading(excerpt.schedule)
     for note in notes:
-        yield from paragraph(note, detail.width)
-    yield from report.regions(regions, verdicts, detail)
-    if regions:
-        yield from ([], *dag_view.legend(detail.width))
+        yield from paragraph(note, text.width)
+    yield from text.regions(excerpt.regions, verdicts)
+    if excerpt.regions:
+        yield from (Row(), *dag_rows.legend(text.width))
+
+
+def _comparison(
+    sides: Sequence[Schedule], blocks: Sequence[tuple[str, str]], width: int
+) -> Iterator[Row]:
+    yield from versus_rows.heading(sides, width)
+    for function, block in blocks:
+        if rows := versus_rows.block_rows(sides, function, block, width):
+            yield from (Row(), Row([(f"@{function}  %{block}", "heading")]), *rows)
+    yield from (Row(), versus_rows.LEGEND)
 
 
 def _list_cpus(triple: str, as_json: bool, width: int) -> None:
@@ -162,6 +142,7 @@ def _list_cpus(triple: str, as_json: bool, width: int) -> None:
     if as_json:
         print_json({"triple": triple, "cpus": cpus, "fusion_features": features})
         return
-    print_lines([f"CPUs for {triple}:", *map(plain, paragraph(" ".join(cpus), width)), ""])
+    names = paragraph(" ".join(cpus), width)
+    print_lines([f"CPUs for {triple}:", *(row.text for row in names), ""])
     print_lines(["Fusion features:" if features else "This target has no fusion features."])
     print_lines(f"  {name:<26}{text}" for name, text in features.items())

@@ -1,98 +1,124 @@
-"""The JSON form of `irdebug sched`."""
+"""The JSON form of `irdebug sched`. Where the model has 0 or "" for nothing, this has null."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from typing import Any
 
-from irdebug.features.sched import wording
-from irdebug.features.sched.analysis.cpus import CpuTable
-from irdebug.features.sched.analysis.model import EXIT, Edge, Node, Pick, Region
-from irdebug.features.sched.analysis.query import Schedule
+from msgspec import UNSET, Struct, UnsetType, convert, field
+
+from irdebug.features.sched import FusionOptions, wording
+from irdebug.features.sched.analysis.cpus import CpuTable, Fusion
+from irdebug.features.sched.analysis.model import EXIT
+from irdebug.features.sched.analysis.query import schedule_of
 from irdebug.features.sched.analysis.verdicts import Verdict
+from irdebug.features.sched.report import ScheduleExcerpt
+from irdebug.ir.module import Module
+from irdebug.session.settings import Settings, Subject
 
-Json = dict[str, object]
-
-
-def schedule_json(
-    schedule: Schedule, regions: Sequence[Region], verdicts: Sequence[Verdict], notes: Sequence[str]
-) -> Json:
-    numbers = {region: number for number, region in enumerate(regions)}
-    return {
-        "triple": schedule.triple,
-        "cpu": schedule.cpu,
-        "features": schedule.query.backend.features,
-        "fusion": schedule.target.fusion,
-        "notes": [*schedule.notes, *notes],
-        "regions": [_region(region) for region in regions],
-        "pairs": [_pair(verdict, numbers.get(verdict.pair.region)) for verdict in verdicts],
-    }
+NodeId = int | str
 
 
-def cpus_json(table: CpuTable) -> list[Json]:
-    fields = ("first", "second", "line")
-    answered: list[Json] = [
-        {
-            "cpu": cpu,
-            "fused": [dict(zip(fields, p, strict=True)) for p in sorted(pairs)],
-            "error": None,
-        }
-        for cpu, pairs in table.fused.items()
-    ]
-    return answered + [{"cpu": cpu, "fused": [], "error": why} for cpu, why in table.failed.items()]
-
-
-def _id(node: int) -> int | str:
+def _id(node: NodeId) -> NodeId:
     return "exit" if node == EXIT else node
 
 
-def _region(region: Region) -> Json:
-    return {
-        "function": region.function,
-        "block": region.block,
-        "machine_block": region.machine_block,
-        "stage": region.stage,
-        "scheduler": region.scheduler,
-        "phase": region.phase or None,
-        "reverted": region.reverted,
-        "nodes": [_node(node) for node in region.nodes],
-        "edges": [_edge(edge) for edge in region.edges],
-        "order": region.order,
-        "critical_path": [_id(node) for node in region.critical_path],
-        "picks": [_pick(pick) for pick in region.picks],
-    }
+class DagNodeJson(Struct):
+    id: NodeId
+    opcode: str
+    text: str
+    line: int | None
+    latency: int
+    depth: int
+    height: int
+
+    def __post_init__(self) -> None:
+        self.id, self.line = _id(self.id), self.line or None
 
 
-def _node(node: Node) -> Json:
-    return {
-        "id": _id(node.id),
-        "opcode": node.opcode,
-        "text": node.instruction.text,
-        "line": node.line or None,
-        "latency": node.latency,
-        "depth": node.depth,
-        "height": node.height,
-    }
+class DependenceJson(Struct):
+    source: NodeId = field(name="from")
+    target: NodeId = field(name="to")
+    kind: str
+    latency: int
+    register: str | None
+    by_fusion: bool
+
+    def __post_init__(self) -> None:
+        self.source, self.target = _id(self.source), _id(self.target)
+        self.register = self.register or None
 
 
-def _edge(edge: Edge) -> Json:
-    return {
-        "from": _id(edge.source),
-        "to": _id(edge.target),
-        "kind": edge.kind,
-        "latency": edge.latency,
-        "register": edge.register or None,
-        "by_fusion": edge.by_fusion,
-    }
+class PickJson(Struct):
+    node: int
+    side: str | None
+    reason: str | None
+    queues: Mapping[str, Any]
+
+    def __post_init__(self) -> None:
+        self.side, self.reason = self.side or None, self.reason or None
 
 
-def _pick(pick: Pick) -> Json:
-    return {
-        "node": pick.node,
-        "side": pick.side or None,
-        "reason": pick.reason or None,
-        "queues": {q.side: {"ready": q.ready, "pending": q.pending} for q in pick.queues},
-    }
+class RegionJson(Struct):
+    function: str
+    block: str
+    machine_block: int
+    stage: str
+    scheduler: str
+    phase: str | None
+    reverted: bool
+    nodes: list[DagNodeJson]
+    edges: list[DependenceJson]
+    order: list[int]
+    critical_path: list[NodeId]
+    picks: list[PickJson]
+
+    def __post_init__(self) -> None:
+        self.phase, self.critical_path = self.phase or None, list(map(_id, self.critical_path))
 
 
-def _pair(verdict: Verdict, region: int | None) -> Json:
+class CpuJson(Struct):
+    cpu: str
+    fused: list[Fusion]
+    error: str | None
+
+
+class ScheduleJson(Struct):
+    triple: str
+    cpu: str
+    features: str
+    fusion: bool
+    notes: list[str]
+    regions: list[RegionJson]
+    pairs: list[dict[str, object]]
+    assembly: str | UnsetType = UNSET
+    versus: "ScheduleJson | UnsetType" = UNSET
+    cpu_table: list[CpuJson] | UnsetType = UNSET
+
+
+def document(module: Module, settings: Settings) -> ScheduleJson:
+    fusion, function = settings[FusionOptions].fusion, settings[Subject].function
+    return schedule_json(ScheduleExcerpt(schedule_of(module, settings.target, fusion, function)))
+
+
+def schedule_json(excerpt: ScheduleExcerpt) -> ScheduleJson:
+    schedule = excerpt.schedule
+    numbers = {region: number for number, region in enumerate(excerpt.regions)}
+    return ScheduleJson(
+        schedule.triple,
+        schedule.cpu,
+        schedule.query.backend.features,
+        schedule.fusion,
+        [*schedule.notes, *excerpt.notes],
+        convert(excerpt.regions, list[RegionJson], from_attributes=True),
+        [_pair(verdict, numbers.get(verdict.pair.region)) for verdict in excerpt.verdicts],
+    )
+
+
+def cpus_json(table: CpuTable) -> list[CpuJson]:
+    answered = [CpuJson(cpu, sorted(pairs), None) for cpu, pairs in table.fused.items()]
+    return answered + [CpuJson(cpu, [], complaint) for cpu, complaint in table.failed.items()]
+
+
+def _pair(verdict: Verdict, region: int | None) -> dict[str, object]:
     pair = verdict.pair
     first, second = (
         {"id": _id(node) if verdict.shown else None, "opcode": own.opcode, "line": own.line or None}

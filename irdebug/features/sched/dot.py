@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 from irdebug.features.sched import wording
-from irdebug.features.sched.analysis.model import EXIT, Edge, Node, Region
+from irdebug.features.sched.analysis.model import EXIT, Dependence, Node, Region
 from irdebug.text import one_line
 
 _FUSION, _CRITICAL = 'color="#c2188b"', 'color="#d9480f"'
@@ -48,7 +48,9 @@ def _node_look(region: Region, node: Node) -> str:
         f"{wording.named(region, node.id)} {node.instruction.brief}",
         figures + (f", line {node.line}" if node.line else ""),
     )
-    looks = [f"label={label}", *["peripheries=2"] * (node.id == EXIT)]
+    looks = [f"label={label}"]
+    if node.id == EXIT:
+        looks.append("peripheries=2")
     if node.id in region.partner:
         looks.append(f"{_FUSION}, penwidth=2")
     elif node.id in region.critical_path:
@@ -56,7 +58,7 @@ def _node_look(region: Region, node: Node) -> str:
     return ", ".join(looks)
 
 
-def _edge_look(edge: Edge, critical: bool) -> str:
+def _edge_look(edge: Dependence, critical: bool) -> str:
     if edge.by_fusion:
         return f"style=dotted, {_FUSION}"
     if critical and edge.kind == "data":

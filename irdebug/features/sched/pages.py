@@ -1,242 +1,193 @@
-"""The four views of the Schedule pane as rows, which the console prints too."""
+"""The four views of the Schedule pane."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from itertools import groupby
 
-from irdebug.features.sched import dag_view, views, wording
-from irdebug.features.sched import state as sched_state
-from irdebug.features.sched.analysis.cpus import CpuTable, cpu_table
+from irdebug.errors import InputError
+from irdebug.features.sched import dag_rows, versus_rows, wording
+from irdebug.features.sched.analysis.cpus import cpu_tables
 from irdebug.features.sched.analysis.model import Region
-from irdebug.features.sched.analysis.query import Schedule, schedule
+from irdebug.features.sched.analysis.query import Schedule, schedule_of
 from irdebug.features.sched.analysis.verdicts import Verdict, judge
-from irdebug.features.sched.state import Place, SchedState
-from irdebug.features.sched.styled import Line, Span, paragraph
+from irdebug.features.sched.analysis.whatif import Variant
+from irdebug.features.sched.cpu_rows import cpu_rows
+from irdebug.features.sched.node_rows import pick_rows, replay_notes, verdict_rows
+from irdebug.features.sched.state import (
+    CPUS,
+    DAG,
+    PAIRS,
+    PANE,
+    VERSUS,
+    SchedState,
+    SelectedNode,
+    block_at_cursor,
+    compared_variants,
+    offered,
+    schedule_arguments,
+    selected_node,
+)
+from irdebug.session.pages import Pending, Viewport, page
 from irdebug.session.session import Session
-from irdebug.view.rows import LazyRows, Row
+from irdebug.view.page import Details, Page
+from irdebug.view.rows import LazyRows, Row, prose
+from irdebug.view.wrapping import paragraph
 
-# Asks an analysis, and gives its answer or else a line about the wait.
-Ask = Callable[..., Any]
-
-_NOT_ASKED = "The function is large, so LLVM was not asked about features. Press A to ask."
-
-
-@dataclass(frozen=True)
-class Page:
-    title: str
-    rows: Sequence[Row] = ()
-    header: Sequence[Line] = ()
-    footer: Sequence[Line] = ()  # the most useful first, as a small pane shows only a few
-    cursor: int | None = None
+_table = lru_cache(maxsize=4)(dag_rows.DagTable)  # laying out a large DAG is slow
 
 
-def page(session: Session, ours: Schedule, ask: Ask, width: int) -> Page:
-    return _PAGES[session.state(SchedState).view](session, ours, ask, width)
+def _schedule(session: Session, viewport: Viewport, variant: Variant | None = None) -> Schedule:
+    arguments = schedule_arguments(session, variant)
+    try:
+        return viewport.answer(schedule_of, *arguments)
+    except InputError as problem:
+        if not viewport.interactive:
+            raise
+        raise InputError(f"{problem}\nPress m for another CPU, or M for another target.") from None
 
 
-def _title(ours: Schedule, *more: str) -> str:
-    return "  ".join([wording.target_title(ours), f"@{ours.target.function}", *more]).rstrip()
+def _titled(title: str, viewport: Viewport, body: Page) -> Page:
+    """Paper has no border to hold the title, which alone names the target."""
+    heading = [] if viewport.interactive else [Row([(title, "heading")])]
+    return replace(body, title=title, header=[*heading, *body.header])
 
 
-def _notes(ours: Schedule, width: int) -> list[Line]:
-    return [line for note in ours.notes for line in paragraph(note, width, "dim")]
+def _title(schedule: Schedule, *more: str) -> str:
+    return "  ".join([wording.target_title(schedule), f"@{schedule.function}", *more]).rstrip()
 
 
-def _silence(ours: Schedule, thorough: bool, usual: str) -> str:
-    """What the lack of a verdict means."""
-    if not ours.target.fusion:
-        return wording.NONE_WITH_FUSION
-    return usual if thorough else f"Not fused. {_NOT_ASKED}"
-
-
-# The DAG
-
-
-@lru_cache(maxsize=4)
-def _table(
-    region: Region, width: int, hidden: frozenset[str], scheduled: bool, found: tuple[Verdict, ...]
-) -> dag_view.DagView:
-    return dag_view.DagView(region, width, hidden=hidden, scheduled=scheduled, verdicts=found)
-
-
-def _dag(session: Session, ours: Schedule, ask: Ask, width: int) -> Page:
-    state, place = session.state(SchedState), sched_state.locate(session, ours)
-    if not place:
-        return _no_region(session, ours, width)
-    region, answer = place.region, ask(judge, ours, state.thorough(ours))
-    verdicts = () if isinstance(answer, str) else answer
-    table = _table(region, width, state.hidden, state.scheduled, verdicts)
+@page(PANE, DAG, "DAG")
+def dag_page(session: Session, viewport: Viewport) -> Page:
+    state, schedule, width = session.state(SchedState), _schedule(session, viewport), viewport.width
+    notes = [row for note in schedule.notes for row in paragraph(note, width, "dim")]
+    if not (selected := selected_node(session, schedule)):
+        header = paragraph(_no_region(session, schedule), width, "dim") + notes
+        return _titled(_title(schedule), viewport, Page(header=header))
+    region, thorough = selected.region, state.is_thorough(schedule)
+    try:
+        verdicts, details = viewport.answer(judge, schedule, thorough), []
+    except (Pending, InputError) as why_not:  # the DAG can be shown without them
+        verdicts, details = (), [Row([(f"Verdicts: {why_not}", "dim")])]
+    table = _table(region, width, hidden=state.hidden, scheduled=state.scheduled, verdicts=verdicts)
     pick = state.pick_in(region)
-    replay = {} if pick is None else views.replay_notes(region, pick)
+    replay = {} if pick is None else replay_notes(region, pick)
 
     def row(index: int) -> Row:
         node = region.node[table.sequence[index]]
-        line = (
-            table.row(index, place.node)
-            if pick is None
-            else table.row(index, None, replay.get(node.id, Span("")))
-        )
-        name = wording.node_name(node.id)
-        tint = "marked-row" if node.id == place.node or node.line == session.cursor else ""
-        return Row(line, tint=tint, select=f"sched-node {name}", enter="sched-why")
+        if pick is None:
+            plain = table.row(index, focus=selected.id)
+        else:
+            plain = table.row(index, note=replay.get(node.id, ("", "")))
+        tint = "marked-row" if node.id == selected.id or node.line == session.cursor else ""
+        select = f"sched node {wording.node_name(node.id)}"
+        return replace(plain, tint=tint, select=select, enter="sched why")
 
-    if pick is not None:
-        footer = views.pick_rows(region, pick, width)
+    if pick is None:
+        details += _about_node(selected, verdicts, state.hidden, width)
+        details += [] if thorough else paragraph(wording.NOT_ASKED, width, "dim")
     else:
-        waiting = [[Span(f"Verdicts: {answer}", "dim")]] if isinstance(answer, str) else []
-        footer = waiting + _about_node(state, place, verdicts, width)
-        footer += [] if state.thorough(ours) else paragraph(_NOT_ASKED, width, "dim")
-    return Page(
-        _title(ours, wording.block_title(region), wording.phase_title(region)),
+        details = pick_rows(region, pick, width)
+    body = Page(
         LazyRows(len(table.sequence), row),
-        [_region_line(state, ours, region), *_notes(ours, width), table.heading()],
-        footer,
-        table.row_of[place.node],
+        header=[_region_row(state, schedule, region), *notes, table.heading()],
+        details=Details(details, more=("Enter", "tells more"), legend=dag_rows.legend(width)),
+        listing=region,
+        cursor=table.row_of[selected.id],
+        moment=selected,
+    )
+    title = _title(schedule, wording.block_title(region), wording.phase_title(region))
+    return _titled(title, viewport, body)
+
+
+def _no_region(session: Session, schedule: Schedule) -> str:
+    more = "Press > for the next region." if schedule.regions else "Press m to try another CPU."
+    return (
+        f"LLVM scheduled nothing in %{block_at_cursor(session)}: it was merged into another "
+        f"block, or has fewer than two instructions that can move. {more}"
     )
 
 
-def _region_line(state: SchedState, ours: Schedule, region: Region) -> Line:
-    peers = [other for other in ours.regions if other.stage == region.stage]
+def _region_row(state: SchedState, schedule: Schedule, region: Region) -> Row:
+    peers = schedule.regions_in(region.stage)
     number = f"region {peers.index(region) + 1}/{len(peers)}"
-    line = [Span(f"{number} {wording.STAGE_NAMES[region.stage]}  ", "heading")]
+    spans = [(f"{number} {wording.STAGE_NAMES[region.stage]}  ", "heading")]
     if not state.scheduled:
-        line.append(Span("order before scheduling  ", "warning"))
+        spans.append(("order before scheduling  ", "warning"))
     if state.hidden:
-        line.append(Span(f"hiding {', '.join(sorted(state.hidden))}  ", "warning"))
-    return [*line, Span(wording.region_summary(region), "dim")]
+        spans.append((f"hiding {', '.join(sorted(state.hidden))}  ", "warning"))
+    return Row([*spans, (wording.region_summary(region), "dim")])
 
 
 def _about_node(
-    state: SchedState, place: Place, verdicts: Sequence[Verdict], width: int
-) -> list[Line]:
-    here = [verdict for verdict in verdicts if verdict.pair.region is place.region]
-    own = [verdict for verdict in here if place.node in verdict.pair.nodes]
-    offer = sched_state.offered(verdicts, place)
-    own.sort(key=lambda v: (v.pair.nodes not in place.region.pairs, v is not offer))
-    lines = _verdict_lines(own, offer, width)
-    lines += dag_view.edge_rows(place.region, place.node, width, state.hidden)
-    if offer and offer not in own:
-        lines += _offer_lines(offer, width)
+    selected: SelectedNode, verdicts: Sequence[Verdict], hidden: frozenset[str], width: int
+) -> list[Row]:
+    """Its own pairs and edges, then the pair that a key would fuse, then a few others."""
+    region, offer = selected.region, offered(verdicts, selected)
+    here = [verdict for verdict in verdicts if verdict.pair.region is region]
+    own = [verdict for verdict in here if selected.id in verdict.pair.nodes]
+    own.sort(key=lambda v: (v.pair.nodes not in region.pairs, v is not offer))
+    rows = verdict_rows(own, width, offer) + dag_rows.edge_rows(region, selected.id, width, hidden)
+    if offer and offer.features and offer not in own:
+        text = f"turns on {offer.features[0]}, which fuses {wording.pair_title(offer)}"
+        rows += paragraph(text, width, "ok", ("J ", "key"))
     others = [verdict for verdict in here if verdict not in own and verdict is not offer]
-    return lines + _verdict_lines(others[:4], None, width)
+    return rows + verdict_rows(others[:4], width)
 
 
-def _verdict_lines(verdicts: Iterable[Verdict], offer: Verdict | None, width: int) -> list[Line]:
-    lines: list[Line] = []
-    for verdict in verdicts:
-        title, *rest = views.verdict_rows(verdict, width)
-        if verdict is offer and offer.features:
-            title += [Span("   + ", "key"), Span(f"turns on {offer.features[0]}", "dim")]
-        lines += [title, *rest]
-    return lines
+@page(PANE, PAIRS)
+def pairs_page(session: Session, viewport: Viewport) -> Page:
+    schedule, width = _schedule(session, viewport), viewport.width
+    thorough = session.state(SchedState).is_thorough(schedule)
+    if verdicts := viewport.answer(judge, schedule, thorough):
+        rows = list(_pair_rows(schedule, verdicts, width))
+        advice = "Enter shows a pair in its DAG." if thorough else wording.NOT_ASKED
+        body = Page(rows, footer=paragraph(advice, width, "dim"), listing=schedule)
+    else:
+        body = Page(
+            header=paragraph(wording.no_verdict(schedule, thorough, wording.NO_PAIRS), width)
+        )
+    return _titled(_title(schedule, "pairs"), viewport, body)
 
 
-def _offer_lines(offer: Verdict, width: int) -> list[Line]:
-    text = f"turns on {(offer.features or [''])[0]}, which fuses {wording.pair_title(offer)}"
-    return paragraph(text, width, "ok", Span("+ ", "key"))
+def _pair_rows(schedule: Schedule, verdicts: Sequence[Verdict], width: int) -> Iterator[Row]:
+    for region, own in groupby(verdicts, lambda verdict: verdict.pair.region):
+        yield Row([(wording.region_title(region), "heading")])
+        for verdict in own:
+            pair, offer, enter = verdict.pair, offered([verdict], None), ""
+            arguments = {"sched enable": offer.features[0]} if offer and offer.features else {}
+            if verdict.shown:
+                number = schedule.regions_in(pair.stage).index(region) + 1
+                enter = f"sched node {pair.nodes[0]} {pair.stage} {number}"
+            line = pair.first.line or pair.second.line
+            for row in verdict_rows([verdict], width, offer):
+                yield replace(row, line=line, enter=enter, arguments=arguments)
 
 
-def node_details(
-    ours: Schedule, place: Place, verdicts: Sequence[Verdict], thorough: bool, width: int
-) -> list[Line]:
-    """All that is known of one node."""
-    region, node = place.region, place.region.node[place.node]
-    figures = f"latency {node.latency}, depth {node.depth}, height {node.height}"
-    critical = ", on the critical path" * (node.id in region.critical_path)
-    origin = f"from IR line {node.line}" if node.line else "from no one IR line"
-    lines = paragraph(node.instruction.text, width, "strong")
-    lines += paragraph(f"{figures}{critical}; {origin}", width, "dim")
-    lines += dag_view.edge_rows(region, node.id, width)
-    own = [v for v in verdicts if v.pair.region is region and node.id in v.pair.nodes]
-    unpaired = _silence(ours, thorough, wording.NOT_PAIRED)
-    lines += _verdict_lines(own, None, width) or paragraph(unpaired, width)
-    picks = (index for index, pick in enumerate(region.picks) if pick.node == node.id)
-    return lines + [line for index in picks for line in views.pick_rows(region, index, width)]
-
-
-def _no_region(session: Session, ours: Schedule, width: int) -> Page:
-    block = sched_state.block_at_cursor(session)
-    text = (
-        f"LLVM scheduled nothing in %{block}: it was merged into another block, or has fewer "
-        "than two instructions that can move."
+@page(PANE, VERSUS)
+def versus_page(session: Session, viewport: Viewport) -> Page:
+    schedule, width = _schedule(session, viewport), viewport.width
+    selected = selected_node(session, schedule)
+    block = (selected and selected.region.block) or block_at_cursor(session)
+    sides = [_schedule(session, viewport, variant) for variant in compared_variants(session)]
+    rows = versus_rows.block_rows(sides, schedule.function, block, width)
+    body = Page(
+        rows or paragraph(f"Neither has code for %{block}. > goes on.", width, "dim"),
+        header=versus_rows.heading(sides, width),
+        footer=[versus_rows.LEGEND],
+        listing=(schedule.function, block),
     )
-    more = "Press ] for the next region." if ours.regions else "Press m to try another CPU."
-    lines = paragraph(f"{text} {more}", width, "dim") + _notes(ours, width)
-    return Page(_title(ours), header=lines)
+    return _titled(f"What if  @{schedule.function}  %{block}", viewport, body)
 
 
-# The other views
-
-
-def _pairs(session: Session, ours: Schedule, ask: Ask, width: int) -> Page:
-    thorough = session.state(SchedState).thorough(ours)
-    title, verdicts = _title(ours, "pairs"), ask(judge, ours, thorough)
-    if isinstance(verdicts, str):
-        return Page(title, header=[[Span(verdicts, "dim")]])
-    if not verdicts:
-        return Page(title, header=paragraph(_silence(ours, thorough, wording.NO_PAIRS), width))
-    rows, last = [], None
-    for verdict in verdicts:
-        region = verdict.pair.region
-        if region is not last:
-            where = f"{wording.block_title(region)}  {wording.STAGE_NAMES[region.stage]}"
-            rows.append(Row([(f"{where}  {wording.phase_title(region)}", "heading")]))
-        last = region
-        rows += _pair_rows(ours, verdict, width)
-    hint = "Enter shows a pair in its DAG." if thorough else _NOT_ASKED
-    return Page(title, rows, footer=paragraph(hint, width, "dim"))
-
-
-def _pair_rows(ours: Schedule, verdict: Verdict, width: int) -> Iterable[Row]:
-    pair, offer = verdict.pair, sched_state.offered([verdict], None)
-    arguments = {"sched-enable": offer.features[0]} if offer and offer.features else {}
-    enter = ""
-    if verdict.shown:
-        number = [r for r in ours.regions if r.stage == pair.stage].index(pair.region) + 1
-        enter = f"sched-node {pair.nodes[0]} {pair.stage} {number}"
-    line = pair.first.line or pair.second.line
-    for spans in _verdict_lines([verdict], offer, width):
-        yield Row(spans, line=line, enter=enter, arguments=arguments)
-
-
-def _versus(session: Session, ours: Schedule, ask: Ask, width: int) -> Page:
-    place = sched_state.locate(session, ours)
-    block = (place and place.region.block) or sched_state.block_at_cursor(session)
-    function = ours.target.function
-    title, sides = f"What if  @{function}  %{block}", []
-    for target in sched_state.compared_targets(session):
-        side = ask(schedule, *sched_state.question(session, target))
-        if isinstance(side, str):
-            return Page(title, header=paragraph(side, width, "dim"))
-        sides.append(side)
-    both = (sides[0], sides[1])
-    lines = views.comparison_rows(both, function, block, width)
-    lines = lines or paragraph(f"Neither has code for %{block}. ] goes on.", width, "dim")
-    footer = [[Span(views.COMPARISON_LEGEND, "dim")]]
-    return Page(title, list(map(Row, lines)), views.comparison_heading(both, width), footer)
-
-
-def watched_table(ours: Schedule, state: SchedState) -> CpuTable:
-    """`cpu_table`, which leaves each partial result where the pane finds it."""
-    return cpu_table(ours, lambda table: setattr(state, "partial_table", (ours, table)))
-
-
-def _cpus(session: Session, ours: Schedule, ask: Ask, width: int) -> Page:
-    state, title = session.state(SchedState), f"CPUs of {ours.triple}  @{ours.target.function}"
-    table, header = ask(watched_table, ours, state), []
-    if isinstance(table, str):
-        partial = state.partial_table
-        if not partial or partial[0] is not ours:
-            return Page(title, header=[[Span(table, "dim")]])
-        header = [[Span(f"{partial[1].answered} of {partial[1].total} CPUs. {table}", "dim")]]
-        table = partial[1]
-    return Page(title, list(map(Row, views.cpu_rows(table, width, ours.cpu))), header)
-
-
-_PAGES = {
-    sched_state.DAG: _dag,
-    sched_state.PAIRS: _pairs,
-    sched_state.VERSUS: _versus,
-    sched_state.CPUS: _cpus,
-}
+@page(PANE, CPUS, "CPUs")
+def cpus_page(session: Session, viewport: Viewport) -> Page:
+    schedule = _schedule(session, viewport)
+    try:
+        table, progress = viewport.last_answer(cpu_tables, schedule), []
+    except Pending as pending:
+        if not (table := pending.partial):
+            raise
+        progress = prose(f"{table.answered} of {table.total} CPUs. {pending}", "dim")
+    body = Page(cpu_rows(table, viewport.width, schedule.cpu), header=progress, listing=schedule)
+    return _titled(f"CPUs of {schedule.triple}  @{schedule.function}", viewport, body)

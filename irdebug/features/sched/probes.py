@@ -1,39 +1,32 @@
 """Predictions about the schedule."""
 
-from typing import TYPE_CHECKING
-
 from irdebug.errors import InputError
-from irdebug.features.sched import state as sched_state
 from irdebug.features.sched.analysis.model import Region
-from irdebug.features.sched.analysis.query import schedule
 from irdebug.features.sched.analysis.verdicts import FUSED, judge
+from irdebug.features.sched.state import ask_schedule, selected_node
 from irdebug.options import natural
 from irdebug.session.probes import Solution, number, probe, yes_or_no
 from irdebug.session.session import Session
 from irdebug.work import Work
-
-if TYPE_CHECKING:
-    pass
 
 
 @probe("fused", "yes or no")
 def _fused(session: Session, line: str) -> Work[Solution]:
     """`fused 12`: is an instruction from that line in a pair that lasts into the final code?"""
     wanted = natural(line)
-    ours = yield from session.ask(schedule, *sched_state.question(session))
-    if not any(wanted in region.lines for region in ours.regions):
+    schedule = yield from ask_schedule(session)
+    if not any(wanted in region.lines for region in schedule.regions):
         raise InputError(f"LLVM schedules nothing from line {wanted} in this function.")
-    judged = yield from session.ask(judge, ours, False)
+    judged = yield from session.ask(judge, schedule, False)
     pairs = (verdict.pair for verdict in judged if verdict.kind == FUSED)
     return yes_or_no(any(wanted in (pair.first.line, pair.second.line) for pair in pairs))
 
 
 def _region(session: Session) -> Work[Region]:
     """The one that the Schedule pane would show."""
-    ours = yield from session.ask(schedule, *sched_state.question(session))
-    if not (place := sched_state.locate(session, ours)):
+    if not (selected := selected_node(session, (yield from ask_schedule(session)))):
         raise InputError("LLVM schedules nothing in the block at the cursor.")
-    return place.region
+    return selected.region
 
 
 @probe("critical-path", "a number of cycles")

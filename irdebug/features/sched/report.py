@@ -1,67 +1,92 @@
-"""A schedule as text, for the command line and the console."""
+"""A schedule as a report, for the command line and for export."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from irdebug.features.sched import dag_view, views, wording
+from irdebug.features.sched import wording
 from irdebug.features.sched.analysis.model import Region
 from irdebug.features.sched.analysis.query import Schedule
-from irdebug.features.sched.analysis.verdicts import Verdict
-from irdebug.features.sched.styled import Line, Span, paragraph
+from irdebug.features.sched.analysis.verdicts import QUICK_SIZE, Verdict, fusion_features, judge
+from irdebug.features.sched.dag_rows import DagTable, edge_rows
+from irdebug.features.sched.node_rows import pick_rows, verdict_rows
+from irdebug.view.rows import Row
+from irdebug.view.wrapping import paragraph
+
+_NOT_ASKED = (
+    f"With over {QUICK_SIZE:,} nodes, LLVM was not asked which features fuse which pairs. "
+    "Choose less with --function, or add --thorough and wait."
+)
 
 
 @dataclass(frozen=True)
-class Detail:
-    width: int = 100
-    hidden: Collection[str] = ()
+class ScheduleExcerpt:
+    """What a report is about: by default every block, in both stages."""
+
+    schedule: Schedule
+    block: str | None = None
+    stage: str | None = None
+    thorough: bool = False  # even if it is large
+
+    def _holds(self, region: Region) -> bool:
+        in_block = self.block in (None, region.block, f"%{region.block}")
+        return in_block and self.stage in (None, region.stage)
+
+    @property
+    def _asks_about_features(self) -> bool:
+        return self.thorough or self.schedule.size <= QUICK_SIZE
+
+    @cached_property
+    def regions(self) -> list[Region]:
+        return list(filter(self._holds, self.schedule.regions))
+
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        judged = judge(self.schedule, self._asks_about_features)
+        return [verdict for verdict in judged if self._holds(verdict.pair.region)]
+
+    @property
+    def notes(self) -> list[str]:
+        """A warning, if the verdicts are not complete."""
+        complete = self._asks_about_features or not fusion_features(self.schedule.triple)
+        return [] if complete else [_NOT_ASKED]
+
+
+@dataclass(frozen=True)
+class ScheduleText:
+    """How a report is written."""
+
+    width: int
+    hidden: Collection[str] = ()  # kinds of edge
     edges: bool = False  # list each node's edges in words
     picks: bool = False
 
+    def heading(self, schedule: Schedule) -> Iterator[Row]:
+        yield Row([(f"{schedule.triple}  {wording.target_title(schedule)}", "heading")])
+        for note in schedule.notes:
+            yield from paragraph(note, self.width, "dim")
 
-def heading(schedule: Schedule, width: int) -> Iterator[Line]:
-    yield [Span(f"{schedule.triple}  {wording.target_title(schedule)}", "heading")]
-    for note in schedule.notes:
-        yield from paragraph(note, width, "dim")
+    def regions(self, regions: Sequence[Region], verdicts: Sequence[Verdict]) -> Iterator[Row]:
+        by_region = defaultdict(list)
+        for verdict in verdicts:
+            by_region[verdict.pair.region].append(verdict)
+        for region in regions:
+            yield from (Row(), *self._region(region, by_region[region]))
+        if elsewhere := [verdict for verdict in verdicts if not verdict.shown]:
+            title = Row([("Pairs that exist only in the code that fuses them", "heading")])
+            yield from (Row(), title, *verdict_rows(elsewhere, self.width))
 
-
-def regions(shown: Sequence[Region], verdicts: Sequence[Verdict], detail: Detail) -> Iterator[Line]:
-    by_region = defaultdict(list)
-    for verdict in verdicts:
-        by_region[verdict.pair.region].append(verdict)
-    for own in shown:
-        yield []
-        yield from region(own, by_region[own], detail)
-    if elsewhere := [verdict for verdict in verdicts if not verdict.shown]:
-        yield from ([], [Span("Pairs that exist only in the code that fuses them", "heading")])
-    for verdict in elsewhere:
-        yield from views.verdict_rows(verdict, detail.width)
-
-
-def region(own: Region, verdicts: Sequence[Verdict], detail: Detail) -> Iterator[Line]:
-    width = detail.width
-    title = f"@{own.function}  {wording.block_title(own)}  {wording.STAGE_NAMES[own.stage]}"
-    yield [Span(f"{title}  {wording.phase_title(own)}", "heading")]
-    yield from paragraph(wording.region_summary(own), width, "dim")
-    view = dag_view.DagView(own, width, hidden=detail.hidden, verdicts=verdicts)
-    yield view.heading()
-    yield from map(view.row, range(len(view.sequence)))
-    for verdict in verdicts:
-        yield from views.verdict_rows(verdict, width)
-    for node in view.sequence if detail.edges else ():
-        yield [Span(f"{wording.node_name(node)}  {own.node[node].instruction.text}", "strong")]
-        listed = dag_view.edge_rows(own, node, width - 4, detail.hidden)
-        yield from ([Span("    "), *row] for row in listed)
-    for index in range(len(own.picks)) if detail.picks else ():
-        yield from views.pick_rows(own, index, width)
-
-
-def comparison(
-    sides: tuple[Schedule, Schedule], blocks: Sequence[tuple[str, str]], width: int
-) -> Iterator[Line]:
-    """`blocks` holds the names of functions and their IR blocks."""
-    yield from views.comparison_heading(sides, width)
-    for function, block in blocks:
-        if rows := views.comparison_rows(sides, function, block, width):
-            yield from ([], [Span(f"@{function}  %{block}", "heading")], *rows)
-    yield from ([], [Span(views.COMPARISON_LEGEND, "dim")])
+    def _region(self, region: Region, verdicts: Sequence[Verdict]) -> Iterator[Row]:
+        yield Row([(f"@{region.function}  {wording.region_title(region)}", "heading")])
+        yield from paragraph(wording.region_summary(region), self.width, "dim")
+        table = DagTable(region, self.width, hidden=self.hidden, verdicts=verdicts)
+        yield table.heading()
+        yield from map(table.row, range(len(table.sequence)))
+        yield from verdict_rows(verdicts, self.width)
+        for node in table.sequence if self.edges else ():
+            yield Row([(f"{wording.node_name(node)}  {region.node[node].text}", "strong")])
+            for row in edge_rows(region, node, self.width - 4, self.hidden):
+                yield Row(row.spans, head=[("    ", "")])
+        for index in range(len(region.picks)) if self.picks else ():
+            yield from pick_rows(region, index, self.width)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from irdebug.features.sched.analysis import verdicts
 from irdebug.features.sched.analysis.machine import MachineInstruction
-from irdebug.features.sched.analysis.model import EXIT, POST_RA, PRE_RA, Edge, Pick, Region
+from irdebug.features.sched.analysis.model import EXIT, POST_RA, PRE_RA, Dependence, Pick, Region
 from irdebug.features.sched.analysis.query import Schedule
 from irdebug.features.sched.analysis.verdicts import Verdict
 from irdebug.text import counted
@@ -38,10 +38,11 @@ NOT_PAIRED = (
     "Not fused, and none of the target's fusion features makes LLVM fuse it. "
     "Why is unknown: LLVM prints nothing of the pairs that it passes over."
 )
+NOT_ASKED = "The function is large, so LLVM was not asked about features. Press Q to ask."
 NONE_WITH_FUSION = "Fusion is off, and LLVM would fuse nothing here with it on."
 NO_PAIRS = "LLVM fuses no pair in this function, and would not with any of its fusion features."
 
-# A glyph, a word or two, and a role.
+# A glyph, a word or two, and its meaning for the theme.
 VERDICT_LABELS = {
     verdicts.FUSED: ("●", "fused", "fusion"),
     verdicts.APART: ("◐", "apart", "warning"),
@@ -67,7 +68,7 @@ def listed(words: Iterable[str], last: str = "and") -> str:
 
 
 def target_title(schedule: Schedule) -> str:
-    fusion = "" if schedule.target.fusion else "fusion off"
+    fusion = "" if schedule.fusion else "fusion off"
     return "  ".join(filter(None, [schedule.cpu, schedule.query.backend.features, fusion]))
 
 
@@ -77,7 +78,11 @@ def block_title(region: Region) -> str:
 
 
 def phase_title(region: Region) -> str:
-    return region.phase + ", undone by LLVM" * region.reverted
+    return f"{region.phase}, undone by LLVM" if region.reverted else region.phase
+
+
+def region_title(region: Region) -> str:
+    return f"{block_title(region)}  {STAGE_NAMES[region.stage]}  {phase_title(region)}"
 
 
 def region_summary(region: Region) -> str:
@@ -89,7 +94,7 @@ def region_summary(region: Region) -> str:
     return ", ".join(filter(None, parts))
 
 
-def edge_label(edge: Edge) -> str:
+def edge_label(edge: Dependence) -> str:
     """Such as "data %9 5c"."""
     kind = "artificial, by fusion" if edge.by_fusion else edge.detail or edge.kind
     latency = f"{edge.latency}c" if edge.latency or edge.kind == "data" else ""
@@ -97,12 +102,12 @@ def edge_label(edge: Edge) -> str:
 
 
 def pick_sentence(region: Region, pick: Pick) -> str:
-    placed = f"{named(region, pick.node)} is placed" + (f" from the {pick.side}" * bool(pick.side))
+    side = f" from the {pick.side}" if pick.side else ""
+    placed = f"{named(region, pick.node)} is placed{side}"
     if pick.reason:
         why = REASONS.get(pick.reason, "irdebug does not know this reason code")
         return f"{placed} ({pick.reason}): {why}."
-    ready = [queue.ready for queue in pick.queues if queue.side == pick.side]
-    if ready == [(pick.node,)]:
+    if pick.side in pick.queues and pick.queues[pick.side].ready == (pick.node,):
         return f"{placed}: {REASONS['ONLY1']}."
     if region.scheduler == "list":
         return f"{placed}. The list scheduler prefers the greatest height, and prints no reason."
@@ -112,8 +117,15 @@ def pick_sentence(region: Region, pick: Pick) -> str:
 def pair_title(verdict: Verdict) -> str:
     pair = verdict.pair
     lines = dict.fromkeys(str(line) for line in (pair.first.line, pair.second.line) if line)
-    where = f" (line{'s' * (len(lines) > 1)} {' and '.join(lines)})" if lines else ""
+    where = f" ({'lines' if len(lines) > 1 else 'line'} {' and '.join(lines)})" if lines else ""
     return f"{' + '.join(pair.opcodes)}{where}"
+
+
+def no_verdict(schedule: Schedule, thorough: bool, usual: str) -> str:
+    """What the lack of a verdict means."""
+    if not schedule.fusion:
+        return NONE_WITH_FUSION
+    return usual if thorough else f"Not fused. {NOT_ASKED}"
 
 
 def verdict_sentence(verdict: Verdict) -> str:
@@ -146,8 +158,9 @@ def _clustered_sentence(verdict: Verdict) -> str:
             f"Clustered{cause}. Whether they stay together is unknown: later passes rewrote "
             "them, and they cannot be picked out in the final code."
         )
-    unchecked = " Whether the final registers still meet the rule is unknown."
-    return f"Fused{cause}, and adjacent in the final code.{unchecked * (not verdict.rechecked)}"
+    fused = f"Fused{cause}, and adjacent in the final code."
+    unchecked = "Whether the final registers still meet the rule is unknown."
+    return fused if verdict.rechecked else f"{fused} {unchecked}"
 
 
 def _cause(verdict: Verdict) -> str:
@@ -176,6 +189,6 @@ def fusion_effects(verdict: Verdict) -> str:
         latency = "set their latency to 0" if verdict.latency is None else "left their latency at 0"
     if not added:
         return f"Fusion {latency}."
-    shown = ", ".join(added[:8]) + ", …" * (len(added) > 8)
+    shown = ", ".join([*added[:8], "…"] if len(added) > 8 else added)
     count = counted(len(added), "artificial edge")
     return f"Fusion {latency}, and added {count} to keep others out: {shown}."

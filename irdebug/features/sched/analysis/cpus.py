@@ -1,14 +1,19 @@
 """Which of a target's CPUs fuse which pairs: each CPU is asked."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from irdebug.backend.codegen import catalog
 from irdebug.features.sched.analysis.pairs import fused_pairs
 from irdebug.features.sched.analysis.query import Schedule
 
-Fusion = tuple[str, str, int]  # two opcodes, and the IR line of the second or else the first
+
+@dataclass(frozen=True, order=True)
+class Fusion:
+    first: str  # the two opcodes
+    second: str
+    line: int  # the IR line of the second, or else of the first
 
 
 @dataclass(frozen=True)
@@ -23,7 +28,8 @@ class CpuTable:
 
     @property
     def pairs(self) -> list[Fusion]:
-        return sorted({p for pairs in self.fused.values() for p in pairs}, key=lambda p: (p[2], p))
+        every = {pair for pairs in self.fused.values() for pair in pairs}
+        return sorted(every, key=lambda pair: (pair.line, pair))
 
     @property
     def groups(self) -> list[tuple[frozenset[Fusion], list[str]]]:
@@ -34,19 +40,15 @@ class CpuTable:
         return sorted(grouped.items(), key=lambda group: -len(group[0]))
 
 
-def cpu_table(
-    schedule: Schedule, progress: Callable[[CpuTable], None] = lambda _: None
-) -> CpuTable:
-    """Compile for every CPU as it comes: without the user's features, and with fusion on."""
-    cpus = catalog(schedule.triple).cpus
-    ours = schedule.query.backend
-    backends = [replace(ours, cpu=cpu, features="", forces_cpu=True) for cpu in cpus]
-    table = CpuTable(len(cpus), {}, {})
+def cpu_tables(schedule: Schedule) -> Iterator[CpuTable]:
+    """The table as it fills. Each CPU is asked without the user's features, and with fusion on."""
+    cpus, backend = catalog(schedule.triple).cpus, schedule.query.backend
+    backends = [replace(backend, cpu=cpu, features="", forces_cpu=True) for cpu in cpus]
+    yield (table := CpuTable(len(cpus), {}, {}))
     for cpu, answer in zip(cpus, schedule.query.vary(backends), strict=True):
         if isinstance(answer, str):
             table = replace(table, failed={**table.failed, cpu: answer})
         else:
-            pairs = ((*p.opcodes, p.second.line or p.first.line) for p in fused_pairs(answer))
+            pairs = (Fusion(*p.opcodes, p.second.line or p.first.line) for p in fused_pairs(answer))
             table = replace(table, fused={**table.fused, cpu: frozenset(pairs)})
-        progress(table)
-    return table
+        yield table

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-Location = tuple[int, int]  # an IR line, and which instruction of that line, from 1
-NOWHERE: Location = (0, 0)
+IrPosition = tuple[int, int]  # an IR line, and which instruction of that line, from 1
+NOWHERE: IrPosition = (0, 0)
 
 _LOCATION = re.compile(r",? debug-location (?:!\d+|<\w+>|!DILocation\([^)]*\))")
 _POSITION = re.compile(r"; .*?(?::(\d+))(?::(\d+))?(?: @\[.*)?(?: line no:.*)?$")
@@ -25,7 +25,7 @@ _NOT_CODE = ("DBG_", "CFI_INSTRUCTION", "KILL", "IMPLICIT_DEF", "EH_LABEL", "BUN
 class MachineInstruction:
     text: str  # as LLVM prints it, less the debug location
     opcode: str
-    location: Location = NOWHERE
+    location: IrPosition = NOWHERE
     defined: str = ""  # the text before the opcode
     operands: str = ""  # and after it
 

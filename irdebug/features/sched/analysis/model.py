@@ -36,12 +36,16 @@ class Node:
         return self.instruction.opcode
 
     @property
+    def text(self) -> str:
+        return self.instruction.text
+
+    @property
     def line(self) -> int:
         return self.instruction.line
 
 
 @dataclass(frozen=True, slots=True)
-class Edge:
+class Dependence:
     source: int
     target: int
     kind: str
@@ -53,7 +57,6 @@ class Edge:
 
 @dataclass(frozen=True, slots=True)
 class Queue:
-    side: str  # "top" or "bottom"
     ready: tuple[int, ...] = ()
     pending: tuple[int, ...] = ()
 
@@ -64,7 +67,7 @@ class Pick:
     side: str  # the end of the region that it was placed at
     reason: str  # LLVM's code, or "" where it printed none
     cycle: int | None  # at which the node was ready, counted from that end
-    queues: tuple[Queue, ...]
+    queues: Mapping[str, Queue]  # by side: "top" or "bottom"
     leaders: tuple[tuple[int, str], ...]  # each candidate that took the lead, with its reason
 
 
@@ -75,7 +78,7 @@ class Region:
     machine_block: int
     stage: str
     nodes: tuple[Node, ...]  # in the order that the scheduler received them
-    edges: tuple[Edge, ...]
+    edges: tuple[Dependence, ...]
     order: tuple[int, ...]  # the result, without the exit node
     picks: tuple[Pick, ...]
     scheduler: str = "machine"  # or "list", the older one that some CPUs use after allocation
@@ -87,15 +90,15 @@ class Region:
         return {node.id: node for node in self.nodes}
 
     @cached_property
-    def incoming(self) -> Mapping[int, list[Edge]]:
-        found: dict[int, list[Edge]] = {node.id: [] for node in self.nodes}
+    def incoming(self) -> Mapping[int, list[Dependence]]:
+        found: dict[int, list[Dependence]] = {node.id: [] for node in self.nodes}
         for edge in self.edges:
             found[edge.target].append(edge)
         return found
 
     @cached_property
-    def outgoing(self) -> Mapping[int, list[Edge]]:
-        found: dict[int, list[Edge]] = {node.id: [] for node in self.nodes}
+    def outgoing(self) -> Mapping[int, list[Dependence]]:
+        found: dict[int, list[Dependence]] = {node.id: [] for node in self.nodes}
         for edge in self.edges:
             found[edge.source].append(edge)
         return found

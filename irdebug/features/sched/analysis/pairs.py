@@ -7,13 +7,13 @@ from itertools import pairwise, takewhile
 
 from irdebug.features.sched.analysis.machine import (
     NOWHERE,
-    Location,
+    IrPosition,
     MachineBlock,
     MachineInstruction,
 )
 from irdebug.features.sched.analysis.model import Region, Trace
 
-Identity = tuple[str, Location]
+Identity = tuple[str, IrPosition]
 _REGISTER = re.compile(r"[%$]\w+")
 
 

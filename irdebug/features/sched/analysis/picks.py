@@ -38,13 +38,13 @@ def _pick(node: int, before: str, after: str) -> Pick:
     return Pick(node, _SIDES.get(side, ""), reason, cycle, _queues(before), tuple(leaders))
 
 
-def _queues(text: str) -> tuple[Queue, ...]:
+def _queues(text: str) -> dict[str, Queue]:
     listed = {(side, kind): (*map(int, ids.split()),) for side, kind, ids in _QUEUE.findall(text)}
-    return tuple(
-        Queue(name, listed[side, "A"], listed.get((side, "P"), ()))
+    return {
+        name: Queue(listed[side, "A"], listed.get((side, "P"), ()))
         for side, name in _SIDES.items()
         if (side, "A") in listed
-    )
+    }
 
 
 def list_picks(text: str) -> tuple[Pick, ...]:
@@ -52,8 +52,6 @@ def list_picks(text: str) -> tuple[Pick, ...]:
     picks = []
     for step in text.split("*** Examining Available")[1:]:
         entries = _LIST_STEP.findall(step)
-        queue = Queue("top", tuple(int(node) for cycle, node in entries if not cycle))
-        picks += [
-            Pick(int(n), "top", "", int(cycle), (queue,), ()) for cycle, n in entries if cycle
-        ]
+        queues = {"top": Queue(tuple(int(node) for cycle, node in entries if not cycle))}
+        picks += [Pick(int(n), "top", "", int(cycle), queues, ()) for cycle, n in entries if cycle]
     return tuple(picks)

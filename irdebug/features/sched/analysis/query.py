@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from irdebug.backend.codegen import Backend, family, resolve
 from irdebug.backend.target import Target
 from irdebug.errors import InputError
-from irdebug.features.sched.analysis import source, trace
+from irdebug.features.sched.analysis import located_ir, trace
 from irdebug.features.sched.analysis.blocks import in_users_terms
 from irdebug.features.sched.analysis.model import Region, Trace
 from irdebug.ir.module import Function, Module
@@ -20,7 +20,8 @@ NO_FUSION = "-misched-fusion=false"
 # How many compilations share a process. PowerPC's must not: its table of fusions is a static
 # variable, filled in from the first CPU that it sees.
 _BATCH = dict.fromkeys(("x86", "aarch64", "arm", "riscv32", "riscv64", "amdgcn"), 8)
-# These come after all scheduling. llvmlite can read inline assembly only for the host.
+# Errors of the assembly printer, which leave the schedule intact.
+# llvmlite can read inline assembly only for the host.
 _PRINTER_ERROR = re.compile("[Ii]nline asm|exceeds limit")
 _IGNORED = re.compile(r"^'.*' is not a recognized (?:processor|feature) for this target", re.M)
 
@@ -31,7 +32,7 @@ class Query:
 
     backend: Backend
     functions: tuple[Function, ...]
-    source: source.Source
+    ir: located_ir.LocatedIr
     options: tuple[str, ...]
 
     def read(self, log: str, *, with_picks: bool = False) -> Trace:
@@ -44,7 +45,7 @@ class Query:
         size = _BATCH.get(family(self.backend.triple), 1)
 
         def batch(start: int) -> list[Trace | str]:
-            jobs = [(self.source.text(b), b.cpu, b.features) for b in backends[start:][:size]]
+            jobs = [(self.ir.text(b), b.cpu, b.features) for b in backends[start:][:size]]
             target = self.backend
             all_options = [*self.options, *options]
             answers = llvm.codegen_each(jobs, target.triple, all_options, target.code_model)
@@ -64,7 +65,8 @@ class Query:
 @dataclass(frozen=True, eq=False)
 class Schedule:
     query: Query
-    target: Target  # as it was asked for
+    fusion: bool
+    function: str  # the one that was asked about, or "" for all
     trace: Trace
     assembly: str
     notes: tuple[str, ...]  # what a reader must know about how it was compiled
@@ -72,6 +74,9 @@ class Schedule:
     @property
     def regions(self) -> tuple[Region, ...]:
         return self.trace.regions
+
+    def regions_in(self, stage: str) -> list[Region]:
+        return [region for region in self.regions if region.stage == stage]
 
     @property
     def triple(self) -> str:
@@ -87,54 +92,53 @@ class Schedule:
         return sum(len(region.nodes) for region in self.regions)
 
 
-def schedule(module: Module, target: Target) -> Schedule:
-    """Every region of `target.function`, or of all functions if it names none."""
+def schedule_of(module: Module, target: Target, fusion: bool = True, name: str = "") -> Schedule:
+    """Every region of the function of that name, or of all functions."""
     backend = resolve(module, target)
-    ours = backend.module
-    functions = (ours.function(target.function),) if target.function else ours.defined_functions
+    retargeted = backend.module
+    functions = (retargeted.function(name),) if name else retargeted.defined_functions
     if not functions:
         raise InputError(f"{module.name} defines no function, so there is nothing to schedule.")
     notes = list(_notes(module, target, backend, functions))
-    entangled = bool(target.function) and source.depends_on_others(backend, functions[0])
+    entangled = bool(name) and located_ir.depends_on_others(backend, functions[0])
     on_gpu = family(backend.triple) == "amdgcn"
-    if entangled and (on_gpu or len(ours.printed_lines) <= source.WHOLE_MODULE_LINES):
+    if entangled and (on_gpu or len(retargeted.printed_lines) <= located_ir.WHOLE_MODULE_LINES):
         try:
-            return _compile(_query(backend, functions, alone=False), target, notes)
+            return _compile(_query(backend, functions, alone=False), fusion, name, notes)
         except llvm.LlvmError:
             pass  # the fault may be another function's
     if entangled:
         notes.append("Compiled without the other functions, which can change where globals go.")
-    return _compile(_query(backend, functions, alone=bool(target.function)), target, notes)
+    return _compile(_query(backend, functions, alone=bool(name)), fusion, name, notes)
 
 
 def _query(backend: Backend, functions: tuple[Function, ...], *, alone: bool) -> Query:
-    options: tuple[str, ...] = (*source.OPTIONS, *trace.OPTIONS)
+    options: tuple[str, ...] = (*located_ir.OPTIONS, *trace.OPTIONS)
     name = functions[0].name
     if len(functions) == 1 and family(backend.triple) != "amdgcn" and re.fullmatch(r"\D\w*", name):
         options += (f"-misched-only-func={name}",)
-    return Query(
-        backend, functions, source.prepare(backend.module, functions, alone=alone), options
-    )
+    ir = located_ir.prepare(backend.module, functions, alone=alone)
+    return Query(backend, functions, ir, options)
 
 
-def _compile(query: Query, target: Target, notes: list[str]) -> Schedule:
+def _compile(query: Query, fusion: bool, name: str, notes: list[str]) -> Schedule:
     backend = query.backend
-    options = [*query.options, trace.FINAL_CODE, *([] if target.fusion else [NO_FUSION])]
-    answer = backend.codegen(query.source.text(backend), options, comments=True)
+    options = [*query.options, trace.FINAL_CODE, *([] if fusion else [NO_FUSION])]
+    answer = backend.codegen(query.ir.text(backend), options, comments=True)
     printed = trace.NO_ASSEMBLY not in query.options
     if answer.failed and printed and _PRINTER_ERROR.search(answer.complaint):
         stopped = replace(query, options=(*query.options, trace.NO_ASSEMBLY))
         complaint = re.sub(r"^\S+:\d+:\d+: ", "", answer.complaint)
-        return _compile(stopped, target, [*notes, f"No assembly. LLVM says: {complaint}."])
+        return _compile(stopped, fusion, name, [*notes, f"No assembly. LLVM says: {complaint}."])
     if answer.failed or "MISched" not in answer.log:
         llvm.require_traces()
-    what = f"@{query.functions[0].name}" if target.function else backend.module.name
+    what = f"@{query.functions[0].name}" if name else backend.module.name
     answer.checked(f"compile {what} for {backend.triple}")
     ignored = [f"LLVM: {line}." for line in dict.fromkeys(_IGNORED.findall(answer.log))]
     found = query.read(answer.log, with_picks=True)
     if found.regions and "Before MISched:" not in answer.log:
         notes = [*notes, "This CPU does not use the machine scheduler before register allocation."]
-    return Schedule(query, target, found, answer.text if printed else "", (*notes, *ignored))
+    return Schedule(query, fusion, name, found, answer.text if printed else "", (*notes, *ignored))
 
 
 def _notes(

@@ -10,7 +10,15 @@ from irdebug.features.sched.analysis.machine import (
     read_blocks,
     read_instruction,
 )
-from irdebug.features.sched.analysis.model import EXIT, POST_RA, PRE_RA, Edge, Node, Region, Trace
+from irdebug.features.sched.analysis.model import (
+    EXIT,
+    POST_RA,
+    PRE_RA,
+    Dependence,
+    Node,
+    Region,
+    Trace,
+)
 from irdebug.toolchain.llvm import LlvmError
 from irdebug.toolchain.process import check_cancelled
 
@@ -43,14 +51,14 @@ _ORDER_KINDS = {"Artificial": "artificial", "Weak": "weak", "Cluster": "cluster"
 
 def read_trace(log: str, *, with_picks: bool = True) -> Trace:
     """Each region's `block` is the name that the back end had for it, which may be empty."""
-    reader = _Reader(with_picks)
+    reader = _TraceReader(with_picks)
     for section in _SECTION.split(log):
         check_cancelled()
         reader.read(section)
     return Trace(tuple(reader.regions), reader.final)
 
 
-class _Reader:
+class _TraceReader:
     def __init__(self, with_picks: bool) -> None:
         self.with_picks = with_picks
         self.regions: list[Region] = []
@@ -123,7 +131,7 @@ def _node_id(name: str) -> int:
     return EXIT if name == "ExitSU" else int(name[3:-1])
 
 
-def _read_dag(text: str) -> tuple[tuple[Node, ...], tuple[Edge, ...]]:
+def _read_dag(text: str) -> tuple[tuple[Node, ...], tuple[Dependence, ...]]:
     nodes, edges = {}, []
     for name, printed, details in _NODE.findall(text):
         if name == "EntrySU" or _node_id(name) in nodes:
@@ -139,13 +147,15 @@ def _read_dag(text: str) -> tuple[tuple[Node, ...], tuple[Edge, ...]]:
     return tuple(nodes.values()), _mark_fusion(edges, text)
 
 
-def _edge(source: int, target: str, kind: str, latency: str, register: str, order: str) -> Edge:
+def _edge(
+    source: int, target: str, kind: str, latency: str, register: str, order: str
+) -> Dependence:
     kind = _KINDS.get(kind) or _ORDER_KINDS.get(order, "order")
     detail = order.lower() if kind == "order" else ""
-    return Edge(source, _node_id(target), kind, int(latency), register, detail)
+    return Dependence(source, _node_id(target), kind, int(latency), register, detail)
 
 
-def _mark_fusion(edges: list[Edge], text: str) -> tuple[Edge, ...]:
+def _mark_fusion(edges: list[Dependence], text: str) -> tuple[Dependence, ...]:
     """Memory clustering makes cluster edges too. Only a `Macro fuse` line tells them apart."""
     found = [(verb, (_node_id(a), _node_id(b))) for verb, a, b in _FUSION.findall(text)]
     fused = {pair for verb, pair in found if verb == "Macro fuse:"}
@@ -154,7 +164,7 @@ def _mark_fusion(edges: list[Edge], text: str) -> tuple[Edge, ...]:
     before_exit = {first for first, second in fused if second == EXIT}
     leads_elsewhere = {edge.source for edge in edges if edge.target not in before_exit}
 
-    def marked(edge: Edge) -> Edge:
+    def marked(edge: Dependence) -> Dependence:
         pair = (edge.source, edge.target)
         if edge.kind == "cluster" and pair in fused:
             return replace(edge, kind="fusion")

@@ -62,7 +62,7 @@ def judge(schedule: Schedule, thorough: bool = True) -> tuple[Verdict, ...]:
     """In the order of the regions. Only a thorough one names features and the latency that
     fusion removed, which takes two or three compilations for each feature."""
     query, fused = schedule.query, fused_pairs(schedule.trace)
-    if not schedule.target.fusion:
+    if not schedule.fusion:
         with_fusion = _pairs_of(next(query.vary([query.backend]))) or []
         return tuple(_candidates(schedule, dict.fromkeys(with_fusion, ()), FUSION_OFF))
     verdicts = list(_clustered(schedule, fused, thorough))
@@ -189,16 +189,16 @@ def _candidates(
     schedule: Schedule, gained: Mapping[Pair, tuple[str, ...]], kind: str
 ) -> Iterator[Verdict]:
     """Each pair that another compilation fused, moved onto this schedule's nodes."""
-    ours: dict[Pair, dict[Region, list[Pair]]] = defaultdict(lambda: defaultdict(list))
+    matches: dict[Pair, dict[Region, list[Pair]]] = defaultdict(lambda: defaultdict(list))
     for region in schedule.regions if gained else ():
         for pair in dependent_pairs(region):
             if pair in gained:
-                ours[pair][region].append(pair)
-    for theirs, features in gained.items():
-        if theirs not in ours:
-            yield Verdict(theirs, kind, features, shown=False)
-        for equal in ours[theirs].values():
-            best = next((pair for pair in equal if pair.ranks == theirs.ranks), equal[0])
+                matches[pair][region].append(pair)
+    for wanted, features in gained.items():
+        if wanted not in matches:
+            yield Verdict(wanted, kind, features, shown=False)
+        for equal in matches[wanted].values():
+            best = next((pair for pair in equal if pair.ranks == wanted.ranks), equal[0])
             yield Verdict(best, kind, features)
 
 

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from itertools import zip_longest
+from typing import NamedTuple
 
 from irdebug.backend.codegen import family, split_features
 from irdebug.backend.target import Target
@@ -22,19 +24,32 @@ _BLOCK = re.compile(rf"(?:\.?L?\.*BB\d+_(\d+):|{_COMMENT} %bb\.(\d+):)")
 _TRAILING_COMMENT = re.compile(rf"\s+{_COMMENT} .*")
 
 
-def changed(target: Target, change: str, triple: str) -> Target:
-    """Apply one word: `cpu=NAME`, `triple=NAME`, `+feature`, `-feature`, `fusion` or `no-fusion`.
+class Variant(NamedTuple):
+    """One way to compile the code."""
 
-    `triple` is the one in use, which the options may leave to the module.
-    """
+    target: Target
+    fusion: bool = True
+
+    def changed(self, words: Sequence[str], triple: str) -> "Variant":
+        """Apply `cpu=NAME`, `triple=NAME`, `+feature`, `-feature`, `fusion` and `no-fusion`.
+
+        `triple` is the one in use, which the target may leave to the module.
+        """
+        target, fusion = self
+        for word in words:
+            if word in ("fusion", "no-fusion"):
+                fusion = word == "fusion"
+            else:
+                target = _changed(target, word, triple)
+        return Variant(target, fusion)
+
+
+def _changed(target: Target, change: str, triple: str) -> Target:
     key, _, value = change.partition("=")
-    if change in ("fusion", "no-fusion"):
-        return replace(target, fusion=change == "fusion")
     if key == "cpu" and value:
         return replace(target, cpu=value)
     if key == "triple" and value:
-        fresh = target if family(value) == family(triple) else replace(target, cpu="", features="")
-        return replace(fresh, triple=value)
+        return replace(target, triple=value) if family(value) == family(triple) else Target(value)
     if change[:1] in ("+", "-") and change[1:]:
         words = split_features(f"{target.features},{change}")
         return replace(target, features=",".join({word[1:]: word for word in words}.values()))
@@ -45,18 +60,17 @@ def changed(target: Target, change: str, triple: str) -> Target:
 
 
 @dataclass(frozen=True)
-class Item:
+class ListedInstruction:
     text: str
     key: Hashable  # equal for the same instruction on the other side
-    line: int = 0
     role: str = ""  # "first" or "second" of a fused pair
     state: str = SAME
 
 
-Aligned = list[tuple[Item | None, Item | None]]
+Aligned = list[tuple[ListedInstruction | None, ListedInstruction | None]]
 
 
-def order(schedule: Schedule, function: str, block: str, stage: str) -> list[Item]:
+def order(schedule: Schedule, function: str, block: str, stage: str) -> list[ListedInstruction]:
     """The scheduled instructions of one IR block. Of AMDGPU's phases, the first, as only it
     takes every region."""
     regions = [r for r in schedule.regions if (r.function, r.stage) == (function, stage)]
@@ -69,16 +83,20 @@ def order(schedule: Schedule, function: str, block: str, stage: str) -> list[Ite
             if node.id != EXIT or node.opcode:
                 text = f"{node.opcode} {node.instruction.brief}"
                 key = identity(node.instruction)
-                items.append(Item(text, key, node.line, roles.get(node.id, "")))
+                items.append(ListedInstruction(text, key, roles.get(node.id, "")))
     return items
 
 
-def assembly(schedule: Schedule, function: str, block: str) -> list[Item]:
+def assembly(schedule: Schedule, function: str, block: str) -> list[ListedInstruction]:
     """The assembly of the machine blocks that came from one IR block."""
     final: Sequence[MachineBlock] = schedule.trace.final.get(function, ())
     wanted = {machine.number for machine in final if machine.name == block}
     lines = _instructions(schedule.assembly, "" if function.isdigit() else function)
-    return [Item(text, text.partition(" ")[0]) for number, text in lines if number in wanted]
+    return [
+        ListedInstruction(text, text.partition(" ")[0])
+        for number, text in lines
+        if number in wanted
+    ]
 
 
 def _instructions(text: str, function: str) -> Iterator[tuple[int, str]]:
@@ -92,7 +110,7 @@ def _instructions(text: str, function: str) -> Iterator[tuple[int, str]]:
             yield number, " ".join(_TRAILING_COMMENT.sub("", line).split())
 
 
-def align(left: list[Item], right: list[Item]) -> Aligned:
+def align(left: list[ListedInstruction], right: list[ListedInstruction]) -> Aligned:
     """Put what both sides have in the same order on one row, and mark the rest."""
     matcher = SequenceMatcher(None, [i.key for i in left], [i.key for i in right], autojunk=False)
     steps = matcher.get_opcodes()
@@ -100,19 +118,17 @@ def align(left: list[Item], right: list[Item]) -> Aligned:
     from_left = Counter(item.key for _, a, b, _, _ in rest for item in left[a:b])
     from_right = Counter(item.key for _, _, _, c, d in rest for item in right[c:d])
 
-    def unmatched(item: Item, other_side: Counter[Hashable]) -> Item:
+    def unmatched(item: ListedInstruction, other_side: Counter[Hashable]) -> ListedInstruction:
         other_side[item.key] -= 1
         return replace(item, state=MOVED if other_side[item.key] >= 0 else ONLY)
 
     rows: Aligned = []
     for tag, a, b, c, d in steps:
         if tag == "equal":
-            for ours, theirs in zip(left[a:b], right[c:d], strict=True):
-                state = SAME if ours.text == theirs.text else CHANGED
-                rows.append((replace(ours, state=state), replace(theirs, state=state)))
-            continue
-        gone: list[Item | None] = [unmatched(item, from_right) for item in left[a:b]]
-        new: list[Item | None] = [unmatched(item, from_left) for item in right[c:d]]
-        gap = len(gone) - len(new)
-        rows += zip(gone + [None] * -gap, new + [None] * gap, strict=True)
+            for one, other in zip(left[a:b], right[c:d], strict=True):
+                state = SAME if one.text == other.text else CHANGED
+                rows.append((replace(one, state=state), replace(other, state=state)))
+        else:
+            gone = [unmatched(item, from_right) for item in left[a:b]]
+            rows += zip_longest(gone, [unmatched(item, from_left) for item in right[c:d]])
     return rows

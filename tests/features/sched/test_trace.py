@@ -11,9 +11,8 @@ from irdebug.errors import InputError
 from irdebug.features.sched import wording
 from irdebug.features.sched.analysis.machine import read_instruction
 from irdebug.features.sched.analysis.model import EXIT
-from irdebug.features.sched.analysis.query import schedule
-from irdebug.features.sched.dag_view import DagView
-from irdebug.features.sched.styled import plain
+from irdebug.features.sched.analysis.query import schedule_of
+from irdebug.features.sched.dag_rows import DagTable
 from irdebug.ir.load import load_text
 
 from support import DEMOS, ROOT, clang, module, oracle
@@ -61,8 +60,8 @@ def sweep(*words):
     return done.stdout
 
 
-def loop(target, stage="pre-ra"):
-    regions = schedule(module(HASH), target).regions
+def loop(target, stage="pre-ra", **how):
+    regions = schedule_of(module(HASH), target, **how).regions
     return next(r for r in regions if (r.block, r.stage) == ("loop", stage))
 
 
@@ -93,7 +92,7 @@ def test_a_compare_fuses_with_the_exit_and_the_rest_is_tied_before_it():
     assert {edge.latency for edge in region.outgoing[compare]} == {0}
     (added,) = (edge for edge in region.edges if edge.by_fusion)
     assert (region.node[added.source].opcode, added.target) == ("MADDWrrr", compare)
-    unfused = loop(Target(fusion=False))
+    unfused = loop(Target(), fusion=False)
     assert not unfused.pairs
     assert not any(edge.by_fusion for edge in unfused.edges)
 
@@ -119,11 +118,12 @@ def test_nodes_name_the_users_lines_and_the_critical_path_adds_up():
     ],
 )
 def test_every_pick_comes_from_a_queue_and_has_a_known_reason(triple, cpu, stage, scheduler):
-    region = loop(Target(triple, cpu, function="hash"), stage)
+    region = loop(Target(triple, cpu), stage, name="hash")
     assert region.scheduler == scheduler
     assert sorted(pick.node for pick in region.picks) == sorted(region.order)
     for pick in region.picks:
-        assert any(pick.node in q.ready + q.pending for q in pick.queues if q.side == pick.side)
+        queue = pick.queues[pick.side]
+        assert pick.node in queue.ready + queue.pending
         assert pick.reason in ("", *wording.REASONS)
 
 
@@ -136,15 +136,15 @@ def test_memory_clustering_is_not_fusion():
           %r = mul i64 %a, %b
           ret i64 %r
         }"""
-    region = schedule(module(text), Target(ARM64)).regions[0]
+    region = schedule_of(module(text), Target(ARM64)).regions[0]
     assert [edge.kind for edge in region.edges if edge.kind in ("cluster", "fusion")] == ["cluster"]
 
 
 def test_one_function_alone_is_scheduled_as_in_the_whole_module():
-    whole = schedule(module(AWKWARD), Target(X86, "znver4"))
+    whole = schedule_of(module(AWKWARD), Target(X86, "znver4"))
     assert 'odd: "block' in {region.block for region in whole.regions}
     for name in ("a b", "0"):
-        alone = schedule(module(AWKWARD), Target(X86, "znver4", function=name))
+        alone = schedule_of(module(AWKWARD), Target(X86, "znver4"), name=name)
         same = [region for region in whole.regions if region.function == name]
         assert same
         assert [(r.block, r.edges, r.order) for r in alone.regions] == [
@@ -153,7 +153,7 @@ def test_one_function_alone_is_scheduled_as_in_the_whole_module():
 
 
 def test_inline_assembly_for_another_target_is_still_scheduled():
-    found = schedule(module(AWKWARD), Target("riscv64", function="opaque"))
+    found = schedule_of(module(AWKWARD), Target("riscv64"), name="opaque")
     assert "INLINEASM" in {node.opcode for region in found.regions for node in region.nodes}
     assert "No assembly" in found.notes[0]
 
@@ -161,7 +161,7 @@ def test_inline_assembly_for_another_target_is_still_scheduled():
 def test_unoptimised_c_with_debug_information_names_ir_lines_and_blocks():
     text = clang("int f(int a, int b) { return a * b > 7 ? a * a - b : b; }", "-O0", "-g")
     loaded = load_text(text)
-    found = schedule(loaded, Target(X86))
+    found = schedule_of(loaded, Target(X86))
     assert "optnone" in found.notes[0]
     multiplies = [(r, n) for r in found.regions for n in r.nodes if n.opcode.startswith("IMUL")]
     assert len(multiplies) == 2
@@ -177,7 +177,7 @@ def test_what_the_target_cannot_compile_gets_llvms_message():
           ret i32 %id
         }"""
     with pytest.raises(InputError, match=r"could not compile .*Cannot select"):
-        schedule(module(text), Target(X86))
+        schedule_of(module(text), Target(X86))
 
 
 def test_a_region_of_150_nodes_fits_its_width_and_draws_every_fusion():
@@ -188,12 +188,12 @@ def test_a_region_of_150_nodes_fits_its_width_and_draws_every_fusion():
         for i in range(50)
     )
     text = f"define i64 @f(ptr %p, i64 %s0) {{\n{steps}ret i64 %s50\n}}"
-    region = schedule(module(text), Target("powerpc64le", "pwr10")).regions[0]
+    region = schedule_of(module(text), Target("powerpc64le", "pwr10")).regions[0]
     assert len(region.nodes) >= 150
     assert region.pairs
     for width in (36, 100):
-        view = DagView(region, width)
-        rows = [plain(view.row(index)) for index in range(len(view.sequence))]
+        view = DagTable(region, width)
+        rows = [view.row(index).text for index in range(len(view.sequence))]
         assert max(map(len, rows)) <= width
         assert sum("▶" in row for row in rows) == len(region.pairs)
         assert all(region.node[n].opcode in row for n, row in zip(view.sequence, rows, strict=True))

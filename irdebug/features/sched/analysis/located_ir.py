@@ -23,7 +23,7 @@ _OTHER_CALL = re.compile(r"\bcall (?![^@\n]*@llvm\.)")
 
 
 @dataclass(frozen=True)
-class Source:
+class LocatedIr:
     """The parts of the module that stay the same whatever CPU and features are tried."""
 
     replaced: dict[int, str]  # by printed line
@@ -36,7 +36,7 @@ class Source:
         return "\n".join([*filter(None, lines), *self.metadata, ""])
 
 
-def prepare(module: Module, functions: Sequence[Function], *, alone: bool) -> Source:
+def prepare(module: Module, functions: Sequence[Function], *, alone: bool) -> LocatedIr:
     """Locate the instructions of `functions`. With `alone`, drop the bodies of all others."""
     file, unit, kind = (f"!{_FIRST_ID + index}" for index in range(3))
     # A unit that emitted anything would add CFI instructions, which split scheduling regions.
@@ -59,7 +59,7 @@ def prepare(module: Module, functions: Sequence[Function], *, alone: bool) -> So
             header = module.printed_lines[function.printed_line].removesuffix("{")
             replaced[function.printed_line] = f"{header}!dbg {scope} {{"
         replaced.update(_located(function, scope))
-    return Source(replaced, tuple(metadata))
+    return LocatedIr(replaced, tuple(metadata))
 
 
 def _located(function: Function, scope: str) -> Iterable[tuple[int, str]]:

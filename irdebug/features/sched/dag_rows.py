@@ -1,26 +1,27 @@
-"""A region as a table with one row for each node, and its edges in lanes to the left."""
+"""A region as a table with one row for each node, and its edges in a gutter to the left."""
 
 from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 
 from irdebug.features.sched import wording
-from irdebug.features.sched.analysis.model import EDGE_KINDS, Edge, Region
+from irdebug.features.sched.analysis.model import EDGE_KINDS, Dependence, Region
 from irdebug.features.sched.analysis.verdicts import Verdict
-from irdebug.features.sched.styled import Line, Span, fit, length, paragraph
 from irdebug.view.gutter import Cell, Gutter, Link
+from irdebug.view.rows import Row, Span
+from irdebug.view.wrapping import fit, paragraph, width_of
 
 CRITICAL = "◆"
 LEGEND: tuple[Span, ...] = (
-    Span("━ fusion", "fusion"),
-    Span("═ memory cluster", "cluster"),
-    Span("─ data"),
-    Span("╌ order, anti, output", "dim"),
-    Span("┈ artificial, weak", "dim"),
-    Span(f"{CRITICAL} critical path", "critical"),
-    Span("+ more edges than lanes", "dim"),
+    ("━ fusion", "fusion"),
+    ("═ memory cluster", "cluster"),
+    ("─ data", ""),
+    ("╌ order, anti, output", "dim"),
+    ("┈ artificial, weak", "dim"),
+    (f"{CRITICAL} critical path", "critical"),
+    ("+ more edges than lanes", "dim"),
 )
 
-# The stroke, the role and the priority of each kind.
+# The stroke, the meaning and the priority of each kind.
 _LOOKS = {
     "fusion": ("heavy", "fusion", 5),
     "cluster": ("double", "cluster", 4),
@@ -35,7 +36,7 @@ _LOOKS = {
 _FIGURES = (("lat", "latency", 30), ("depth", "depth", 66), ("height", "height", 66))
 
 
-class DagView:
+class DagTable:
     def __init__(
         self,
         region: Region,
@@ -56,54 +57,56 @@ class DagView:
         self._opcode_width = min(longest, max(width - self._gutter.width - 58, 10))
 
     def _links(self) -> Iterable[Link]:
-        strongest: dict[tuple[int, int], Edge] = {}
+        strongest: dict[tuple[int, int], Dependence] = {}
         for edge in sorted(self.region.edges, key=lambda edge: EDGE_KINDS.index(edge.kind)):
             if edge.kind not in self.hidden:
                 strongest.setdefault((edge.source, edge.target), edge)
         critical = set(pairwise(self.region.critical_path))
         for ends, edge in strongest.items():
-            stroke, role, priority = _LOOKS[edge.kind]
+            stroke, meaning, priority = _LOOKS[edge.kind]
             if edge.by_fusion:
-                role, priority = "fusion", 2
+                meaning, priority = "fusion", 2
             elif ends in critical and priority < 3:
-                role, priority = "critical", 3
+                meaning, priority = "critical", 3
             rows = self.row_of[edge.source], self.row_of[edge.target]
-            yield Link(*rows, stroke, priority, role, always=edge.kind == "fusion")
+            yield Link(*rows, stroke, priority, meaning, always=edge.kind == "fusion")
 
-    def heading(self) -> Line:
-        left = [Span(" " * self._gutter.width + "  SU  instruction")]
+    def heading(self) -> Row:
+        left = [(" " * self._gutter.width + "  SU  instruction", "dim")]
         figures = "".join(f" {title:>3}" for title, _ in self._figures) + "  line"
-        return [Span(text, "dim") for text, _ in self._spread(left, [], [], [Span(figures)])]
+        return self._spread(left, [], [], [(figures, "dim")])
 
-    def row(self, index: int, focus: int | None = None, note: Span | None = None) -> Line:
+    def row(self, index: int, focus: int | None = None, note: Span | None = None) -> Row:
         """`focus` is a node whose edges stand out and are named at their other ends.
         `note` replaces what the row would say of itself."""
         node = self.region.node[self.sequence[index]]
         cells = self._gutter.cells(index, None if focus is None else self.row_of[focus])
         fused = node.id in self.region.partner
         left = [
-            *(Span(cell.glyph, _role(cell)) for cell in cells),
-            Span(f"{wording.node_name(node.id):>4}", "dim"),
-            Span(CRITICAL if node.id in self._critical else " ", "critical"),
-            Span(" "),
-            Span(node.opcode or node.instruction.text, "fusion" if fused else "strong"),
+            *((cell.glyph, _meaning(cell)) for cell in cells),
+            (f"{wording.node_name(node.id):>4}", "dim"),
+            (CRITICAL if node.id in self._critical else " ", "critical"),
+            (" ", ""),
+            (node.opcode or node.text, "fusion" if fused else "strong"),
         ]
         padding = " " * max(self._opcode_width - len(node.opcode), 0)
-        operands = [Span(f"{padding} {node.instruction.brief}")] if node.opcode else []
+        operands = [(f"{padding} {node.instruction.brief}", "")] if node.opcode else []
         note = note or self._relation(node.id, focus) or self._notes.get(node.id)
         figures = "".join(f" {getattr(node, n):>{max(len(t), 3)}}" for t, n in self._figures)
-        right = [Span(figures), Span(f" {node.line or '':>5}", "dim")]
-        return self._spread(left, operands, [Span(" "), note] if note else [], right)
+        right = [(figures, ""), (f" {node.line or '':>5}", "dim")]
+        return self._spread(left, operands, [(" ", ""), note] if note else [], right)
 
-    def _spread(self, left: Line, operands: Line, note: Line, right: Line) -> Line:
+    def _spread(
+        self, left: list[Span], operands: list[Span], note: list[Span], right: list[Span]
+    ) -> Row:
         """Fill the width. Operands give way first, then the note, and the opcode last."""
-        room = self.width - length(right)
-        spare = room - length(left)
-        if length(note) > spare:
+        room = self.width - width_of(right)
+        spare = room - width_of(left)
+        if width_of(note) > spare:
             note = fit(note, spare) if spare >= 6 else []
-        if spare - length(note) < length(operands) and spare - length(note) < 12:
+        if spare - width_of(note) < width_of(operands) and spare - width_of(note) < 12:
             operands = []
-        return [*fit([*left, *operands], room - length(note)), *note, *right]
+        return Row([*fit([*left, *operands], room - width_of(note)), *note, *right])
 
     def _relation(self, node: int, focus: int | None) -> Span | None:
         if focus is None:
@@ -114,10 +117,10 @@ class DagView:
         if not shown or self.region.partner.get(node) == focus:
             return None
         strongest = min(shown, key=lambda edge: EDGE_KINDS.index(edge.kind))
-        return Span(wording.edge_label(strongest).partition(",")[0], "key")
+        return (wording.edge_label(strongest).partition(",")[0], "key")
 
 
-def _role(cell: Cell) -> str:
+def _meaning(cell: Cell) -> str:
     if cell.link is None:
         return "dim"
     return "key" if cell.focused and not cell.link.always else cell.link.tag
@@ -125,16 +128,16 @@ def _role(cell: Cell) -> str:
 
 def _notes(region: Region, verdicts: Iterable[Verdict]) -> Mapping[int, Span]:
     notes: dict[int, Span] = {}
-    ours = (verdict for verdict in verdicts if verdict.pair.region is region)
-    for verdict in sorted(ours, key=lambda verdict: verdict.pair.nodes not in region.pairs):
-        glyph, label, role = wording.VERDICT_LABELS[verdict.kind]
+    own = (verdict for verdict in verdicts if verdict.pair.region is region)
+    for verdict in sorted(own, key=lambda verdict: verdict.pair.nodes not in region.pairs):
+        glyph, label, meaning = wording.VERDICT_LABELS[verdict.kind]
         for node in verdict.pair.nodes:
-            notes.setdefault(node, Span(f"{glyph} {label}", role))
-    return dict.fromkeys(region.partner, Span("● fused", "fusion")) | notes
+            notes.setdefault(node, (f"{glyph} {label}", meaning))
+    return dict.fromkeys(region.partner, ("● fused", "fusion")) | notes
 
 
-def edge_rows(region: Region, node: int, width: int, hidden: Collection[str] = ()) -> list[Line]:
-    """A node's edges in words, including those that have no lane."""
+def edge_rows(region: Region, node: int, width: int, hidden: Collection[str] = ()) -> list[Row]:
+    """A node's edges in words, including those that found no track."""
     rows = []
     for lead, edges in (("after  ", region.incoming[node]), ("before ", region.outgoing[node])):
         labels: dict[int, list[str]] = {}
@@ -143,14 +146,14 @@ def edge_rows(region: Region, node: int, width: int, hidden: Collection[str] = (
                 other = edge.source if edge.target == node else edge.target
                 labels.setdefault(other, []).append(wording.edge_label(edge))
         parts = (f"{wording.named(region, n)} ({', '.join(own)})" for n, own in labels.items())
-        rows += paragraph("; ".join(parts), width, lead=Span(lead, "dim"))
+        rows += paragraph("; ".join(parts), width, lead=(lead, "dim"))
     return rows
 
 
-def legend(width: int) -> list[Line]:
-    rows: list[Line] = [[]]
+def legend(width: int) -> list[Row]:
+    lines: list[list[Span]] = [[]]
     for span in LEGEND:
-        if rows[-1] and length(rows[-1]) + len(span.text) > width:
-            rows.append([])
-        rows[-1] += [span, Span("   ")]
-    return rows
+        if lines[-1] and width_of([*lines[-1], span]) > width:
+            lines.append([])
+        lines[-1] += [span, ("   ", "")]
+    return [Row(line) for line in lines]

@@ -7,10 +7,10 @@ import pytest
 from irdebug.backend.target import Target
 from irdebug.errors import Cancelled, InputError
 from irdebug.features.sched.analysis import whatif
-from irdebug.features.sched.analysis.cpus import cpu_table
+from irdebug.features.sched.analysis.cpus import cpu_tables
 from irdebug.features.sched.analysis.machine import MachineBlock
 from irdebug.features.sched.analysis.pairs import fate, fused_pairs
-from irdebug.features.sched.analysis.query import schedule
+from irdebug.features.sched.analysis.query import schedule_of
 from irdebug.features.sched.analysis.verdicts import judge
 from irdebug.features.sched.wording import verdict_sentence
 from irdebug.toolchain.process import CancelScope
@@ -33,8 +33,8 @@ SHIFTS = """
 """
 
 
-def verdicts(text, **target):
-    return judge(schedule(module(text), Target(**target)))
+def verdicts(text, function="", fusion=True, **target):
+    return judge(schedule_of(module(text), Target(**target), fusion, function))
 
 
 def summary(found, stage="pre-ra"):
@@ -66,7 +66,7 @@ def test_a_pair_is_refused_when_its_partner_is_taken():
 
 
 def test_register_allocation_can_break_the_rule():
-    found = schedule(module(SHIFTS), Target(RISCV, features="+zexth-fusion"))
+    found = schedule_of(module(SHIFTS), Target(RISCV, features="+zexth-fusion"))
     kinds = {verdict.pair.function: verdict.kind for verdict in judge(found)}
     assert kinds == {"in_place": "fused", "moved": "rule-lost"}
     for function, registers in (("in_place", 1), ("moved", 2)):
@@ -84,14 +84,14 @@ def test_a_pair_is_apart_when_an_instruction_must_run_between():
           %second = add i64 %first, %middle
           ret i64 %second
         }"""
-    found = schedule(module(text), Target("aarch64", features="+fuse-arith-logic"))
+    found = schedule_of(module(text), Target("aarch64", features="+fuse-arith-logic"))
     verdict = judge(found, thorough=False)[0]
     assert verdict.kind == "apart"
     assert "UDIVXr comes between" in verdict_sentence(verdict)
 
 
 def test_a_pair_that_is_missing_from_the_final_code_is_unknown():
-    found = schedule(module(HASH), Target(function="hash"))
+    found = schedule_of(module(HASH), Target(), name="hash")
     pair = fused_pairs(found.trace)[0]
     code = [i for block in found.trace.final["hash"] for i in block.instructions]
     assert fate(pair, 1, [MachineBlock(0, "loop", code)]).adjacent
@@ -116,25 +116,27 @@ def test_with_fusion_off_the_pairs_are_still_named():
 
 
 def test_without_fusion_the_compare_moves_in_the_assembly():
-    sides = [schedule(module(HASH), Target(function="hash", fusion=on)) for on in (True, False)]
+    sides = [schedule_of(module(HASH), Target(), on, "hash") for on in (True, False)]
     rows = whatif.align(*(whatif.assembly(side, "hash", "loop") for side in sides))
     for side in (0, 1):
         assert [r[side].key for r in rows if r[side] and r[side].state == "moved"] == ["cmp"]
 
 
 def test_changes_to_the_target():
-    start = Target(cpu="atom", features="+avx,-bmi")
-    assert whatif.changed(start, "-avx", "x86_64").features == "-avx,-bmi"
-    assert whatif.changed(start, "triple=i686", "x86_64").cpu == "atom"
-    assert whatif.changed(start, "triple=riscv64", "x86_64") == Target("riscv64")
+    start = whatif.Variant(Target(cpu="atom", features="+avx,-bmi"))
+    assert start.changed(["-avx"], "x86_64").target.features == "-avx,-bmi"
+    assert start.changed(["triple=i686"], "x86_64").target.cpu == "atom"
+    assert start.changed(["triple=riscv64", "no-fusion"], "x86_64") == (Target("riscv64"), False)
     with pytest.raises(InputError, match="Write cpu=NAME"):
-        whatif.changed(start, "skylake", "x86_64")
+        start.changed(["skylake"], "x86_64")
 
 
 def test_the_cpu_table_survives_cpus_that_abort():
-    table = cpu_table(schedule(module("define i64 @f() { ret i64 305419896 }"), Target(RISCV)))
+    *_, table = cpu_tables(
+        schedule_of(module("define i64 @f() { ret i64 305419896 }"), Target(RISCV))
+    )
     assert table.answered == table.total
-    assert {pair[0] for pair in table.fused["sifive-p670"]} == {"LUI"}
+    assert {pair.first for pair in table.fused["sifive-p670"]} == {"LUI"}
     assert not table.fused["generic-rv64"]
     assert "RV64" in table.failed["generic-rv32"]
 
@@ -146,14 +148,21 @@ def test_one_powerpc_cpus_fusions_do_not_leak_into_the_next():
           %y = xor i64 %x, %c
           ret i64 %y
         }"""
-    query = schedule(module(text), Target("powerpc64le-unknown-linux-gnu")).query
+    query = schedule_of(module(text), Target("powerpc64le-unknown-linux-gnu")).query
     traces = query.vary([replace(query.backend, cpu=cpu) for cpu in ("pwr8", "pwr10", "pwr8")])
     assert [bool(fused_pairs(trace)) for trace in traces] == [False, True, False]
 
 
 def test_a_table_can_be_cancelled():
     scope, seen = CancelScope(), []
-    found = schedule(module(HASH), Target(function="hash"))
+    found = schedule_of(module(HASH), Target(), name="hash")
+
+    def cancel_after_an_answer():
+        for table in cpu_tables(found):
+            seen.append(table)
+            if table.answered:
+                scope.cancel()
+
     with pytest.raises(Cancelled):
-        scope.run(lambda: cpu_table(found, lambda table: (seen.append(table), scope.cancel())))
-    assert seen[-1].answered < seen[-1].total
+        scope.run(cancel_after_an_answer)
+    assert 0 < seen[-1].answered < seen[-1].total

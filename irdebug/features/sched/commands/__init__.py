@@ -1,0 +1,3 @@
+"""The commands of the Schedule pane. Importing them registers them."""
+
+from irdebug.features.sched.commands import dag, fusion  # noqa: F401

@@ -1,0 +1,214 @@
+"""Moving through regions, nodes and picks, and choosing how the DAG is drawn."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from pathlib import Path
+
+from irdebug.errors import InputError
+from irdebug.features.sched import wording
+from irdebug.features.sched.analysis.model import EDGE_KINDS, STAGES, edge_kinds
+from irdebug.features.sched.analysis.query import Schedule, schedule_of
+from irdebug.features.sched.analysis.verdicts import judge
+from irdebug.features.sched.dot import dot
+from irdebug.features.sched.node_rows import all_about_node
+from irdebug.features.sched.report import ScheduleText
+from irdebug.features.sched.state import (
+    DAG,
+    PANE,
+    SchedState,
+    SelectedNode,
+    ask_schedule,
+    schedule_arguments,
+    select_node,
+    selected_node,
+    start_of,
+)
+from irdebug.options import natural, one_of
+from irdebug.session.commands import Action, Command, offered_names
+from irdebug.session.pages import Viewport
+from irdebug.session.replies import Reply
+from irdebug.session.requests import Choice, Choose
+from irdebug.session.session import Session
+from irdebug.text import suggestion
+from irdebug.view.rows import Row
+from irdebug.work import Work, finish
+
+_UNBROKEN = 10_000  # a width for text that the screen will wrap by itself
+
+
+def _given_schedule(action: Callable[[Session, str, Schedule], Reply]) -> Action:
+    """With the schedule already known this is a quick command, which does not interrupt a run."""
+
+    def work(session: Session, arguments: str) -> Work[Reply]:
+        return action(session, arguments, (yield from ask_schedule(session)))
+
+    @wraps(action)
+    def command(session: Session, arguments: str) -> Reply | Work[Reply]:
+        is_known = session.answers.has(schedule_of, *schedule_arguments(session))
+        return finish(work(session, arguments)) if is_known else work(session, arguments)
+
+    return command
+
+
+def _require_node(session: Session, schedule: Schedule) -> SelectedNode:
+    if selected := selected_node(session, schedule):
+        return selected
+    raise InputError("LLVM scheduled nothing in this block. sched region next goes on.")
+
+
+def _index(word: str, current: int, count: int, noun: str) -> int:
+    """From `next`, `previous` or a number that counts from 1."""
+    steps = {"": 1, "next": 1, "previous": -1}
+    index = current + steps[word] if word in steps else natural(word) - 1
+    if not 0 <= index < count:
+        edge = "last" if index >= count else "first"
+        known = f"This is the {edge} {noun}." if word in steps else f"Choose from 1 to {count}."
+        raise InputError(known if count else f"There is no {noun} here.")
+    return index
+
+
+@Command("sched", keys=["backspace"], pane=PANE)
+def sched(session: Session, word: str) -> Reply:
+    """Show the scheduling DAG of the block under the cursor, leaving any replay."""
+    if word not in ("", DAG):
+        hint = suggestion(f"sched {word}", offered_names())
+        raise InputError(f"There is no command 'sched {word}'.{hint}")
+    session.state(SchedState).replay = None
+    return session.show(PANE, DAG)
+
+
+@Command(
+    "sched region",
+    "[next|previous|NUMBER]",
+    keys={">": "next", "<": "previous"},
+    pane=PANE,
+    hint="region",
+)
+@_given_schedule
+def sched_region(session: Session, word: str, schedule: Schedule) -> Reply:
+    """Go to another scheduling region of this function. A call ends a region."""
+    selected = selected_node(session, schedule)
+    stage = selected.region.stage if selected else session.state(SchedState).stage
+    peers = schedule.regions_in(stage) or schedule.regions
+    if selected:
+        current = peers.index(selected.region)
+    else:  # between regions, so either direction finds one
+        passed = sum(min(region.lines, default=0) < session.cursor for region in peers)
+        current = max(passed, 1) if word == "previous" else min(passed, len(peers) - 1) - 1
+    select_node(session, *start_of(peers[_index(word, current, len(peers), "region")]))
+    return session.show(PANE)
+
+
+@Command("sched stage", "[pre-ra|post-ra]", keys=["a"], pane=PANE, hint="stage")
+@_given_schedule
+def sched_stage(session: Session, word: str, schedule: Schedule) -> Reply:
+    """Switch between the schedulers before and after register allocation."""
+    state, selected = session.state(SchedState), selected_node(session, schedule)
+    current = selected.region.stage if selected else state.stage
+    stage = one_of(*STAGES)(word) if word else STAGES[1 - STAGES.index(current)]
+    name = wording.STAGE_NAMES[stage]
+    if not schedule.regions_in(stage):
+        raise InputError(f"On {schedule.cpu}, LLVM scheduled nothing in this function {name}.")
+    state.stage, state.chosen = stage, None
+    selected = selected_node(session, schedule)
+    has_region = selected and selected.region.stage == stage
+    return session.show(PANE, message=name if has_region else f"this block has no region {name}")
+
+
+@Command("sched node", "NODE [STAGE REGION]", prompts=True)
+@_given_schedule
+def sched_node(session: Session, arguments: str, schedule: Schedule) -> Reply:
+    """Select a node by its SU number, or `exit`, and mark its IR line."""
+    name, *where = arguments.split() or [""]
+    if where:
+        peers = schedule.regions_in(one_of(*STAGES)(where[0]))
+        region = peers[_index(" ".join(where[1:]), -1, len(peers), "region")]
+    else:
+        region = _require_node(session, schedule).region
+    nodes = {wording.node_name(node): node for node in region.node}
+    if name not in nodes:
+        raise InputError(f"This region has no node '{name}'. Its last is {[*nodes][-1]}.")
+    select_node(session, region, nodes[name])
+    return session.show(PANE, DAG)
+
+
+@Command("sched why")
+def sched_why(session: Session, _: str) -> Work[Reply]:
+    """Tell all about the selected node: its edges, its pairs, and why it was picked."""
+    schedule = yield from ask_schedule(session)
+    region, node = _require_node(session, schedule)
+    thorough = session.state(SchedState).is_thorough(schedule)
+    verdicts = yield from session.ask(judge, schedule, thorough)
+    if_unpaired = wording.no_verdict(schedule, thorough, wording.NOT_PAIRED)
+    width = _UNBROKEN if session.has_screen else Viewport.width
+    rows = all_about_node(region, node, verdicts, if_unpaired, width)
+    hanging = [Row(row.spans[1:], head=row.spans[:1], wrap=True) for row in rows]
+    return Reply(title=f"Node {wording.named(region, node)}", rows=hanging)
+
+
+@Command(
+    "sched pick",
+    "[next|previous|NUMBER]",
+    keys={"}": "next", "{": "previous"},
+    pane=PANE,
+    hint="replay",
+)
+@_given_schedule
+def sched_pick(session: Session, word: str, schedule: Schedule) -> Reply:
+    """Replay the scheduler's picks in this region: the ready queues, the winner, and why."""
+    state, region = session.state(SchedState), _require_node(session, schedule).region
+    current = state.pick_in(region)
+    if current is None:
+        current = len(region.picks) if word == "previous" else -1
+    index = _index(word, current, len(region.picks), "pick")
+    state.replay = (region, index)
+    select_node(session, region, region.picks[index].node)
+    tip = "} and { step through the picks; Backspace ends the replay"
+    return replace(session.show(PANE, DAG), tip=tip)
+
+
+@Command("sched hide", "[KIND...]", keys=["\\"], pane=PANE, complete=lambda _: EDGE_KINDS)
+def sched_hide(session: Session, words: str) -> Reply:
+    """Hide kinds of edge, or show them again. `none` shows all."""
+    state = session.state(SchedState)
+    if not words:
+        choices = [
+            Choice(kind, "hidden" if kind in state.hidden else "shown", f"sched hide {kind}")
+            for kind in EDGE_KINDS
+        ]
+        usage = f"Name kinds of edge: {', '.join(EDGE_KINDS)}."
+        choices.append(Choice("none", "show every kind", "sched hide none"))
+        session.request(Choose("Hide or show a kind of edge", choices), usage)
+        return Reply()
+    state.hidden = frozenset() if words == "none" else state.hidden ^ edge_kinds(words)
+    return session.show(PANE)
+
+
+@Command("sched order", keys=["O"], pane=PANE)
+def sched_order(session: Session, _: str) -> Reply:
+    """Switch the DAG's rows between the scheduled order and the order before."""
+    state = session.state(SchedState)
+    state.scheduled = not state.scheduled
+    return session.show(PANE)
+
+
+@Command("sched export", "FILE", prompts=True, reaches_host=True)
+def sched_export(session: Session, name: str) -> Work[str]:
+    """Write this region to a new FILE.dot for Graphviz, or this function to a new FILE.txt."""
+    if not name.endswith((".dot", ".txt")) or "\0" in name:
+        raise InputError("Give a file name that ends in .dot or .txt.")
+    state, schedule = session.state(SchedState), (yield from ask_schedule(session))
+    if name.endswith(".dot"):
+        lines = list(dot([_require_node(session, schedule).region], state.hidden))
+    else:
+        verdicts = yield from session.ask(judge, schedule, state.is_thorough(schedule))
+        text = ScheduleText(Viewport.width, state.hidden)
+        rows = [*text.heading(schedule), *text.regions(schedule.regions, verdicts)]
+        lines = [row.text for row in rows]
+    try:
+        with Path(name).open("x", encoding="utf-8") as file:
+            file.writelines(f"{line}\n" for line in lines)
+    except OSError as problem:
+        raise InputError(f"Cannot write {name}: {problem.strerror}.") from None
+    return f"wrote {name}"
