@@ -4,8 +4,8 @@ import re
 
 from irdebug.debug.breakpoints import Breakpoint
 from irdebug.debug.source.files import SourceText
-from irdebug.debug.source.listing import Listing, indexed, listing
-from irdebug.debug.source.variables import Scope
+from irdebug.debug.source.listing import SourceListing, listing, prepared_listing
+from irdebug.debug.source.variables import SourceScope
 from irdebug.errors import InputError
 from irdebug.ir.debug_info import Location, SourceFile, debug_info
 from irdebug.session.parts import SourceLine
@@ -20,16 +20,16 @@ NO_DEBUG_INFO = (
 _NAMED_LINE = re.compile(r"([^@%\s:][^:]*[.][\w+]+|):(\d{1,9})")
 
 
-def listing_of(session: Session) -> Listing:
+def listing_of(session: Session) -> SourceListing:
     found = listing(session.module, not session.sandboxed)
     if not found.info:
         raise InputError(NO_DEBUG_INFO)
     return found
 
 
-def indexed_listing(session: Session) -> Work[Listing]:
+def indexed_listing(session: Session) -> Work[SourceListing]:
     listing_of(session)
-    return session.ask(indexed, session.module, not session.sandboxed)
+    return session.ask(prepared_listing, session.module, not session.sandboxed)
 
 
 def text_of(session: Session, file: SourceFile) -> SourceText:
@@ -92,7 +92,7 @@ def source_breakpoint(session: Session, text: str) -> Breakpoint:
     return breakpoint_on(listing_of(session), *named_line(session, text))
 
 
-def breakpoint_on(found: Listing, file: SourceFile, wanted: int) -> Breakpoint:
+def breakpoint_on(found: SourceListing, file: SourceFile, wanted: int) -> Breakpoint:
     """A line with no code stands for the next that has some."""
     for line in sorted({wanted, *found.by_line.get(file, {})}):
         if line >= wanted and (stops := found.stops_on(file, line)):
@@ -101,9 +101,9 @@ def breakpoint_on(found: Listing, file: SourceFile, wanted: int) -> Breakpoint:
     raise InputError(f"No code comes from line {wanted} of {file.name}, or from a later one.")
 
 
-def scope_of(session: Session) -> Scope:
+def scope_of(session: Session) -> SourceScope:
     machine, frame = session.require_run().machine, session.frame
     location = listing_of(session).info.nearest(frame.instruction) if frame else None
     if not (frame and location):
         raise InputError("This function has no debug information.")
-    return Scope(machine, frame, location)
+    return SourceScope(machine, frame, location)

@@ -2,18 +2,13 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
+from irdebug.debug.expressions import Typed
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import FREED, ObjectKind
 from irdebug.interp.memory.peek import peek
 from irdebug.interp.values import Drawn, Pointer, Poison, Value, ones, plain, signed
 from irdebug.ir.types import I64, PTR, IntType, Type
-
-
-class Typed(NamedTuple):
-    type: Type
-    value: Value
 
 
 class Unavailable(Exception):
@@ -38,8 +33,8 @@ _SIGNED: dict[str, Callable[[int, int], int]] = {
     "div": lambda a, b: abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1),
     "shra": operator.rshift,
 }
-# LLVM writes these for signed and unsigned instructions alike, which agree only without a sign.
-_EITHER: dict[str, Callable[[int, int], int]] = {
+# LLVM writes these for signed and unsigned instructions alike, so a negative operand is ambiguous.
+_IF_NOT_NEGATIVE: dict[str, Callable[[int, int], int]] = {
     name: getattr(operator, name) for name in ("mod", "lt", "le", "gt", "ge")
 }
 
@@ -51,7 +46,7 @@ def evaluate(
     words = [word.removeprefix("DW_OP_") for word in expression]
     if words[-3:-2] == ["LLVM_fragment"]:
         del words[-3:]
-    if words[-2:] == ["swap", "xderef"]:  # names the address space, which a pointer here knows
+    if words[-2:] == ["swap", "xderef"]:  # gives an address space, which a Pointer already has
         del words[-4:]
     if words[-1:] == ["stack_value"]:
         words, is_address = words[:-1], False
@@ -81,7 +76,8 @@ def _apply(machine: Machine, words: list[str], stack: list[Typed], given: Sequen
         stack.append(given[int(words.pop(0))])
     elif word in ("constu", "consts", "plus_uconst"):
         stack.append(Typed(I64, int(words.pop(0)) & ones(64)))
-        words[:0] = ["plus"] * (word == "plus_uconst")
+        if word == "plus_uconst":
+            words.insert(0, "plus")
     elif word.startswith("lit"):
         stack.append(Typed(I64, int(word[3:])))
     elif word == "not":
@@ -91,11 +87,11 @@ def _apply(machine: Machine, words: list[str], stack: list[Typed], given: Sequen
         stack.append(_convert(stack.pop(), bits, is_signed))
     elif word == "deref":
         stack.append(Typed(PTR, load(machine, _address(stack.pop()), PTR)))
-    else:
-        right = stack.pop() if word in _UNSIGNED | _SIGNED | _EITHER else None
-        if not right:
-            raise Unavailable(_UNSUPPORTED)
+    elif word in _UNSIGNED | _SIGNED | _IF_NOT_NEGATIVE:
+        right = stack.pop()
         stack.append(_binary(word, stack.pop(), right))
+    else:
+        raise Unavailable(_UNSUPPORTED)
 
 
 def _integer(entry: Typed) -> tuple[int, int]:
@@ -108,16 +104,17 @@ def _integer(entry: Typed) -> tuple[int, int]:
 
 
 def _derived(value: int, bits: int, *inputs: Typed) -> Typed:
+    """A result counts as drawn from undef if any of its inputs was."""
     value &= ones(bits)
     drawn = next((entry.value for entry in inputs if isinstance(entry.value, Drawn)), None)
     return Typed(IntType(bits), Drawn(value, ones(bits), drawn.origin) if drawn else value)
 
 
 def _convert(entry: Typed, bits: int, is_signed: bool) -> Typed:
-    value, had = _integer(entry)
+    value, width = _integer(entry)
     if not 0 < bits <= 1024:
         raise Unavailable(_UNSUPPORTED)
-    return _derived(signed(value, had) if is_signed else value, bits, entry)
+    return _derived(signed(value, width) if is_signed else value, bits, entry)
 
 
 def _binary(word: str, left: Typed, right: Typed) -> Typed:
@@ -127,9 +124,9 @@ def _binary(word: str, left: Typed, right: Typed) -> Typed:
         return Typed(left.type, left.value + (signed_b if word == "plus" else -signed_b))
     if word in _SIGNED:
         return _derived(_SIGNED[word](signed_a, signed_b), bits, left, right)
-    if word in _EITHER and min(signed_a, signed_b) < 0:
+    if word in _IF_NOT_NEGATIVE and min(signed_a, signed_b) < 0:
         raise Unavailable(OPTIMISED_OUT)
-    return _derived(int((_UNSIGNED | _EITHER)[word](a, b & ones(bits))), bits, left, right)
+    return _derived(int((_UNSIGNED | _IF_NOT_NEGATIVE)[word](a, b & ones(bits))), bits, left, right)
 
 
 def load(machine: Machine, pointer: Pointer, type_: Type) -> Value:

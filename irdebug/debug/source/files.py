@@ -53,7 +53,7 @@ def find_text(module: Module, file: SourceFile, *, on_disk: bool) -> SourceText 
 
 
 def _candidates(folder: Path, file: SourceFile) -> Iterator[Path]:
-    """Where it was compiled; then, as a project may have moved, each tail of that beside the IR."""
+    """The compiler's path first. The project may have moved, so then its endings, from `folder`."""
     parts = PurePosixPath(file.path).parts
     for start in range(len(parts)):
         yield folder.joinpath(*parts[start:])

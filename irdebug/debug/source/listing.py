@@ -20,11 +20,11 @@ def predecessors(function: Function) -> Mapping[str, list[Block]]:
 
 
 def _is_misplaced(instruction: Instruction) -> bool:
-    """clang gives the test of a case range the place of whatever it emitted last."""
+    """clang gives the test of a case range the source location of whatever it emitted last."""
     return instruction.block.startswith("sw.caserange")
 
 
-class Listing:
+class SourceListing:
     def __init__(self, module: Module, on_disk: bool) -> None:
         self.module, self.info = module, debug_info(module)
         self._on_disk = on_disk
@@ -43,7 +43,7 @@ class Listing:
     def statement_of(self, instruction: Instruction) -> Statement | None:
         if _is_misplaced(instruction):
             return None
-        # The branch that closes a do loop is placed in its body, but its metadata knows better.
+        # The branch that closes a do loop is located in the body, but its !llvm.loop is right.
         loop = self.info.node(instruction.metadata.get("llvm.loop", "")).members
         starts = (self.info.place(node) for node in loop if node.kind == "DILocation")
         own = self.info.location(instruction)
@@ -86,8 +86,8 @@ class Listing:
         return self._starts[function]
 
     def _find_starts(self, function: Function) -> Iterator[Instruction]:
-        units = {
-            block.name: [(i, unit) for i in block.instructions if (unit := self._unit(i))]
+        steps = {
+            block.name: [(i, step) for i in block.instructions if (step := self._step_of(i))]
             for block in function.blocks
         }
         before = predecessors(function)
@@ -98,38 +98,38 @@ class Listing:
             waiting, seen = [name], {name}
             while waiting:
                 sources = before[waiting.pop()]
-                found.update([None] * (not sources))
-                found.update(units[block.name][-1][1] for block in sources if units[block.name])
+                if not sources:
+                    found.add(None)  # the function has just been entered
+                found.update(steps[block.name][-1][1] for block in sources if steps[block.name])
                 # A loop whose body is one statement starts that statement again.
                 jumps = (block.instructions[-1] for block in sources)
-                found.update(self._place(jump) for jump in jumps if "llvm.loop" in jump.metadata)
-                fresh = {block.name for block in sources if not units[block.name]} - seen
+                found.update(self._step_at(jump) for jump in jumps if "llvm.loop" in jump.metadata)
+                fresh = {block.name for block in sources if not steps[block.name]} - seen
                 seen |= fresh
                 waiting += fresh
             return found
 
         for block in function.blocks:
-            last = arriving(block.name) if units[block.name] else set()
-            for instruction, unit in units[block.name]:
-                if last != {unit}:
+            last = arriving(block.name) if steps[block.name] else set()
+            for instruction, step in steps[block.name]:
+                if last != {step}:
                     yield instruction
-                last = {unit}
+                last = {step}
 
-    def _unit(self, instruction: Instruction) -> Hashable:
-        """Its place; or None for the glue that clang puts between statements."""
+    def _step_of(self, instruction: Instruction) -> Hashable:
+        """Like `_step_at`, but None for the glue that clang puts between statements."""
         location = self.info.location(instruction)
-        is_marker = "@llvm.lifetime." in instruction.text
-        is_marker |= instruction.opcode in ("phi", "alloca")
+        is_marker = instruction.opcode in ("phi", "alloca") or "@llvm.lifetime." in instruction.text
         if not location or is_marker or _is_misplaced(instruction):
             return None
         statement = self.statement_of(instruction)
         is_jump = instruction.opcode == "br" and len(instruction.labels) == 1
         if statement and is_jump and statement.kind not in JUMPS:
             return None
-        return self._place(instruction)
+        return self._step_at(instruction)
 
-    def _place(self, instruction: Instruction) -> Hashable:
-        """What counts as one step: a statement, or without the text a line."""
+    def _step_at(self, instruction: Instruction) -> Hashable:
+        """What one source step covers: a statement or, if its text is missing, a line."""
         at = self.info.location(instruction)
         return at and (self.statement_of(instruction) or (at.file, at.line), at.inlined_at)
 
@@ -151,12 +151,12 @@ class Listing:
 
 
 @lru_cache(maxsize=4)
-def listing(module: Module, on_disk: bool) -> Listing:
-    return Listing(module, on_disk)
+def listing(module: Module, on_disk: bool) -> SourceListing:
+    return SourceListing(module, on_disk)
 
 
-def indexed(module: Module, on_disk: bool) -> Listing:
-    """The listing with its slow parts done, for a worker to ask for."""
+def prepared_listing(module: Module, on_disk: bool) -> SourceListing:
+    """The listing with its slow parts already computed, so that a thread can do the waiting."""
     found = listing(module, on_disk)
     for function in module.defined_functions if found.by_line else ():
         found.starts(function)

@@ -83,7 +83,7 @@ def _tokens(text: str) -> Iterator[Token]:
             yield Token(word, position(found.start()), position(found.end() - 1))
 
 
-class _Parser:
+class _OutlineParser:
     def __init__(self, text: str) -> None:
         self._tokens, self._at = list(_tokens(text)), 0
 
@@ -99,7 +99,10 @@ class _Parser:
     def file(self) -> Statement:
         root = Statement("file", (0, 0))
         while self.peek():
-            self.take(root) if self.peek() == "}" else self.statement(root)
+            if self.peek() == "}":  # one too many, which no statement would consume
+                self.take(root)
+            else:
+                self.statement(root)
         return root
 
     def statement(self, parent: Statement) -> None:
@@ -116,6 +119,7 @@ class _Parser:
             parent.children.append(this)
 
     def keyword(self, this: Statement) -> bool:
+        """Read a block, a label or a control statement. False if none starts here."""
         word = self.peek()
         if word == "{":
             this.kind = "block"
@@ -171,7 +175,7 @@ class _Parser:
             self.take(owner)
 
     def simple(self, this: Statement) -> bool:
-        """False for what ends with no semicolon, as the inside of an initializer does."""
+        """Read up to a semicolon or past a body. False for a mere item of an initializer."""
         if this.kind == "simple" and self.peek() in JUMPS:
             this.kind = self.peek()
         while self.peek() not in ("", "}", ";"):
@@ -189,6 +193,6 @@ class _Parser:
 @lru_cache(maxsize=16)
 def outline(text: str) -> Statement:
     try:
-        return _Parser(text).file()
+        return _OutlineParser(text).file()
     except RecursionError:
         return Statement("file", (0, 0))

@@ -10,15 +10,15 @@ from irdebug.ir.debug_info import DINode, Location, Record, debug_info
 from irdebug.ir.model import Block, Instruction
 from irdebug.ir.module import Function
 
-Key = tuple[DINode, Location | None]  # a variable, in one inlined call of its function
-_State = Mapping[Key, frozenset[Record]]
-_ALL_BITS = range(1 << 62)
+VariableKey = tuple[DINode, Location | None]  # a variable, in one inlined call of its function
+_Records = Mapping[VariableKey, frozenset[Record]]
+ALL_BITS = range(1 << 62)
 
 
 def fragment(record: Record) -> range:
     """The bits of the variable that it describes."""
     if record.expression[-3:-2] != ("DW_OP_LLVM_fragment",):
-        return _ALL_BITS
+        return ALL_BITS
     offset, size = map(int, record.expression[-2:])
     return range(offset, offset + size)
 
@@ -32,10 +32,11 @@ class Tracking:
     def __init__(self, function: Function) -> None:
         self._function = function
         found = list(debug_info(function.module).records(function))
-        by_key: dict[Key, list[Record]] = defaultdict(list)
+        by_key: dict[VariableKey, list[Record]] = defaultdict(list)
         for _, record in found:
             by_key[record.variable, record.inlined_at].append(record)
         self.variables = list(by_key)
+        # A variable that is only ever declared has one address throughout.
         self._fixed = {
             key: frozenset(records)
             for key, records in by_key.items()
@@ -44,7 +45,7 @@ class Tracking:
         self._before: dict[Instruction, list[Record]] = defaultdict(list)
         for instruction, record in found:
             if (record.variable, record.inlined_at) not in self._fixed:
-                self._before[instruction].append(self._checked(record, instruction))
+                self._before[instruction].append(self._unless_early(record, instruction))
         self._entering = self._solve() if self._before else {}
 
     @cached_property
@@ -56,16 +57,16 @@ class Tracking:
         graph: networkx.DiGraph[str] = networkx.DiGraph(edges)
         return networkx.immediate_dominators(graph, blocks[0].name)
 
-    def _checked(self, record: Record, at: Instruction) -> Record:
-        """A record may name a value that is computed later; its register then holds an old one."""
+    def _unless_early(self, record: Record, at: Instruction) -> Record:
+        """A record may name a value that is computed later. That counts as lost, not as stale."""
         function = self._function
         names = (text.rpartition(" ")[2] for text in record.operands)
         made = (function.definitions.get(function.renumbered.get(name, name)) for name in names)
-        if all(self._comes_first(definition, at) for definition in made if definition):
+        if all(self._dominates(definition, at) for definition in made if definition):
             return record
         return replace(record, operands=("i1 poison",))
 
-    def _comes_first(self, definition: Instruction, at: Instruction) -> bool:
+    def _dominates(self, definition: Instruction, at: Instruction) -> bool:
         if definition.block == at.block:
             return definition.index < at.index
         block = at.block
@@ -73,15 +74,15 @@ class Tracking:
             block = self._dominator[block]
         return block == definition.block
 
-    def at(self, instruction: Instruction) -> _State:
+    def at(self, instruction: Instruction) -> _Records:
         """Just before it executes."""
         block = self._function.block_named[instruction.block]
         return {
             **self._fixed,
-            **self._through(block, self._entering.get(block.name, {}), instruction),
+            **self._advanced(block, self._entering.get(block.name, {}), instruction),
         }
 
-    def _through(self, block: Block, entering: _State, last: Instruction) -> _State:
+    def _advanced(self, block: Block, entering: _Records, last: Instruction) -> _Records:
         state = dict(entering)
         for instruction in block.instructions:
             for record in self._before.get(instruction, ()):
@@ -92,10 +93,11 @@ class Tracking:
                 break
         return state
 
-    def _solve(self) -> dict[str, _State]:
+    def _solve(self) -> dict[str, _Records]:
+        """The records that hold on entering each block, found by iterating to a fixed point."""
         function, before = self._function, predecessors(self._function)
-        entering: dict[str, _State] = {}
-        leaving: dict[str, _State] = {}
+        entering: dict[str, _Records] = {}
+        leaving: dict[str, _Records] = {}
         waiting = {function.blocks[0].name: None}
         while waiting:
             block = function.block_named[next(iter(waiting))]
@@ -104,7 +106,7 @@ class Tracking:
                 leaving[source.name] for source in before[block.name] if source.name in leaving
             ]
             entering[block.name] = _common(known)
-            state = self._through(block, entering[block.name], block.instructions[-1])
+            state = self._advanced(block, entering[block.name], block.instructions[-1])
             if state != leaving.get(block.name):
                 leaving[block.name] = state
                 waiting.update(dict.fromkeys(block.successors))
@@ -115,7 +117,7 @@ def _overlap(a: range, b: range) -> bool:
     return a.start < b.stop and b.start < a.stop
 
 
-def _common(states: list[_State]) -> _State:
+def _common(states: list[_Records]) -> _Records:
     first, *others = states or [{}]
     shared = {
         key: records.intersection(*(other.get(key, ()) for other in others))

@@ -9,7 +9,7 @@ _QUALIFIERS = {"const_type": "const", "volatile_type": "volatile", "atomic_type"
 _TRANSPARENT = (*_QUALIFIERS, "typedef", "restrict_type", "template_alias")
 POINTERS = {"pointer_type": "*", "reference_type": "&", "rvalue_reference_type": "&&"}
 RECORDS = {"structure_type": "struct", "union_type": "union", "class_type": "class"}
-_MAX_SPELLED = 24  # levels of nesting
+_MAX_NESTING = 24
 
 
 def tag(type_: DINode) -> str:
@@ -17,10 +17,10 @@ def tag(type_: DINode) -> str:
 
 
 def stripped(type_: DINode) -> DINode:
-    """Without typedefs and qualifiers. Void is a missing node."""
+    """Without typedefs and qualifiers. For void, that leaves a missing node."""
     links = list(type_.chain("baseType"))
     plain = (link for link in links if tag(link) not in _TRANSPARENT)
-    return next(plain, links[-1]["no such field"] if links else type_)
+    return next(plain, type_[""])  # no node has a nameless field, so that gives a missing one
 
 
 def bits_of(type_: DINode) -> int:
@@ -36,7 +36,7 @@ def encoding(type_: DINode) -> str:
 
 
 def is_character(type_: DINode) -> bool:
-    """Plain `char` holds text; its signed and unsigned kin mostly hold numbers."""
+    """Plain `char` holds text; `signed char` and `unsigned char` mostly hold numbers."""
     return stripped(type_).text("name") in ("char", "char8_t")
 
 
@@ -51,35 +51,38 @@ class Member:
 def members(record: DINode) -> Iterator[Member]:
     for node in record["elements"].members:
         flags = node.text("flags")
-        elsewhere = "DIFlagStaticMember" in flags or "DIFlagVirtual" in flags
-        if tag(node) in ("member", "inheritance") and not elsewhere:
+        has_no_fixed_offset = "DIFlagStaticMember" in flags or "DIFlagVirtual" in flags
+        if tag(node) in ("member", "inheritance") and not has_no_fixed_offset:
             width = node.number("size") if "DIFlagBitField" in flags else 0
             yield Member(node.text("name"), node["baseType"], node.number("offset"), width)
 
 
-def spelled(type_: DINode, declarator: str = "", *, skip: int = 0, depth: int = 0) -> str:
+def written_in_c(type_: DINode, declarator: str = "", *, skip: int = 0, depth: int = 0) -> str:
     """Such as `const char *` or `int (*)[3]`. `skip` drops an array's first dimensions."""
     kind, name, inner = tag(type_), type_.text("name"), type_["baseType"]
-    if depth > _MAX_SPELLED:
+    if depth > _MAX_NESTING:
         return "…"
     if kind in POINTERS and not name:
         declarator = POINTERS[kind] + declarator
-        binds_tighter = tag(inner) == "array_type" or inner.kind == "DISubroutineType"
-        return spelled(inner, f"({declarator})" if binds_tighter else declarator, depth=depth + 1)
+        needs_brackets = tag(inner) == "array_type" or inner.kind == "DISubroutineType"
+        return written_in_c(
+            inner, f"({declarator})" if needs_brackets else declarator, depth=depth + 1
+        )
     if kind == "array_type":
         counts = (part.number("count", -1) for part in type_["elements"].members[skip:])
         brackets = "".join("[]" if count < 0 else f"[{count}]" for count in counts)
-        return spelled(inner, declarator + brackets, depth=depth + 1)
+        return written_in_c(inner, declarator + brackets, depth=depth + 1)
     if type_.kind == "DISubroutineType":
         result, *parameters = type_["types"].members or [inner]
-        listed = ", ".join(spelled(p, depth=depth + 8) if p else "..." for p in parameters)
-        return spelled(result, f"{declarator}({listed})", depth=depth + 1)
+        listed = ", ".join(written_in_c(p, depth=depth + 8) if p else "..." for p in parameters)
+        return written_in_c(result, f"{declarator}({listed})", depth=depth + 1)
     if kind in _QUALIFIERS and tag(inner) not in POINTERS:
-        return f"{_QUALIFIERS[kind]} {spelled(inner, declarator, depth=depth + 1)}"
+        return f"{_QUALIFIERS[kind]} {written_in_c(inner, declarator, depth=depth + 1)}"
     if kind in _TRANSPARENT and not name:
         word = f"{_QUALIFIERS[kind]} {declarator}".strip() if kind in _QUALIFIERS else declarator
-        return spelled(inner, word, depth=depth + 1)
-    return f"{_named(type_)}{' ' * (declarator[:1] not in ('', '['))}{declarator}"
+        return written_in_c(inner, word, depth=depth + 1)
+    gap = "" if declarator[:1] in ("", "[") else " "
+    return f"{_named(type_)}{gap}{declarator}"
 
 
 def _named(type_: DINode) -> str:

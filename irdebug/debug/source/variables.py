@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from irdebug.debug.expressions import Typed
 from irdebug.debug.source import dwarf, types
-from irdebug.debug.source.dwarf import OPTIMISED_OUT, Typed, Unavailable
-from irdebug.debug.source.tracking import fragment, tracking
+from irdebug.debug.source.dwarf import OPTIMISED_OUT, Unavailable
+from irdebug.debug.source.tracking import ALL_BITS, fragment, tracking
 from irdebug.errors import InputError
 from irdebug.interp import constants
 from irdebug.interp.frames import Frame
@@ -28,30 +29,27 @@ class Datum:
     pieces: tuple[Piece, ...]
     offset: int = 0  # in bits, into the pieces
     width: int = 0  # of a bit-field
-    indexed: int = 0  # how many dimensions of an array are already chosen
+    indexed: int = 0  # of an array: how many of its dimensions already have an index
     missing: str = OPTIMISED_OUT  # why there is no piece
 
     @property
-    def address(self) -> Pointer | None:
-        for bits, where in self.pieces:
-            if self.offset in bits and isinstance(where, Pointer):
-                return where + (self.offset - bits.start) // 8
-        return None
+    def tag(self) -> str:
+        """Of its type, past typedefs and qualifiers: "array_type", "pointer_type" and so on."""
+        return types.tag(types.stripped(self.type))
 
 
 def in_memory(type_: DINode, pointer: Pointer) -> Datum:
-    return Datum(type_, ((range(1 << 62), pointer),))
+    return Datum(type_, ((ALL_BITS, pointer),))
 
 
 @dataclass(frozen=True)
-class Variable:
+class SourceVariable:
     name: str
     datum: Datum
     line: int
-    is_global: bool = False
 
 
-class Scope:
+class SourceScope:
     """What the source can name at one place of one frame. Looking changes nothing."""
 
     def __init__(self, machine: Machine, frame: Frame, location: Location) -> None:
@@ -61,20 +59,20 @@ class Scope:
         self._records = self._tracking.at(frame.instruction)
         self._scopes = list(location.scope.chain("scope"))
 
-    def locals(self) -> list[Variable]:
+    def locals(self) -> list[SourceVariable]:
         """Parameters first. Of two with one name, the later hides the earlier."""
         here = self._location
         recorded = (node for node, call in self._tracking.variables if call is here.inlined_at)
         nodes = dict.fromkeys([*here.subprogram["retainedNodes"].members, *recorded])
         visible = [node for node in nodes if self._is_visible(node)]
         visible.sort(key=lambda node: (node.number("arg", 1 << 30), node.number("line")))
-        return [Variable(n.text("name"), self._local(n), n.number("line")) for n in visible]
+        return [SourceVariable(n.text("name"), self._local(n), n.number("line")) for n in visible]
 
     def _is_visible(self, node: DINode) -> bool:
         name, declared = node.text("name"), node.number("line") <= self._location.line
-        is_clangs = "DIFlagArtificial" in node.text("flags") and name.startswith("__")
+        is_hidden = "DIFlagArtificial" in node.text("flags") and name.startswith("__")
         in_scope = node.kind == "DILocalVariable" and node["scope"] in self._scopes
-        return bool(name) and in_scope and not is_clangs and (declared or "arg" in node.fields)
+        return bool(name) and in_scope and not is_hidden and (declared or "arg" in node.fields)
 
     def _local(self, node: DINode) -> Datum:
         datum = Datum(node["type"], ())
@@ -105,13 +103,13 @@ class Scope:
         return Typed(operand.type, value)
 
     def _constant(self, constant: op.Operand) -> Value:
-        """None for the poison that marks a lost value, and for what might change the run."""
+        """None for poison, which marks a lost value, and for whatever might change the run."""
         harmless = (op.Bits, op.Zero, op.GlobalRef, op.Aggregate, op.Splat)
         if all(isinstance(part, harmless) for part in op.walk(constant)):
             return constants.evaluate(self.machine, constant)
         return None
 
-    def globals(self) -> Iterator[Variable]:
+    def globals(self) -> Iterator[SourceVariable]:
         """Those of the file, and the static ones of this function."""
         pieces: dict[DINode, list[Piece]] = {}
         for name, node in self._info.globals.items():
@@ -123,7 +121,7 @@ class Scope:
                 pieces.setdefault(variable, []).extend(self._global_piece(name, record))
         for variable, found in pieces.items():
             datum = Datum(variable["type"], tuple(found))
-            yield Variable(variable.text("name"), datum, variable.number("line"), is_global=True)
+            yield SourceVariable(variable.text("name"), datum, variable.number("line"))
 
     def _global_piece(self, name: str, record: Record) -> Iterable[Piece]:
         try:
@@ -177,20 +175,20 @@ class Scope:
         if isinstance(where, Pointer):
             if not (offset % 8 or size % 8):
                 return dwarf.load(self.machine, where + offset // 8, type_)
-            holder = IntType(-(-(offset % 8 + size) // 8) * 8)
+            holder = IntType((offset % 8 + size + 7) // 8 * 8)  # the bytes around a bit-field
             value = dwarf.load(self.machine, where + offset // 8, holder)
             if type(value) is Unwritten:
                 return value
             where, offset = Typed(holder, value), offset % 8
         if isinstance(where.type, ArrayType | StructType):
             raise Unavailable(OPTIMISED_OUT)
-        had = layout.bits(where.type)
+        width = layout.bits(where.type)
         is_pointer = type(plain(where.value)) is Pointer and not isinstance(type_, IntType)
         if offset == 0 and (where.type == type_ or is_pointer):
             return where.value
-        if offset + size > had and not (had == 1 and offset == 0):  # a bool is often an i1
+        if offset + size > width and not (width == 1 and offset == 0):  # a bool is often an i1
             raise Unavailable(OPTIMISED_OUT)
-        shift = offset if layout.byte_order == "little" else max(had - offset - size, 0)
+        shift = offset if layout.byte_order == "little" else max(width - offset - size, 0)
         raw = to_raw(layout, where.type, where.value)
         bits, drawn, poison = (part >> shift & ones(size) for part in raw[:3])
         return from_raw(layout, type_, Raw(bits, drawn, poison, *raw[3:]))

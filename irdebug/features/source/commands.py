@@ -5,11 +5,11 @@ from functools import partial
 from itertools import islice
 
 from irdebug.debug import moves
+from irdebug.debug.source import access_paths
 from irdebug.debug.source.dwarf import Unavailable
 from irdebug.debug.source.files import SourceText
 from irdebug.debug.source.outline import Statement
 from irdebug.errors import InputError
-from irdebug.features.source import values
 from irdebug.features.source.pages import explains_by_itself
 from irdebug.features.source.rows import datum_rows, lowering_of, lowering_rows
 from irdebug.features.source.stepping import mark_statement, to_statement
@@ -145,9 +145,9 @@ def variables(session: Session, expression: str) -> Reply:
         if shared := datum_rows(session, scope, ((v.name, v.datum) for v in scope.globals())):
             rows += [Row([("Global and static", "heading")]), *shared]
         return Reply("" if rows else "No variable is in scope here.", "Variables", rows)
-    datum = values.find(scope, expression)
+    datum = access_paths.find(scope, expression)
     try:
-        parts = list(islice(values.named_parts(scope, expression, datum), _MAX_PARTS + 1))
+        parts = list(islice(access_paths.named_parts(scope, expression, datum), _MAX_PARTS + 1))
     except Unavailable:
         parts = []
     rows = datum_rows(session, scope, [(expression, datum), *parts[:_MAX_PARTS]])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from irdebug.debug.source.listing import Listing, indexed
+from irdebug.debug.source.listing import SourceListing, prepared_listing
 from irdebug.errors import InputError
 from irdebug.features.source.rows import datum_rows, lowering_of, lowering_rows, packed_row
 from irdebug.features.source.syntax import highlighted
@@ -23,7 +23,11 @@ class _Lines:
     """The lines at one moment. Only those on the screen are ever made."""
 
     def __init__(
-        self, session: Session, listing: Listing, place: SourceLine, lines: Sequence[Sequence[Span]]
+        self,
+        session: Session,
+        listing: SourceListing,
+        place: SourceLine,
+        lines: Sequence[Sequence[Span]],
     ) -> None:
         self.session, self.listing, self.place, self.lines = session, listing, place, lines
         self.with_code = listing.by_line.get(place.file, {})
@@ -99,7 +103,7 @@ def _page(session: Session, viewport: Viewport, *, lowered: bool) -> Page:
         source.listing_of(session)
     except InputError as problem:
         raise NothingToShow(str(problem), "Source") from None
-    listing = viewport.answer(indexed, session.module, not session.sandboxed)
+    listing = viewport.answer(prepared_listing, session.module, not session.sandboxed)
     place, height = source.selected_line(session), max(min(viewport.height * 2 // 5, 14), 3)
     details = _lowering(session, place, height) if lowered else _variables(session, place, height)
     try:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from irdebug.debug.source.variables import Datum, Scope
-from irdebug.features.source.analysis.lowering import Lowering, lowering
-from irdebug.features.source.values import datum_spans, find, type_name
+from irdebug.debug.source.access_paths import find
+from irdebug.debug.source.data import type_name
+from irdebug.debug.source.variables import Datum, SourceScope
+from irdebug.features.source.analysis.lowering import StatementLowering, lowering
+from irdebug.features.source.values import datum_spans
 from irdebug.ir.debug_info import debug_info
 from irdebug.session.parts import SourceLine
 from irdebug.session.session import Session
@@ -15,7 +17,9 @@ from irdebug.view.rows import Row, Span, prose
 _MAX_NAME, _MAX_TYPE = 20, 22
 
 
-def datum_rows(session: Session, scope: Scope, data: Iterable[tuple[str, Datum]]) -> list[Row]:
+def datum_rows(
+    session: Session, scope: SourceScope, data: Iterable[tuple[str, Datum]]
+) -> list[Row]:
     """Each datum comes with an expression that names it."""
     named = [(name, type_name(datum), datum) for name, datum in data]
     names = min(max((len(name) for name, _, _ in named), default=0), _MAX_NAME)
@@ -29,7 +33,7 @@ def datum_rows(session: Session, scope: Scope, data: Iterable[tuple[str, Datum]]
     return rows
 
 
-def packed_row(session: Session, scope: Scope, data: Iterable[tuple[str, Datum]]) -> Row:
+def packed_row(session: Session, scope: SourceScope, data: Iterable[tuple[str, Datum]]) -> Row:
     """Where a row for each would not fit: names and values, with no types."""
     spans = [
         span
@@ -49,19 +53,19 @@ def printed_variable(session: Session, expression: str, radix: str) -> str:
     return f"{expression} = {type_name(datum)} {value}"
 
 
-def lowering_of(session: Session, place: SourceLine) -> Lowering:
+def lowering_of(session: Session, place: SourceLine) -> StatementLowering:
     listing = listing_of(session)
     if place.statement:
         return lowering(listing, place.file, place.statement, session.function)
     lines = tuple(i.line for i in listing.by_line.get(place.file, {}).get(place.line, ()))
     text = listing.text(place.file)
     if text and text.is_like_c and not text.is_stale:
-        return Lowering("no statement", "No statement is on this line.", lines=lines)
+        return StatementLowering("no statement", "No statement is on this line.", lines=lines)
     summary = "Only up-to-date C, C++, OpenCL and HIP is explained. The line's code is marked."
-    return Lowering("line", summary, lines=lines)
+    return StatementLowering("line", summary, lines=lines)
 
 
-def lowering_rows(found: Lowering) -> list[Row]:
+def lowering_rows(found: StatementLowering) -> list[Row]:
     width = min(max((len(note.label) for note in found.notes), default=0), 18)
     return prose(found.summary) + [
         Row(

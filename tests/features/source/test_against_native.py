@@ -8,11 +8,12 @@ from itertools import chain
 
 import pytest
 
+from irdebug.debug.source.access_paths import find
 from irdebug.debug.source.tracking import fragment, tracking
-from irdebug.features.source import state as source
 from irdebug.features.source.analysis.owners import job, owners
-from irdebug.features.source.values import datum_spans, find
+from irdebug.features.source.values import datum_spans
 from irdebug.ir.debug_info import debug_info
+from irdebug.session import source_lines as source
 from irdebug.view.rows import plain_text
 
 from support import oracle

@@ -100,11 +100,13 @@ def test_variables_by_name_and_type(compiled):
         "seen | short | 2",
     ]
     values = {"first.next->value": "2", "grid[count][2]": "6", "ok": "7", "row[5][0]": "bounds>"}
+    values |= {"**grid": "1", "*grid[1]": "4"}
     for expression, value in values.items():
         assert transcript(session, f"variables {expression}").endswith(value)
     assert transcript(session, "print first.next->value") == "first.next->value = int 2"
     assert transcript(session, "print /x big") == "big = unsigned int 0xffffffff"
     errors = {"gird": "mean grid", "last.x": "no member", "grid[2]": "no element", "1+": "not a"}
+    errors |= {"grid[colour]": "is BLUE, not a number", "grid[last]": "of type node, not a number"}
     for expression, error in errors.items():
         with pytest.raises(InputError, match=error):
             session.execute(f"variables {expression}")

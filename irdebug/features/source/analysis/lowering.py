@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from irdebug.debug.source.listing import Listing
+from irdebug.debug.source.listing import SourceListing
 from irdebug.debug.source.outline import JUMPS, Statement
 from irdebug.features.source.analysis import glossary
 from irdebug.features.source.analysis.hints import Note, hints
@@ -27,7 +27,7 @@ _MAX_VALUES = 6
 
 
 @dataclass(frozen=True)
-class Lowering:
+class StatementLowering:
     title: str
     summary: str
     notes: tuple[Note, ...] = ()
@@ -35,8 +35,8 @@ class Lowering:
 
 
 def lowering(
-    listing: Listing, file: SourceFile, statement: Statement, prefer: Function | None = None
-) -> Lowering:
+    listing: SourceListing, file: SourceFile, statement: Statement, prefer: Function | None = None
+) -> StatementLowering:
     """Of the several functions that a template becomes, `prefer` is the one to describe."""
     if statement.kind == "case":
         statement = next((s for s in statement.outwards() if s.kind == "switch"), statement)
@@ -44,7 +44,7 @@ def lowering(
     names = [instruction.function for instruction in next(filter(None, around), [])]
     title = _title(statement)
     if not names:
-        return Lowering(title, "No instruction comes from here.")
+        return StatementLowering(title, "No instruction comes from here.")
     function = prefer if prefer and prefer.name in names else listing.module.functions[names[0]]
     return _Explainer(listing, file, statement, function).explain(title)
 
@@ -58,15 +58,16 @@ def _title(statement: Statement) -> str:
 
 class _Explainer:
     def __init__(
-        self, listing: Listing, file: SourceFile, statement: Statement, function: Function
+        self, listing: SourceListing, file: SourceFile, statement: Statement, function: Function
     ) -> None:
         self._listing, self._file, self._statement = listing, file, statement
         self._function = function
         everywhere = listing.instructions_of(file, statement)
         self._inside = [i for i in everywhere if i.function == function.name]
+        # Without those of the statements nested in it.
         self._own = [i for i in self._inside if listing.statement_of(i) is statement]
 
-    def explain(self, title: str) -> Lowering:
+    def explain(self, title: str) -> StatementLowering:
         if excuse := self._why_jobs_are_unknown():
             held = dict.fromkeys(instruction.block for instruction in self._inside)
             blocks = [self._function.block_named[name] for name in held]
@@ -74,9 +75,9 @@ class _Explainer:
             summary, marked = excuse if blocks else f"None of its code is left. {excuse}", []
         else:
             marked = self._blocks()
-            notes = [*self._branch(), *(self._describe(block) for block in marked)]
+            notes = [*self._choosing_branch(), *(self._describe(block) for block in marked)]
             summary = self._summary({job(block.name) for block in marked})
-        # A convergence token has no place in the source, but starts a block of its statement.
+        # A convergence token has no source location, but starts a block of its statement.
         tokens = [i for block in marked for i in block.instructions if str(i.type) == "token"]
         if self._statement.kind == "definition":
             tokens = [i for i in self._function.blocks[0].instructions if str(i.type) == "token"]
@@ -84,7 +85,9 @@ class _Explainer:
         notes += list(self._dropped_likelihood(notes))
         first = [i.line for i in self._own if i in self._listing.starts(self._function)][:1]
         lines = [*first, *(i.line for i in self._inside), *(block.line for block in marked)]
-        return Lowering(title, summary, tuple(dict.fromkeys(notes)), tuple(dict.fromkeys(lines)))
+        return StatementLowering(
+            title, summary, tuple(dict.fromkeys(notes)), tuple(dict.fromkeys(lines))
+        )
 
     def _dropped_likelihood(self, notes: list[Note]) -> Iterator[Note]:
         statement = self._statement
@@ -131,8 +134,8 @@ class _Explainer:
         last = self._own[-1:] if "musttail" not in self._statement.words else []
         return next((i.labels for i in last if i.opcode == "br" and len(i.labels) == 1), ())
 
-    def _branch(self) -> Iterator[Note]:
-        """The instruction that chooses, where it is in no block of the statement's own."""
+    def _choosing_branch(self) -> Iterator[Note]:
+        """The branch of an if or a switch, which ends the block before the statement's own."""
         for instruction in self._own:
             if self._statement.kind == "switch" and instruction.opcode == "switch":
                 text = (
@@ -149,14 +152,14 @@ class _Explainer:
         name, kind = job(block.name), self._statement.kind
         known = glossary.BLOCKS | (glossary.RANGE_FOR_BLOCKS if kind == "range-for" else {})
         text = known.get(name, "starts at the label")
-        if name == "for.cond" and len(block.successors) == 1 and not self._has("for.body"):
+        if name == "for.cond" and len(block.successors) == 1 and not self._owns_block("for.body"):
             text = "the top of the loop; with no condition, the body is here"
         if name in ("sw.bb", "sw.default") and kind not in JUMPS:
             text = self._case(block) if name == "sw.bb" else text
             text += self._falls_into(block)
         return Note(f"%{block.name}", text, block.line)
 
-    def _has(self, name: str) -> bool:
+    def _owns_block(self, name: str) -> bool:
         owned = owners(self._listing, self._function).blocks.get(self._statement, [])
         return any(job(block.name) == name for block in owned)
 
@@ -172,11 +175,12 @@ class _Explainer:
             return "the case of a wide range"
         if len(values) > 2 and values == list(range(values[0], values[0] + len(values))):
             return f"cases {values[0]} to {values[-1]}, which the switch lists one by one"
-        listed = ", ".join(map(str, values[:_MAX_VALUES])) + ", …" * (len(values) > _MAX_VALUES)
-        return f"case{'s' * (len(values) > 1)} {listed}"
+        noun = "cases" if len(values) > 1 else "case"
+        rest = ", …" if len(values) > _MAX_VALUES else ""
+        return f"{noun} {', '.join(map(str, values[:_MAX_VALUES]))}{rest}"
 
     def _falls_into(self, case: Block) -> str:
-        """A case's last block is the one laid out before the next case."""
+        """A case's blocks are those laid out from its first up to the next case."""
         blocks = self._function.blocks
         owned = owners(self._listing, self._function).blocks[self._statement]
         later = (
@@ -194,7 +198,7 @@ class _Explainer:
         statement = self._statement
         if not self._inside and statement.kind != "label":
             return self._why_no_code()
-        if folded := self._folded(jobs):
+        if folded := self._constant_condition(jobs):
             return folded
         if statement.kind in JUMPS and "cleanup" in jobs:
             return (
@@ -219,7 +223,7 @@ class _Explainer:
                 )
         return "clang made no code for this: it does nothing at run time, or cannot be reached."
 
-    def _folded(self, jobs: set[str]) -> str:
+    def _constant_condition(self, jobs: set[str]) -> str:
         kind = self._statement.kind
         if kind == "if" and "if.then" not in jobs:
             arms = zip(("then", "else"), self._statement.children[-2:], strict=False)
@@ -241,7 +245,7 @@ class _Explainer:
     def _return(self, jobs: set[str]) -> str:
         if "return" in jobs:
             has_value = "%retval" in self._function.definitions
-            stores = "stores its value in %retval, and " * has_value
+            stores = "stores its value in %retval, and " if has_value else ""
             return f"It {stores}branches to the function's one return block."
         if any("musttail" in instruction.flags for instruction in self._own):
             return "It returns the result of the call directly."

@@ -1,20 +1,21 @@
 """Which statement clang made each block for.
 
-A block's name tells its job, as in `for.inc7`. The places of the branches into it tell which
-of several nested statements it serves.
+A block's name tells its job, as in `for.inc7`. The source locations of the branches into it
+tell which of several nested statements it serves.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from irdebug.debug.source.listing import Listing, predecessors
+from irdebug.debug.source.listing import SourceListing, predecessors
 from irdebug.debug.source.outline import Statement
 from irdebug.ir.model import Block
 from irdebug.ir.module import Function
 
 # The first block that clang makes for a statement. The others need one of these before them.
 _OPENERS = ("if.then", "for.cond", "while.cond", "while.body", "do.body")
+# A statement has at most one of each of these.
 _ONCE = (
     *_OPENERS,
     *"if.else if.end for.body for.inc for.end for.cond.cleanup".split(),
@@ -29,7 +30,7 @@ def job(block: str) -> str:
 
 
 class Owners:
-    def __init__(self, listing: Listing, function: Function) -> None:
+    def __init__(self, listing: SourceListing, function: Function) -> None:
         self._listing, self._before = listing, predecessors(function)
         self.blocks: dict[Statement, list[Block]] = defaultdict(list)
         self._jobs: dict[Statement, set[str]] = defaultdict(set)
@@ -83,12 +84,12 @@ class Owners:
         return list(filter(None, map(self._listing.statement_of, block.instructions)))
 
     def _scope_left(self, block: Block) -> Statement | None:
-        """A cleanup stands at a closing brace, and belongs to what those braces are the body of."""
+        """A cleanup is located at a closing brace. Its owner is the statement with that body."""
         found = next(iter(self._statements(block)), None)
         parent = found.parent if found and found.kind == "block" else None
         return parent if parent and parent.kind not in ("block", "definition", "file") else found
 
 
 @lru_cache(maxsize=16)
-def owners(listing: Listing, function: Function) -> Owners:
+def owners(listing: SourceListing, function: Function) -> Owners:
     return Owners(listing, function)
