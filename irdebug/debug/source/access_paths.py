@@ -19,13 +19,11 @@ def find(scope: SourceScope, expression: str) -> Datum:
     found = _EXPRESSION.fullmatch(expression.strip())
     if not found:
         raise InputError(f"'{expression}' is not a variable, such as n, *p or list->items[2].")
-    stars, variable_name, suffixes = found.groups()
-    known = {variable.name: variable.datum for variable in [*scope.globals(), *scope.locals()]}
-    if variable_name not in known:
-        raise InputError(
-            f"There is no variable {variable_name} here.{suggestion(variable_name, known)}"
-        )
-    datum = known[variable_name]
+    stars, root, suffixes = found.groups()
+    known = dict([*scope.globals(), *scope.locals()])
+    if root not in known:
+        raise InputError(f"There is no variable {root} here.{suggestion(root, known)}")
+    datum = known[root]
     try:
         for name, index in _SUFFIX.findall(suffixes):
             if name:

@@ -22,7 +22,7 @@ _ESCAPES = {0: "\\0", 9: "\\t", 10: "\\n", 13: "\\r", 34: '\\"', 92: "\\\\"}
 
 def type_name(datum: Datum) -> str:
     type_ = types.stripped(datum.type) if datum.indexed else datum.type
-    return types.written_in_c(type_, skip=datum.indexed)
+    return types.as_c(type_, skip=datum.indexed)
 
 
 def _scalar_type(scope: SourceScope, datum: Datum) -> Type:

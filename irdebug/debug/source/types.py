@@ -57,7 +57,7 @@ def members(record: DINode) -> Iterator[Member]:
             yield Member(node.text("name"), node["baseType"], node.number("offset"), width)
 
 
-def written_in_c(type_: DINode, declarator: str = "", *, skip: int = 0, depth: int = 0) -> str:
+def as_c(type_: DINode, declarator: str = "", *, skip: int = 0, depth: int = 0) -> str:
     """Such as `const char *` or `int (*)[3]`. `skip` drops an array's first dimensions."""
     kind, name, inner = tag(type_), type_.text("name"), type_["baseType"]
     if depth > _MAX_NESTING:
@@ -65,22 +65,20 @@ def written_in_c(type_: DINode, declarator: str = "", *, skip: int = 0, depth: i
     if kind in POINTERS and not name:
         declarator = POINTERS[kind] + declarator
         needs_brackets = tag(inner) == "array_type" or inner.kind == "DISubroutineType"
-        return written_in_c(
-            inner, f"({declarator})" if needs_brackets else declarator, depth=depth + 1
-        )
+        return as_c(inner, f"({declarator})" if needs_brackets else declarator, depth=depth + 1)
     if kind == "array_type":
         counts = (part.number("count", -1) for part in type_["elements"].members[skip:])
         brackets = "".join("[]" if count < 0 else f"[{count}]" for count in counts)
-        return written_in_c(inner, declarator + brackets, depth=depth + 1)
+        return as_c(inner, declarator + brackets, depth=depth + 1)
     if type_.kind == "DISubroutineType":
         result, *parameters = type_["types"].members or [inner]
-        listed = ", ".join(written_in_c(p, depth=depth + 8) if p else "..." for p in parameters)
-        return written_in_c(result, f"{declarator}({listed})", depth=depth + 1)
+        listed = ", ".join(as_c(p, depth=depth + 8) if p else "..." for p in parameters)
+        return as_c(result, f"{declarator}({listed})", depth=depth + 1)
     if kind in _QUALIFIERS and tag(inner) not in POINTERS:
-        return f"{_QUALIFIERS[kind]} {written_in_c(inner, declarator, depth=depth + 1)}"
+        return f"{_QUALIFIERS[kind]} {as_c(inner, declarator, depth=depth + 1)}"
     if kind in _TRANSPARENT and not name:
         word = f"{_QUALIFIERS[kind]} {declarator}".strip() if kind in _QUALIFIERS else declarator
-        return written_in_c(inner, word, depth=depth + 1)
+        return as_c(inner, word, depth=depth + 1)
     gap = "" if declarator[:1] in ("", "[") else " "
     return f"{_named(type_)}{gap}{declarator}"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from irdebug.debug.expressions import Typed
 from irdebug.debug.source import dwarf, types
@@ -42,11 +43,9 @@ def in_memory(type_: DINode, pointer: Pointer) -> Datum:
     return Datum(type_, ((ALL_BITS, pointer),))
 
 
-@dataclass(frozen=True)
-class SourceVariable:
+class SourceVariable(NamedTuple):
     name: str
     datum: Datum
-    line: int
 
 
 class SourceScope:
@@ -66,7 +65,7 @@ class SourceScope:
         nodes = dict.fromkeys([*here.subprogram["retainedNodes"].members, *recorded])
         visible = [node for node in nodes if self._is_visible(node)]
         visible.sort(key=lambda node: (node.number("arg", 1 << 30), node.number("line")))
-        return [SourceVariable(n.text("name"), self._local(n), n.number("line")) for n in visible]
+        return [SourceVariable(node.text("name"), self._local(node)) for node in visible]
 
     def _is_visible(self, node: DINode) -> bool:
         name, declared = node.text("name"), node.number("line") <= self._location.line
@@ -120,8 +119,7 @@ class SourceScope:
                 record = Record(variable, None, (), tuple(node["expr"].items), True, True)
                 pieces.setdefault(variable, []).extend(self._global_piece(name, record))
         for variable, found in pieces.items():
-            datum = Datum(variable["type"], tuple(found))
-            yield SourceVariable(variable.text("name"), datum, variable.number("line"))
+            yield SourceVariable(variable.text("name"), Datum(variable["type"], tuple(found)))
 
     def _global_piece(self, name: str, record: Record) -> Iterable[Piece]:
         try:

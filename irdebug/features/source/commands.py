@@ -141,8 +141,8 @@ def variables(session: Session, expression: str) -> Reply:
     """List the source variables, or open one: `variables list->next`, `variables grid[i]`."""
     scope = source.scope_of(session)
     if not expression:
-        rows = datum_rows(session, scope, ((v.name, v.datum) for v in scope.locals()))
-        if shared := datum_rows(session, scope, ((v.name, v.datum) for v in scope.globals())):
+        rows = datum_rows(session, scope, scope.locals())
+        if shared := datum_rows(session, scope, scope.globals()):
             rows += [Row([("Global and static", "heading")]), *shared]
         return Reply("" if rows else "No variable is in scope here.", "Variables", rows)
     datum = access_paths.find(scope, expression)

@@ -140,11 +140,11 @@ def _variables(session: Session, place: SourceLine, height: int) -> Details:
         scope = source.scope_of(session)
     except InputError as problem:
         return Details(prose(str(problem), "dim"), "Variables", height=height)
-    data = [(variable.name, variable.datum) for variable in scope.locals()]
+    data = scope.locals()
     fits = len(data) < height
     if not fits and place.statement:  # the end may be cut off, so the statement's own go first
         used = place.statement.words
-        data.sort(key=lambda named: named[0] not in used)
+        data.sort(key=lambda variable: variable.name not in used)
     rows = datum_rows(session, scope, data) if fits else [packed_row(session, scope, data)]
     rows = rows or prose("No local is in scope yet.", "dim")
     return Details(rows, "Variables", ("p", "shows all"), height=height)
