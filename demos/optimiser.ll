@@ -1,8 +1,8 @@
 ; The optimiser pass by pass, and two rewrites to test: one valid and one not.
 ; irdebug: --entry sum_of_squares --arg 5 --pane passes
 ;
-; In the Passes pane, > and < choose a pass, and Enter opens the IR that it left.
-; Then try `:compare halve halve_by_shift` and `:compare is_odd is_odd_by_mask`.
+; Press 8. Then > and < choose a pass, and Enter opens the IR that it left.
+; Also try `:compare halve halve_by_shift` and `:compare is_odd is_odd_by_mask`.
 
 ; The loop becomes a formula: look for IndVarSimplifyPass.
 define i32 @sum_of_squares(i32 noundef %n) {

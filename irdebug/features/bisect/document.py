@@ -1,6 +1,6 @@
 """The JSON of `irdebug bisect`."""
 
-from msgspec import Struct, field
+from msgspec import Struct, convert, field
 
 from irdebug.features.bisect.analysis.bisection import Bisection
 from irdebug.features.compare.document import CaseDocument, case_document
@@ -23,9 +23,8 @@ class BisectionDocument(Struct):
 
 
 def document(found: Bisection) -> BisectionDocument:
-    suspect, check = found.suspect, found.check
-    blamed = suspect and PassDocument(
-        suspect.number, suspect.step.name, suspect.step.unit or None, suspect.diff, suspect.text
+    suspect = convert(found.suspect, PassDocument | None, from_attributes=True)
+    case = case_document(found.check.trial) if found.check.trial else None
+    return BisectionDocument(
+        found.verdict, found.passes, suspect, found.check.problem or None, case
     )
-    case = check.trial and case_document(check.trial)
-    return BisectionDocument(found.verdict, found.passes, blamed, check.problem or None, case)

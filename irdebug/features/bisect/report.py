@@ -32,7 +32,7 @@ def bisection_lines(found: Bisection, pipeline: str) -> Iterator[str]:
 
 
 def _suspect_lines(found: Bisection, suspect: Suspect) -> Iterator[str]:
-    named = str(suspect.step)
+    named = f"{suspect.name} on {suspect.unit}" if suspect.unit else suspect.name
     if suspect.number:
         named = f"pass {suspect.number} of {found.passes}, {named}"
     if found.verdict == MISMATCH:

@@ -36,7 +36,7 @@ def compare(session: Session, arguments: str) -> Work[Reply]:
     if len(words) >= 2:
         return _compare(session, side(module, words[0]), side(module, words[1]), words[2:])
     if not words and (stage := open_stage(session)):
-        name, original = stage.pipeline.function, stage.pipeline.prepared.module
+        name, original = stage.pipeline.request.function, stage.pipeline.prepared.module
         return _compare(session, side(original, name), side(module, name), [])
     if not words and {"src", "tgt"} <= module.functions.keys():
         return _compare(session, side(module, "src"), side(module, "tgt"), [])

@@ -54,7 +54,7 @@ def document(found: Comparison) -> ComparisonDocument:
 
 def case_document(trial: Trial) -> CaseDocument:
     difference = convert(trial.difference, DifferenceDocument | None, from_attributes=True)
-    a, b = _run(trial.a), trial.b and _run(trial.b)
+    a, b = _run(trial.a), _run(trial.b) if trial.b else None
     return CaseDocument(trial.a.options.arguments, difference, trial.doubt or None, a, b)
 
 

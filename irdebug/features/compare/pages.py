@@ -4,8 +4,8 @@ from irdebug.features.compare import report
 from irdebug.features.compare.analysis.columns import SideLine
 from irdebug.features.compare.analysis.verdicts import MISMATCH, OK, Comparison
 from irdebug.features.compare.state import last_comparison
+from irdebug.features.values.rows import taint_meaning
 from irdebug.interp.reports import summary
-from irdebug.interp.values import Drawn, Poison
 from irdebug.session.pages import Viewport, page
 from irdebug.session.session import Session
 from irdebug.view.page import Page
@@ -13,7 +13,6 @@ from irdebug.view.rows import LazyRows, Row, Span, prose
 from irdebug.view.wrapping import fit
 
 _GAP = (" │ ", "rule")
-_TAINT_MEANINGS: dict[type, str] = {Poison: "poison", Drawn: "undef"}
 
 
 @page("compare")
@@ -41,7 +40,7 @@ def _spans(line: SideLine, width: int, *, differs: bool) -> list[Span]:
     changed = differs and bool(line.text)
     mark = ("✗", "error") if line.faulted else ("≠", "changed") if changed else (" ", "")
     text = (line.text, "dim" if not line.ran else "strong" if changed else "")
-    value = (f" {line.value}", _TAINT_MEANINGS.get(type(line.taint), "value"))
+    value = (f" {line.value}", taint_meaning(line.taint) or "value")
     room = 1 + min(len(line.value), width // 2) if line.value else 0
     return [mark, *fit([text], width - room - 1), *fit([value], room)]
 

@@ -3,15 +3,8 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from irdebug.features.compare.analysis.verdicts import (
-    MISMATCH,
-    OK,
-    SOURCE_UB,
-    UNCERTAIN,
-    UNKNOWN,
-    Comparison,
-    Trial,
-)
+from irdebug.features.compare.analysis import verdicts
+from irdebug.features.compare.analysis.verdicts import Comparison, Trial
 from irdebug.interp.machine import Machine
 from irdebug.interp.options import RunOptions
 from irdebug.interp.reports import STATUS_WORDS, report_lines, summary
@@ -19,18 +12,18 @@ from irdebug.options import written
 from irdebug.text import counted
 
 HEADLINES = {
-    MISMATCH: "mismatch: B does something that A may not",
-    UNCERTAIN: "uncertain: B differs from A, but LLVM may allow that",
-    UNKNOWN: "unknown: a run did not finish",
-    SOURCE_UB: "nothing tested: A has undefined behaviour, which permits anything",
-    OK: "ok: B behaved as A may",
+    verdicts.MISMATCH: "mismatch: B does something that A may not",
+    verdicts.UNCERTAIN: "uncertain: B differs from A, but LLVM may allow that",
+    verdicts.UNKNOWN: "unknown: a run did not finish",
+    verdicts.SOURCE_UB: "nothing tested: A has undefined behaviour, which permits anything",
+    verdicts.OK: "ok: B behaved as A may",
 }
 COUNTED_AS = {
-    OK: "agreed",
-    SOURCE_UB: "with undefined behaviour in A",
-    UNKNOWN: "unfinished",
-    UNCERTAIN: "uncertain",
-    MISMATCH: "mismatched",
+    verdicts.OK: "agreed",
+    verdicts.SOURCE_UB: "with undefined behaviour in A",
+    verdicts.UNKNOWN: "unfinished",
+    verdicts.UNCERTAIN: "uncertain",
+    verdicts.MISMATCH: "mismatched",
 }
 
 
@@ -59,7 +52,7 @@ def tally(comparison: Comparison) -> Iterator[str]:
         parts = (f"{counts[v]:,} {words}" for v, words in COUNTED_AS.items() if v in counts)
         every = ", among them every defined value" if comparison.exhaustive else ""
         yield f"Tried {counted(comparison.tried, 'input')}{every}: {', '.join(parts)}."
-    if comparison.verdict != MISMATCH:
+    if comparison.verdict != verdicts.MISMATCH:
         yield "This is testing, not proof."
 
 
@@ -105,7 +98,7 @@ def comparison_lines(comparison: Comparison, compile_flags: Sequence[str] = ()) 
     yield f"A is {comparison.a}"
     yield f"B is {comparison.b}"
     yield HEADLINES[trial.verdict]
-    if trial.verdict != OK or not comparison.generated:
+    if trial.verdict != verdicts.OK or not comparison.generated:
         yield from trial_lines(trial)
     yield from tally(comparison)
     if trial.b and trial.difference:

@@ -8,7 +8,6 @@ from irdebug.features.passes.analysis.stages import Pipeline, module_at, trace_p
 from irdebug.features.passes.state import (
     OpenStage,
     PassesState,
-    PipelineRequest,
     open_stage,
     pipeline_request,
 )
@@ -50,14 +49,13 @@ def pass_open(session: Session, which: str) -> Work[str]:
 
     `pass open last` opens the last stage, and `pass open 0` brings your own program back.
     """
-    request = pipeline_request(session)
     pipeline, number = yield from _choose(session, which)
     session.show(PANE)
     if not number:
-        return _leave_stage(session, request)
+        return _leave_stage(session, pipeline)
     module = yield from session.ask(module_at, pipeline, number)
-    session.state(PassesState).last_opened = OpenStage(module, request, pipeline, number)
-    _visit(session, module, request.function)
+    session.state(PassesState).last_opened = OpenStage(module, pipeline, number)
+    _visit(session, module, pipeline)
     return f"opened the IR after {pipeline.stages[number].name}; stage 0 is your own"
 
 
@@ -68,7 +66,7 @@ def pass_close(session: Session, _: str) -> str:
         whose = "a side of a comparison" if session.program.home else "your own program"
         raise InputError(f"No stage is open: this is {whose}.")
     session.show(PANE)
-    return _leave_stage(session, stage.request)
+    return _leave_stage(session, stage.pipeline)
 
 
 @Command("pass context", retired=True)
@@ -79,23 +77,23 @@ def pass_context(session: Session, _: str) -> str:
     return "showing the whole function" if whole else "showing the lines near a change"
 
 
-def _leave_stage(session: Session, request: PipelineRequest) -> str:
-    _visit(session, request.module, request.function)
-    return f"back in {request.module.name}"
+def _leave_stage(session: Session, pipeline: Pipeline) -> str:
+    _visit(session, pipeline.request.module, pipeline)
+    return f"back in {session.module.name}"
 
 
-def _visit(session: Session, module: Module, function: str) -> None:
+def _visit(session: Session, module: Module, pipeline: Pipeline) -> None:
     # Draws are numbered in the order of the old program.
     session.visit(module, replace(session.options, pins={}, switches={}))
-    if function in module.functions:  # a pass may have deleted it
-        session.select(module.functions[function].line)
+    if function := module.functions.get(pipeline.request.function):  # a pass may have deleted it
+        session.select(function.line)
 
 
 def _choose(session: Session, which: str) -> Work[tuple[Pipeline, int]]:
-    pipeline = yield from session.ask(trace_pipeline, *pipeline_request(session))
+    pipeline = yield from session.ask(trace_pipeline, pipeline_request(session))
     state = session.state(PassesState)
     number = _stage_number(pipeline, which, state.chosen_in(pipeline))
-    state.chosen = {**state.chosen, (pipeline.function, pipeline.level): number}
+    state.chosen = {**state.chosen, (pipeline.request.function, pipeline.request.level): number}
     return pipeline, number
 
 
@@ -106,11 +104,11 @@ def _stage_number(pipeline: Pipeline, which: str, current: int) -> int:
         return max(min(relative[which], last), 0)
     if which.isascii() and which.isdigit():
         if len(which) > 9 or int(which) > last:
-            raise InputError(f"The stages of @{pipeline.function} go from 0 to {last}.")
+            raise InputError(f"The stages of @{pipeline.request.function} go from 0 to {last}.")
         return int(which)
     names = [stage.name for stage in pipeline.stages]
     for number, name in enumerate(names):
         if number and name.lower().startswith(which.lower().replace("-", "")):
             return number
     hint = suggestion(which, set(names[1:]))
-    raise InputError(f"No pass called {which} changes @{pipeline.function}.{hint}")
+    raise InputError(f"No pass called {which} changes @{pipeline.request.function}.{hint}")

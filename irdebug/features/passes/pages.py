@@ -17,35 +17,30 @@ from irdebug.view.wrapping import rule
 _LEAST_LISTED = 3
 
 
-@page("passes", "changes")
-def changes(session: Session, viewport: Viewport) -> Page:
-    return _page(session, viewport, whole=False)
-
-
 @page("passes", "function", "Whole function")
-def whole_function(session: Session, viewport: Viewport) -> Page:
-    return _page(session, viewport, whole=True)
-
-
-def _page(session: Session, viewport: Viewport, *, whole: bool) -> Page:
+@page("passes", "changes")
+def stages_and_diff(session: Session, viewport: Viewport) -> Page:
     request, opened = pipeline_request(session), open_stage(session)
-    pipeline = viewport.answer(trace_pipeline, *request)
+    pipeline = viewport.answer(trace_pipeline, request)
     stages, chosen = pipeline.stages, session.state(PassesState).chosen_in(pipeline)
-    running = 0 if not opened else opened.number if opened.request == request else None
+    running: int | None = 0
+    if opened:  # after a change of level, it is no stage of this pipeline
+        running = opened.number if opened.pipeline.request == request else None
     listed = _around(chosen, len(stages), max(viewport.height // 3, _LEAST_LISTED))
     header = [_stage_row(stages[number], number, is_open=number == running) for number in listed]
     if viewport.interactive:
         row = header[at := listed.index(chosen)]
         header[at] = replace(row, spans=[*row.spans, (" ◀", "key")], tint="cursor-row")
     stage, last = stages[chosen], len(stages) - 1
-    lines = stage.diff if whole or not chosen else stage.near_changes
+    whole = session.view_of("passes") == "function" or not chosen
+    lines = stage.diff if whole else stage.near_changes
     return Page(
         LazyRows(len(lines), lambda index: diff_row(*lines[index])),
-        f"-O{pipeline.level}  @{demangle(pipeline.function)}  "
+        f"-O{request.level}  @{demangle(request.function)}  "
         f"{last} of {pipeline.passes_run} passes change it",
         [*header, rule(viewport.width, (f"{chosen} of {last}: {stage.name}", "heading"))],
         prose(OPTNONE_NOTE, "dim") if pipeline.prepared.dropped_optnone else (),
-        aside="Enter opens this stage",
+        aside="8 then Enter opens this stage",
         listing=(pipeline, chosen),
         shows_cursor="never",
         keys={"up": "pass previous", "down": "pass next", "enter": "pass open"},

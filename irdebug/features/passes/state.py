@@ -3,28 +3,17 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from irdebug.backend.target import Target
 from irdebug.errors import InputError
-from irdebug.features.passes.analysis.stages import Pipeline
+from irdebug.features.passes.analysis.stages import Pipeline, PipelineRequest
 from irdebug.ir.module import Module
 from irdebug.session.session import Session
 from irdebug.session.state import State
-
-
-class PipelineRequest(NamedTuple):
-    """The arguments of `trace_pipeline`."""
-
-    module: Module
-    target: Target
-    function: str
-    level: int
 
 
 class OpenStage(NamedTuple):
     """A stage whose module is being visited."""
 
     module: Module
-    request: PipelineRequest
     pipeline: Pipeline
     number: int
 
@@ -35,7 +24,7 @@ class PassesState(State):
     last_opened: OpenStage | None = None
 
     def chosen_in(self, pipeline: Pipeline) -> int:
-        number = self.chosen.get((pipeline.function, pipeline.level), 1)
+        number = self.chosen.get((pipeline.request.function, pipeline.request.level), 1)
         return min(number, len(pipeline.stages) - 1)
 
 
@@ -48,7 +37,7 @@ def pipeline_request(session: Session) -> PipelineRequest:
     """For the function at the cursor; while a stage is open, for the one that it came from."""
     level = session.state(PassesState).level
     if stage := open_stage(session):
-        return stage.request._replace(level=level)
+        return stage.pipeline.request._replace(level=level)
     if not session.function:
         raise InputError("No function has a body here, so there is nothing to optimise.")
     return PipelineRequest(session.module, session.target, session.function.name, level)

@@ -7,7 +7,7 @@ import pytest
 
 from irdebug.backend.target import Target
 from irdebug.errors import InputError
-from irdebug.features.passes.analysis.stages import module_at, trace_pipeline
+from irdebug.features.passes.analysis.stages import PipelineRequest, module_at, trace_pipeline
 from irdebug.ir import diffs
 
 from driving import Screen, asynchronous, session_on, transcript
@@ -33,7 +33,7 @@ def body(loaded, name):
 @pytest.mark.parametrize("level", [1, 2, 3])
 def test_the_passes_are_those_that_opt_reports(level):
     text = clang(LOOPS, "-O0", "-g", "-fno-discard-value-names")
-    pipeline = trace_pipeline(module(text), Target(), "f", level)
+    pipeline = trace_pipeline(PipelineRequest(module(text), Target(), "f", level))
     command = [oracle("opt-22"), f"-O{level}", "-S", "-print-changed", "-filter-print-funcs=f"]
     done = subprocess.run(
         command, input=pipeline.prepared.text, capture_output=True, text=True, check=True
@@ -49,7 +49,7 @@ def test_the_passes_are_those_that_opt_reports(level):
 
 
 def test_an_opened_stage_is_the_one_listed():
-    pipeline = trace_pipeline(module(DEMO), Target(), "sum_of_squares", 2)
+    pipeline = trace_pipeline(PipelineRequest(module(DEMO), Target(), "sum_of_squares", 2))
     names = [stage.name for stage in pipeline.stages]
     for index in (
         1,
@@ -63,7 +63,7 @@ def test_an_opened_stage_is_the_one_listed():
 
 def test_a_function_with_an_odd_name_that_is_inlined_away():
     text = DEMO.replace("@square", '@"a, (b)"')
-    pipeline = trace_pipeline(module(text), Target(), "a, (b)", 2)
+    pipeline = trace_pipeline(PipelineRequest(module(text), Target(), "a, (b)", 2))
     assert not pipeline.stages[-1].after
     assert "a, (b)" in module_at(pipeline, len(pipeline.stages) - 2).functions
     assert "a, (b)" not in module_at(pipeline, len(pipeline.stages) - 1).functions

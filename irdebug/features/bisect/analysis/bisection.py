@@ -1,11 +1,11 @@
 """Finding the first pass after which a program no longer behaves as it may."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from irdebug.errors import InputError
-from irdebug.features.bisect.analysis.optimisers import PassRun, Series
+from irdebug.features.bisect.analysis.optimisers import Series
 from irdebug.features.compare.analysis.harness import Harness, Side
 from irdebug.features.compare.analysis.verdicts import (
     MISMATCH,
@@ -40,10 +40,11 @@ class Check:
 @dataclass(frozen=True)
 class Suspect:
     number: int  # from 1; 0 if the module is already different with every pass skipped
-    step: PassRun
-    flags: tuple[str, ...]  # with which opt stops after it
+    name: str
+    unit: str | None
+    flags: Sequence[str]  # with which opt stops after it
     diff: tuple[str, ...]
-    text: str  # of the module that it left
+    ir: str  # the module that it left
     before_unsure: bool  # the stage before it was not shown to be right
 
 
@@ -147,11 +148,11 @@ class _Search:
     def _suspect(self, series: Series, number: int) -> Suspect:
         answer = series.after(number)
         before = series.after(number - 1).text if number else self._reference.side.module.printed
-        sides = (diffs.tidy(text.split("\n")) for text in (before, answer.text))
-        whole = () if answer.failed else diffs.diff(*sides)
+        old, new = (diffs.tidy(text.split("\n")) for text in (before, answer.text))
+        whole = () if answer.failed else diffs.diff(old, new)
         entry = f"@{quote(self._reference.side.name)}"
         shown = diffs.near_changes(diffs.reachable_from(entry, whole))
         diff = tuple(f"{sign} {text}" for sign, text in shown)
-        step = series.steps[number - 1] if number else PassRun("a pass that cannot be skipped")
+        name, unit = series.steps[number - 1] if number else ("a pass that cannot be skipped", None)
         unsure = bool(number) and self._check(series, number - 1).verdict not in _ALLOWED
-        return Suspect(number, step, tuple(series.flags(number)), diff, answer.text, unsure)
+        return Suspect(number, name, unit, series.flags(number), diff, answer.text, unsure)

@@ -1,7 +1,7 @@
 """A pipeline as a numbered series of steps, of which any first few can be run."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -13,17 +13,8 @@ _ALL = -1
 
 
 @dataclass(frozen=True)
-class PassRun:
-    name: str
-    unit: str = ""  # what the pass ran on, where known
-
-    def __str__(self) -> str:
-        return f"{self.name} on {self.unit}" if self.unit else self.name
-
-
-@dataclass(frozen=True)
 class Series:
-    steps: tuple[PassRun, ...]
+    steps: Sequence[tuple[str, str | None]]  # each pass, and what it ran on where that is known
     after: Callable[[int], llvm.Answer]  # the module once this many steps have run
     # The flags that make opt stop there.
     flags: Callable[[int], list[str]]
@@ -54,7 +45,7 @@ def external_series(prepared: Prepared, path: str, passes: str) -> Series:
     if len(elements) == 1 and _is_compound(passes):
         return by_limit(1)
     return Series(
-        tuple(map(PassRun, elements)),
+        [(element, None) for element in elements],
         cache(lambda count: opt.run_opt(path, prepared.text, first(count))),
         lambda count: [f"-passes={first(count)}"],
         lambda count: by_limit(count) if _is_compound(elements[count - 1]) else None,
@@ -67,7 +58,7 @@ def _is_compound(element: str) -> bool:
 
 def _by_limit(run: Callable[[int], llvm.Answer], passes: str) -> Series:
     whole = run(_ALL)
-    steps = tuple(PassRun(*found) for found in _RUNNING.findall(whole.log))
+    steps = [(name, unit or None) for name, unit in _RUNNING.findall(whole.log)]
     return Series(
         steps,
         cache(lambda count: whole if count == len(steps) else run(count)),

@@ -44,11 +44,17 @@ class Stage:
         return tuple(diffs.near_changes(self.diff))
 
 
-@dataclass(frozen=True, eq=False)
-class Pipeline:
-    prepared: Prepared
+class PipelineRequest(NamedTuple):
+    module: Module
+    target: Target
     function: str
     level: int
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    request: PipelineRequest
+    prepared: Prepared
     passes_run: int
     stages: tuple[Stage, ...]  # the input, and then each change
 
@@ -60,20 +66,21 @@ class _Dump(NamedTuple):
     text: str | None  # None after a pass that destroyed its unit, such as a loop
 
 
-def trace_pipeline(module: Module, target: Target, function: str, level: int) -> Pipeline:
-    prepared = for_bundled_llvm(module, target)
+def trace_pipeline(request: PipelineRequest) -> Pipeline:
+    prepared = for_bundled_llvm(request.module, request.target)
     # Unlike -print-after-all, these write each dump in one piece, which is many times quicker.
     options = ["-print-changed", "-print-before-changed", "-print-loop-func-scope"]
-    answer = _optimize(prepared, function, level, [*options, "-print-pass-numbers"])
+    answer = _optimize(prepared, request, [*options, "-print-pass-numbers"])
     passes_run = len(_NUMBER.findall(answer.log))
     dumps = [*_dumps(answer.log), _Dump(PipelinePoint("end"), "", "", answer.text)]
-    original = prepared.module.function(function)
+    original = prepared.module.function(request.function)
     spelling = _spelling(prepared.module.printed_lines[original.printed_line])
     start = _body(answer.log.partition("\n Running pass 1 ")[0], spelling)
-    return Pipeline(prepared, function, level, passes_run, tuple(_changes(start, dumps, spelling)))
+    return Pipeline(request, prepared, passes_run, tuple(_changes(start, dumps, spelling)))
 
 
-def _optimize(prepared: Prepared, function: str, level: int, options: list[str]) -> llvm.Answer:
+def _optimize(prepared: Prepared, request: PipelineRequest, options: list[str]) -> llvm.Answer:
+    _, _, function, level = request
     # The filter only saves time, and its list cannot hold every name.
     if re.fullmatch(r"(?!\d+$)[\w.$]+", function):
         options = [*options, f"-filter-print-funcs={function}"]
@@ -137,7 +144,7 @@ def module_at(pipeline: Pipeline, index: int) -> Module:
     side, number = point = stages[index].point
 
     def ask(*options: str) -> llvm.Answer:
-        return _optimize(prepared, pipeline.function, pipeline.level, list(options))
+        return _optimize(prepared, pipeline.request, list(options))
 
     # LLVM aborts on -print-after-pass-number with a filter, so ask for the next pass's start,
     # unless a pass on another function may have changed this one by then.
