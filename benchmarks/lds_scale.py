@@ -4,6 +4,7 @@ Our share is this process's CPU time, imports included. LLVM's is that of the ch
 With a file name, the module is written there instead, to be looked at in the debugger.
 """
 
+import atexit
 import contextlib
 import io
 import random
@@ -52,17 +53,21 @@ def large_module() -> str:
     return "\n".join(parts) + "\n"
 
 
+def print_llvms_share() -> None:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    print(f"LLVM {children.ru_utime + children.ru_stime:.1f} s of CPU")
+
+
 def measure(path: Path) -> None:
+    # A child's time counts once it has ended. irdebug ends LLVM at exit, just before this runs.
+    atexit.register(print_llvms_share)
     start = time.process_time()
     from irdebug.cli.main import main
 
     with contextlib.redirect_stdout(io.StringIO()) as report:
         main(["lds", str(path)])
-    ours = time.process_time() - start
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
     lines = report.getvalue().count("\n")
-    print(f"LLVM {children.ru_utime + children.ru_stime:.1f} s, irdebug {ours:.1f} s of CPU")
-    print(f"for a report of {lines:,} lines")
+    print(f"irdebug {time.process_time() - start:.1f} s of CPU, for a report of {lines:,} lines")
 
 
 if __name__ == "__main__":
