@@ -135,7 +135,7 @@ class CallGraph:
 
     def _add_call(self, caller: str, call: Call) -> None:
         callee = call.callee if call.kind == "direct" else UNKNOWN
-        # A call through a pointer explains more than one of a function that might call back.
+        # An edge keeps one call. Prefer one through a pointer: it is the clearest cause to show.
         known = self.graph.has_edge(caller, callee)
         if not known or (call.kind == "pointer" != self.call(caller, callee).kind):
             self.graph.add_edge(caller, callee, call=call)

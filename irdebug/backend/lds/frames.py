@@ -85,7 +85,7 @@ class FrameBuilder:
         return [name for name in names if self._decisions[name].strategy == strategy]
 
     def _fixed_slots(self, kernel: Function) -> Iterator[Slot]:
-        """The lowering makes a kernel name each struct that it pays for."""
+        """After the lowering, a kernel's body refers to every struct that is in its frame."""
         for name in names_in_body(kernel) | dict.fromkeys(self._reached(kernel.name, "fixed")):
             holder = self._lowered.get(name)
             base = variables.fixed_address(self._after, holder) if holder else None

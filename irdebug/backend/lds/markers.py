@@ -1,4 +1,4 @@
-"""Following variables through the lowering, which erases their names.
+"""Following variables through the lowering, which packs them into structs and erases their names.
 
 A second copy of the module gets a call that does nothing beside the uses of each variable.
 The lowering rewrites its operand like any other use, and so shows where the variable went.
@@ -140,7 +140,8 @@ def _marked(module: Module, variables: list[str]) -> str:
             lines[first] = f"  call void @llvm.donothing() [ {bundle} ]\n{lines[first]}"
             if not function.is_kernel:
                 del unmarked[name]
-    # This is no use in LLVM's eyes, but keeps each definition, and so its raised alignment.
+    # The lowering ignores this global's references, but they stop it from deleting the variables.
+    # So the alignment that it gave each one can still be read.
     type_ = f"[{len(pointers)} x ptr addrspace(3)]"
     lines.append(f"@{_TAG}all = addrspace(1) global {type_} [{', '.join(pointers)}]")
     return "\n".join(lines)

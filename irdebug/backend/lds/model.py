@@ -1,4 +1,7 @@
-"""What the LDS analysis finds. Every offset and total in here is LLVM's."""
+"""What the LDS analysis finds. Every offset and total in here is LLVM's.
+
+The fields of `Barrier`, `Decision` and `LookupTable` are also those of `irdebug lds --json`.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field

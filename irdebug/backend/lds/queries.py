@@ -28,7 +28,7 @@ _YAML_LETTERS = dict(zip("abtnvfreN_LP", "\a\b\t\n\v\f\r\x1b\x85\xa0\u2028\u2029
 
 @dataclass(frozen=True)
 class LoweringStages:
-    """The untouched module on its way through the back end, as far as it came."""
+    """The module at three points in the back end. Those after a refusal are None."""
 
     before: Module | None
     after: Module | None
@@ -101,7 +101,7 @@ def late_offsets(
 ) -> dict[str, dict[str, int]]:
     """Where instruction selection puts the variables that the lowering left without an address.
 
-    Only its trace tells. That is long, so the other functions lose their bodies first.
+    Only LLVM's debug trace has these offsets. To keep it short, other functions are emptied first.
     """
     others = [name for name in after.functions if name not in kernels]
     trace = ["-debug-only=legalizedag", "-print-after=amdgpu-isel", AFTER_SELECTION]

@@ -1,4 +1,4 @@
-"""The way in: a module and a target give a `LdsReport`."""
+"""The entry point: a module, a target and a strategy give an `LdsReport`."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -72,7 +72,7 @@ def _late_refusal(report: LdsReport) -> str:
 
 
 def _mixed_addresses(uses: UseMap) -> Iterator[str]:
-    """LLVM's message for this names no variable."""
+    """LLVM refuses a mix of variables with and without absolute addresses, but names none."""
     reached = (uses.module.globals[name] for name in uses.variables if uses.reached_by[name])
     data = [variable for variable in reached if not variables.is_barrier(variable)]
     fixed = [variable.name for variable in data if "absolute_symbol" in variable.metadata]

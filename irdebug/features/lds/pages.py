@@ -86,8 +86,7 @@ def lowered_ir(side: str, session: Session, viewport: Viewport) -> Page:
         return Page(
             LazyRows(len(lines), lambda at: Row(highlight(one_line(lines[at])))), title(report)
         )
-    rows = session.state(LastRows).of(ir_rows, report, side, lines, Presentation(viewport.width))
-    return Page(rows, title(report))
+    return _page(session, viewport, title(report), ir_rows, report, side, lines)
 
 
 for _side in SIDES:

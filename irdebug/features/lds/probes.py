@@ -1,7 +1,7 @@
 """Predictions about LDS and occupancy."""
 
 from irdebug.backend.lds.model import KernelFrame, LdsReport
-from irdebug.backend.lds.report import analyse
+from irdebug.backend.lds.report import analyse, frame_of
 from irdebug.backend.target import LdsOptions
 from irdebug.errors import InputError
 from irdebug.features.lds.analysis.occupancy import occupancy
@@ -14,11 +14,9 @@ from irdebug.work import Work
 def _kernel(session: Session, name: str) -> Work[tuple[LdsReport, KernelFrame]]:
     if not name:
         raise InputError("Name the kernel that the question is about.")
-    kernel, strategy = session.module.function(name).name, session.settings[LdsOptions].strategy
+    strategy = session.settings[LdsOptions].strategy
     report = yield from session.ask(analyse, session.module, session.target, strategy)
-    if kernel not in report.frames:
-        raise InputError(report.refusal or f"@{kernel} is not a kernel.")
-    return report, report.frames[kernel]
+    return report, frame_of(report, name)
 
 
 @probe("lds", "a number of bytes")
