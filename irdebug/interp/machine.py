@@ -105,7 +105,9 @@ class Machine(RunState):
             operands = fetch(frame.registers)
             result = run(self, *(prepare(self, operands) if prepare else operands))
             if not transfers:
-                self.define(frame, result)
+                frame.registers[pc] = result
+                if self.hooks.result:
+                    self.define(frame, result)
                 frame.pc = pc + 1
         except (Stop, Exited, UnsizedType, MemoryError) as reason:
             self.end(reason)
