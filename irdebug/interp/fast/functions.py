@@ -138,10 +138,8 @@ def resumable_form(unit: Unit, code: Code) -> Resumable:
 def _distances(code: Code, entries: dict[int, int]) -> list[int]:
     distances = [1] * len(code.instructions)
     for found in reversed(code.instructions):
-        leaves = (
-            found.successors or found.callee or found.opcode in ("ret", "unreachable", "resume")
-        )
-        if not (leaves or found.index + 1 in entries):
+        ends = found.opcode in ("ret", "unreachable", "resume")
+        if not (ends or found.successors or found.callee or found.index + 1 in entries):
             distances[found.index] += distances[found.index + 1]
     return distances
 

@@ -95,9 +95,8 @@ def _stored_bits(machine: RunState, source: MemoryObject, offset: int, size: int
     name = (machine.instruction and machine.instruction.name) or "a value"
     note = f"{name} was loaded from {cell}"
     origins = {kind: link(machine, parent, note, poison=kind) for kind, parent in parents.items()}
-    return Raw(
-        bits, drawn, poison, origins.get(False) or origins.get(True), origins.get(True), loose
-    )
+    of_poison = origins.get(True)
+    return Raw(bits, drawn, poison, origins.get(False) or of_poison, of_poison, loose)
 
 
 def _draw_initializer(machine: RunState, source: MemoryObject, offset: int, type_: Type) -> None:

@@ -21,9 +21,8 @@ def _size(w: Writer) -> int:
 
 def _span(w: Writer, at: Ptr, size: int) -> str:
     end = f"{at.offset} + {size}"
-    w.bail_if(
-        not at.inside and f"{at.offset} < 0", f"{end} > {at.object}.size", f"{at.object}.state"
-    )
+    below = not at.inside and f"{at.offset} < 0"
+    w.bail_if(below, f"{end} > {at.object}.size", f"{at.object}.state")
     return f"[{at.offset}:{end}]"
 
 
