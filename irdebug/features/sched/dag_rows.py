@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 
 from irdebug.features.sched import wording
-from irdebug.features.sched.analysis.model import EDGE_KINDS, Dependence, Region
+from irdebug.features.sched.analysis.model import EDGE_KINDS, DagEdge, Region
 from irdebug.features.sched.analysis.verdicts import Verdict
 from irdebug.view.gutter import Cell, Gutter, Link
 from irdebug.view.rows import Row, Span
@@ -32,7 +32,7 @@ _LOOKS = {
     "artificial": ("dotted", "dim", 0),
     "weak": ("dotted", "dim", 0),
 }
-# A heading, an attribute of a node, and the least width of table at which it is shown.
+# Columns of figures: a heading, an attribute of Node, and the narrowest table that shows it.
 _FIGURES = (("lat", "latency", 30), ("depth", "depth", 66), ("height", "height", 66))
 
 
@@ -57,7 +57,7 @@ class DagTable:
         self._opcode_width = min(longest, max(width - self._gutter.width - 58, 10))
 
     def _links(self) -> Iterable[Link]:
-        strongest: dict[tuple[int, int], Dependence] = {}
+        strongest: dict[tuple[int, int], DagEdge] = {}
         for edge in sorted(self.region.edges, key=lambda edge: EDGE_KINDS.index(edge.kind)):
             if edge.kind not in self.hidden:
                 strongest.setdefault((edge.source, edge.target), edge)

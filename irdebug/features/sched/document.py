@@ -34,7 +34,7 @@ class DagNodeJson(Struct):
         self.id, self.line = _id(self.id), self.line or None
 
 
-class DependenceJson(Struct):
+class DagEdgeJson(Struct):
     source: NodeId = field(name="from")
     target: NodeId = field(name="to")
     kind: str
@@ -66,7 +66,7 @@ class RegionJson(Struct):
     phase: str | None
     reverted: bool
     nodes: list[DagNodeJson]
-    edges: list[DependenceJson]
+    edges: list[DagEdgeJson]
     order: list[int]
     critical_path: list[NodeId]
     picks: list[PickJson]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 from irdebug.features.sched import wording
-from irdebug.features.sched.analysis.model import EXIT, Dependence, Node, Region
+from irdebug.features.sched.analysis.model import EXIT, DagEdge, Node, Region
 from irdebug.text import one_line
 
 _FUSION, _CRITICAL = 'color="#c2188b"', 'color="#d9480f"'
@@ -58,7 +58,7 @@ def _node_look(region: Region, node: Node) -> str:
     return ", ".join(looks)
 
 
-def _edge_look(edge: Dependence, critical: bool) -> str:
+def _edge_look(edge: DagEdge, critical: bool) -> str:
     if edge.by_fusion:
         return f"style=dotted, {_FUSION}"
     if critical and edge.kind == "data":

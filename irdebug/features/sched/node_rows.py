@@ -17,9 +17,8 @@ def verdict_rows(
     rows: list[Row] = []
     for verdict in verdicts:
         glyph, _, meaning = wording.VERDICT_LABELS[verdict.kind]
-        title, *rest = paragraph(
-            wording.pair_title(verdict), width, meaning, (f"{glyph} ", meaning)
-        )
+        lead = (f"{glyph} ", meaning)
+        title, *rest = paragraph(wording.pair_title(verdict), width, meaning, lead)
         if verdict is offer and offer.features:
             title = Row([*title.spans, ("   J ", "key"), (f"turns on {offer.features[0]}", "dim")])
         text = wording.verdict_sentence(verdict)

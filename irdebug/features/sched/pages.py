@@ -15,11 +15,7 @@ from irdebug.features.sched.analysis.whatif import Variant
 from irdebug.features.sched.cpu_rows import cpu_rows
 from irdebug.features.sched.node_rows import pick_rows, replay_notes, verdict_rows
 from irdebug.features.sched.state import (
-    CPUS,
-    DAG,
-    PAIRS,
     PANE,
-    VERSUS,
     SchedState,
     SelectedNode,
     block_at_cursor,
@@ -57,7 +53,7 @@ def _title(schedule: Schedule, *more: str) -> str:
     return "  ".join([wording.target_title(schedule), f"@{schedule.function}", *more]).rstrip()
 
 
-@page(PANE, DAG, "DAG")
+@page(PANE, "dag", "DAG")
 def dag_page(session: Session, viewport: Viewport) -> Page:
     state, schedule, width = session.state(SchedState), _schedule(session, viewport), viewport.width
     notes = [row for note in schedule.notes for row in paragraph(note, width, "dim")]
@@ -135,7 +131,7 @@ def _about_node(
     return rows + verdict_rows(others[:4], width)
 
 
-@page(PANE, PAIRS)
+@page(PANE, "pairs")
 def pairs_page(session: Session, viewport: Viewport) -> Page:
     schedule, width = _schedule(session, viewport), viewport.width
     thorough = session.state(SchedState).is_thorough(schedule)
@@ -144,9 +140,8 @@ def pairs_page(session: Session, viewport: Viewport) -> Page:
         advice = "Enter shows a pair in its DAG." if thorough else wording.NOT_ASKED
         body = Page(rows, footer=paragraph(advice, width, "dim"), listing=schedule)
     else:
-        body = Page(
-            header=paragraph(wording.no_verdict(schedule, thorough, wording.NO_PAIRS), width)
-        )
+        why = wording.no_verdict(schedule, thorough, wording.NO_PAIRS)
+        body = Page(header=paragraph(why, width))
     return _titled(_title(schedule, "pairs"), viewport, body)
 
 
@@ -164,7 +159,7 @@ def _pair_rows(schedule: Schedule, verdicts: Sequence[Verdict], width: int) -> I
                 yield replace(row, line=line, enter=enter, arguments=arguments)
 
 
-@page(PANE, VERSUS)
+@page(PANE, "versus")
 def versus_page(session: Session, viewport: Viewport) -> Page:
     schedule, width = _schedule(session, viewport), viewport.width
     selected = selected_node(session, schedule)
@@ -180,7 +175,7 @@ def versus_page(session: Session, viewport: Viewport) -> Page:
     return _titled(f"What if  @{schedule.function}  %{block}", viewport, body)
 
 
-@page(PANE, CPUS, "CPUs")
+@page(PANE, "cpus", "CPUs")
 def cpus_page(session: Session, viewport: Viewport) -> Page:
     schedule = _schedule(session, viewport)
     try:

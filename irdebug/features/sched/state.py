@@ -18,7 +18,6 @@ from irdebug.session.state import State
 from irdebug.work import Work
 
 PANE = "sched"
-DAG, PAIRS, VERSUS, CPUS = "dag", "pairs", "versus", "cpus"
 
 
 class SelectedNode(NamedTuple):

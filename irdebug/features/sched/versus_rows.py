@@ -52,7 +52,7 @@ def _side_by_side(left: list[Span], right: list[Span], width: int) -> Row:
     return Row([*fit(left, half), (" │", "dim"), *fit([(" ", ""), *right], width - 2 - half)])
 
 
-def _spans(item: whatif.ListedInstruction | None) -> list[Span]:
+def _spans(item: whatif.CodeLine | None) -> list[Span]:
     if item is None:
         return []
     mark = _MARKS[item.state]

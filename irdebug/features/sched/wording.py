@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from irdebug.features.sched.analysis import verdicts
 from irdebug.features.sched.analysis.machine import MachineInstruction
-from irdebug.features.sched.analysis.model import EXIT, POST_RA, PRE_RA, Dependence, Pick, Region
+from irdebug.features.sched.analysis.model import EXIT, POST_RA, PRE_RA, DagEdge, Pick, Region
 from irdebug.features.sched.analysis.query import Schedule
 from irdebug.features.sched.analysis.verdicts import Verdict
 from irdebug.text import counted
@@ -62,7 +62,7 @@ def named(region: Region, node: int) -> str:
     return f"{node_name(node)} {region.node[node].opcode}".rstrip()
 
 
-def listed(words: Iterable[str], last: str = "and") -> str:
+def _joined(words: Iterable[str], last: str = "and") -> str:
     *most, final = words
     return f"{', '.join(most)} {last} {final}" if most else final
 
@@ -94,7 +94,7 @@ def region_summary(region: Region) -> str:
     return ", ".join(filter(None, parts))
 
 
-def edge_label(edge: Dependence) -> str:
+def edge_label(edge: DagEdge) -> str:
     """Such as "data %9 5c"."""
     kind = "artificial, by fusion" if edge.by_fusion else edge.detail or edge.kind
     latency = f"{edge.latency}c" if edge.latency or edge.kind == "data" else ""
@@ -140,7 +140,7 @@ def verdict_sentence(verdict: Verdict) -> str:
             f"Refused: {first} is already paired with {second}, and an instruction gets one "
             "partner. LLVM does fuse such a pair where both are free."
         )
-    features = listed((f"+{feature}" for feature in verdict.features or ()), "or")
+    features = _joined((f"+{feature}" for feature in verdict.features or ()), "or")
     return f"Not fused here, but LLVM fuses them with {features}."
 
 
@@ -165,7 +165,7 @@ def _clustered_sentence(verdict: Verdict) -> str:
 
 def _cause(verdict: Verdict) -> str:
     if verdict.features:
-        return f" by {listed(verdict.features, 'or' if verdict.either else 'and')}"
+        return f" by {_joined(verdict.features, 'or' if verdict.either else 'and')}"
     if verdict.built_in:
         return " by a rule that no feature turns off"
     return "" if verdict.features is None else " by a feature that is unknown"
@@ -175,7 +175,7 @@ def _between(between: Sequence[MachineInstruction]) -> str:
     opcodes = [instruction.opcode for instruction in between[:3]]
     if len(between) > 3:
         opcodes.append(f"{len(between) - 3} more")
-    return f"{listed(opcodes)} {'comes' if len(between) == 1 else 'come'} between"
+    return f"{_joined(opcodes)} {'comes' if len(between) == 1 else 'come'} between"
 
 
 def fusion_effects(verdict: Verdict) -> str:

@@ -39,7 +39,7 @@ class LocatedIr:
 def prepare(module: Module, functions: Sequence[Function], *, alone: bool) -> LocatedIr:
     """Locate the instructions of `functions`. With `alone`, drop the bodies of all others."""
     file, unit, kind = (f"!{_FIRST_ID + index}" for index in range(3))
-    # A unit that emitted anything would add CFI instructions, which split scheduling regions.
+    # NoDebug, or LLVM would add CFI instructions, which split scheduling regions.
     metadata = [
         f'{file} = !DIFile(filename: "ir", directory: "")',
         f"{unit} = distinct !DICompileUnit(language: DW_LANG_C, file: {file}, "

@@ -45,7 +45,7 @@ class Node:
 
 
 @dataclass(frozen=True, slots=True)
-class Dependence:
+class DagEdge:
     source: int
     target: int
     kind: str
@@ -78,7 +78,7 @@ class Region:
     machine_block: int
     stage: str
     nodes: tuple[Node, ...]  # in the order that the scheduler received them
-    edges: tuple[Dependence, ...]
+    edges: tuple[DagEdge, ...]
     order: tuple[int, ...]  # the result, without the exit node
     picks: tuple[Pick, ...]
     scheduler: str = "machine"  # or "list", the older one that some CPUs use after allocation
@@ -90,15 +90,15 @@ class Region:
         return {node.id: node for node in self.nodes}
 
     @cached_property
-    def incoming(self) -> Mapping[int, list[Dependence]]:
-        found: dict[int, list[Dependence]] = {node.id: [] for node in self.nodes}
+    def incoming(self) -> Mapping[int, list[DagEdge]]:
+        found: dict[int, list[DagEdge]] = {node.id: [] for node in self.nodes}
         for edge in self.edges:
             found[edge.target].append(edge)
         return found
 
     @cached_property
-    def outgoing(self) -> Mapping[int, list[Dependence]]:
-        found: dict[int, list[Dependence]] = {node.id: [] for node in self.nodes}
+    def outgoing(self) -> Mapping[int, list[DagEdge]]:
+        found: dict[int, list[DagEdge]] = {node.id: [] for node in self.nodes}
         for edge in self.edges:
             found[edge.source].append(edge)
         return found

@@ -73,7 +73,7 @@ def fused_pairs(trace: Trace) -> list[Pair]:
 
 
 def dependent_pairs(region: Region) -> Iterator[Pair]:
-    """Those that fusion considers: the second depends on the first, and not by a mere hazard."""
+    """Those that fusion considers: the second depends on the first, register reuse aside."""
     considered = (e for e in region.edges if e.kind in ("data", "order", "artificial"))
     for nodes in dict.fromkeys((e.source, e.target) for e in considered if not e.by_fusion):
         yield Pair.of(region, *nodes)

@@ -14,7 +14,7 @@ from irdebug.features.sched.analysis.model import (
     EXIT,
     POST_RA,
     PRE_RA,
-    Dependence,
+    DagEdge,
     Node,
     Region,
     Trace,
@@ -131,7 +131,7 @@ def _node_id(name: str) -> int:
     return EXIT if name == "ExitSU" else int(name[3:-1])
 
 
-def _read_dag(text: str) -> tuple[tuple[Node, ...], tuple[Dependence, ...]]:
+def _read_dag(text: str) -> tuple[tuple[Node, ...], tuple[DagEdge, ...]]:
     nodes, edges = {}, []
     for name, printed, details in _NODE.findall(text):
         if name == "EntrySU" or _node_id(name) in nodes:
@@ -147,24 +147,23 @@ def _read_dag(text: str) -> tuple[tuple[Node, ...], tuple[Dependence, ...]]:
     return tuple(nodes.values()), _mark_fusion(edges, text)
 
 
-def _edge(
-    source: int, target: str, kind: str, latency: str, register: str, order: str
-) -> Dependence:
+def _edge(source: int, target: str, kind: str, latency: str, register: str, order: str) -> DagEdge:
     kind = _KINDS.get(kind) or _ORDER_KINDS.get(order, "order")
     detail = order.lower() if kind == "order" else ""
-    return Dependence(source, _node_id(target), kind, int(latency), register, detail)
+    return DagEdge(source, _node_id(target), kind, int(latency), register, detail)
 
 
-def _mark_fusion(edges: list[Dependence], text: str) -> tuple[Dependence, ...]:
+def _mark_fusion(edges: list[DagEdge], text: str) -> tuple[DagEdge, ...]:
     """Memory clustering makes cluster edges too. Only a `Macro fuse` line tells them apart."""
     found = [(verb, (_node_id(a), _node_id(b))) for verb, a, b in _FUSION.findall(text)]
     fused = {pair for verb, pair in found if verb == "Macro fuse:"}
     bound = {pair for verb, pair in found if verb != "Macro fuse:"}
-    # To fuse with the exit, LLVM also ties every node without a successor to the first, silently.
+    # When a node fuses with the exit, LLVM ties every node that has no successor to it,
+    # and prints no `Bind` line for those.
     before_exit = {first for first, second in fused if second == EXIT}
     leads_elsewhere = {edge.source for edge in edges if edge.target not in before_exit}
 
-    def marked(edge: Dependence) -> Dependence:
+    def marked(edge: DagEdge) -> DagEdge:
         pair = (edge.source, edge.target)
         if edge.kind == "cluster" and pair in fused:
             return replace(edge, kind="fusion")

@@ -32,7 +32,8 @@ CLUSTERED = (FUSED, APART, RULE_LOST, UNKNOWN)
 QUICK_SIZE = 1000  # nodes up to which a thorough judgement takes seconds
 
 _FORCE_POST_RA = ("-misched-postra", "-enable-post-misched")
-# Where the scheduler after allocation applies the same rules, so that its silence means no.
+# On these the scheduler after register allocation applies the same fusion rules. So if it does
+# not fuse a pair, the final registers break the rule.
 _RECHECKING = ("x86", "aarch64", "arm", "riscv32", "riscv64", "powerpc")
 
 
@@ -77,7 +78,7 @@ def judge(schedule: Schedule, thorough: bool = True) -> tuple[Verdict, ...]:
             for pair in dict.fromkeys(p for p in pairs if p not in known):
                 gained[pair] += (feature,)
         verdicts += _candidates(schedule, gained, NEEDS_FEATURE)
-        # What fuses with fewer features can fuse with these, if its partner is free.
+        # A pair that fuses with a feature off is fusible too: only its partner was taken.
         seen += (pair for pairs in without.values() for pair in pairs)
     verdicts += _refused(schedule, {pair.shape for pair in seen}, verdicts)
     position = {region: index for index, region in enumerate(schedule.regions)}

@@ -60,17 +60,17 @@ def _changed(target: Target, change: str, triple: str) -> Target:
 
 
 @dataclass(frozen=True)
-class ListedInstruction:
+class CodeLine:
     text: str
     key: Hashable  # equal for the same instruction on the other side
     role: str = ""  # "first" or "second" of a fused pair
     state: str = SAME
 
 
-Aligned = list[tuple[ListedInstruction | None, ListedInstruction | None]]
+Aligned = list[tuple[CodeLine | None, CodeLine | None]]
 
 
-def order(schedule: Schedule, function: str, block: str, stage: str) -> list[ListedInstruction]:
+def order(schedule: Schedule, function: str, block: str, stage: str) -> list[CodeLine]:
     """The scheduled instructions of one IR block. Of AMDGPU's phases, the first, as only it
     takes every region."""
     regions = [r for r in schedule.regions if (r.function, r.stage) == (function, stage)]
@@ -83,20 +83,16 @@ def order(schedule: Schedule, function: str, block: str, stage: str) -> list[Lis
             if node.id != EXIT or node.opcode:
                 text = f"{node.opcode} {node.instruction.brief}"
                 key = identity(node.instruction)
-                items.append(ListedInstruction(text, key, roles.get(node.id, "")))
+                items.append(CodeLine(text, key, roles.get(node.id, "")))
     return items
 
 
-def assembly(schedule: Schedule, function: str, block: str) -> list[ListedInstruction]:
+def assembly(schedule: Schedule, function: str, block: str) -> list[CodeLine]:
     """The assembly of the machine blocks that came from one IR block."""
     final: Sequence[MachineBlock] = schedule.trace.final.get(function, ())
     wanted = {machine.number for machine in final if machine.name == block}
     lines = _instructions(schedule.assembly, "" if function.isdigit() else function)
-    return [
-        ListedInstruction(text, text.partition(" ")[0])
-        for number, text in lines
-        if number in wanted
-    ]
+    return [CodeLine(text, text.partition(" ")[0]) for number, text in lines if number in wanted]
 
 
 def _instructions(text: str, function: str) -> Iterator[tuple[int, str]]:
@@ -110,7 +106,7 @@ def _instructions(text: str, function: str) -> Iterator[tuple[int, str]]:
             yield number, " ".join(_TRAILING_COMMENT.sub("", line).split())
 
 
-def align(left: list[ListedInstruction], right: list[ListedInstruction]) -> Aligned:
+def align(left: list[CodeLine], right: list[CodeLine]) -> Aligned:
     """Put what both sides have in the same order on one row, and mark the rest."""
     matcher = SequenceMatcher(None, [i.key for i in left], [i.key for i in right], autojunk=False)
     steps = matcher.get_opcodes()
@@ -118,7 +114,7 @@ def align(left: list[ListedInstruction], right: list[ListedInstruction]) -> Alig
     from_left = Counter(item.key for _, a, b, _, _ in rest for item in left[a:b])
     from_right = Counter(item.key for _, _, _, c, d in rest for item in right[c:d])
 
-    def unmatched(item: ListedInstruction, other_side: Counter[Hashable]) -> ListedInstruction:
+    def unmatched(item: CodeLine, other_side: Counter[Hashable]) -> CodeLine:
         other_side[item.key] -= 1
         return replace(item, state=MOVED if other_side[item.key] >= 0 else ONLY)
 

@@ -14,7 +14,6 @@ from irdebug.features.sched.dot import dot
 from irdebug.features.sched.node_rows import all_about_node
 from irdebug.features.sched.report import ScheduleText
 from irdebug.features.sched.state import (
-    DAG,
     PANE,
     SchedState,
     SelectedNode,
@@ -71,11 +70,11 @@ def _index(word: str, current: int, count: int, noun: str) -> int:
 @Command("sched", keys=["backspace"], pane=PANE)
 def sched(session: Session, word: str) -> Reply:
     """Show the scheduling DAG of the block under the cursor, leaving any replay."""
-    if word not in ("", DAG):
+    if word not in ("", "dag"):
         hint = suggestion(f"sched {word}", offered_names())
         raise InputError(f"There is no command 'sched {word}'.{hint}")
     session.state(SchedState).replay = None
-    return session.show(PANE, DAG)
+    return session.show(PANE, "dag")
 
 
 @Command(
@@ -116,7 +115,7 @@ def sched_stage(session: Session, word: str, schedule: Schedule) -> Reply:
     return session.show(PANE, message=name if has_region else f"this block has no region {name}")
 
 
-@Command("sched node", "NODE [STAGE REGION]", prompts=True)
+@Command("sched node", "NODE [STAGE REGION]", prompts=True, for_rows=True)
 @_given_schedule
 def sched_node(session: Session, arguments: str, schedule: Schedule) -> Reply:
     """Select a node by its SU number, or `exit`, and mark its IR line."""
@@ -130,7 +129,7 @@ def sched_node(session: Session, arguments: str, schedule: Schedule) -> Reply:
     if name not in nodes:
         raise InputError(f"This region has no node '{name}'. Its last is {[*nodes][-1]}.")
     select_node(session, region, nodes[name])
-    return session.show(PANE, DAG)
+    return session.show(PANE, "dag")
 
 
 @Command("sched why")
@@ -165,7 +164,7 @@ def sched_pick(session: Session, word: str, schedule: Schedule) -> Reply:
     state.replay = (region, index)
     select_node(session, region, region.picks[index].node)
     tip = "} and { step through the picks; Backspace ends the replay"
-    return replace(session.show(PANE, DAG), tip=tip)
+    return replace(session.show(PANE, "dag"), tip=tip)
 
 
 @Command("sched hide", "[KIND...]", keys=["\\"], pane=PANE, complete=lambda _: EDGE_KINDS)

@@ -7,11 +7,7 @@ from irdebug.errors import InputError
 from irdebug.features.sched import FusionOptions
 from irdebug.features.sched.analysis.verdicts import fusion_features, judge
 from irdebug.features.sched.state import (
-    CPUS,
-    DAG,
-    PAIRS,
     PANE,
-    VERSUS,
     SchedState,
     ask_schedule,
     offered,
@@ -30,13 +26,13 @@ from irdebug.work import Work
 def _toggle_view(session: Session, view: str) -> Reply:
     """If the view is already on the screen, go back to the DAG."""
     is_shown = session.has_screen and session.layout.pane == PANE and session.view_of(PANE) == view
-    return session.show(PANE, DAG if is_shown else view)
+    return session.show(PANE, "dag" if is_shown else view)
 
 
 @Command("sched pairs")
 def sched_pairs(session: Session, _: str) -> Reply:
     """List the verdict on each pair in this function: fused, could fuse, refused or lost."""
-    return _toggle_view(session, PAIRS)
+    return _toggle_view(session, "pairs")
 
 
 @Command("sched thorough", keys=["Q"], pane=PANE)
@@ -54,13 +50,13 @@ def sched_versus(session: Session, _: str) -> Reply:
     Before any change, the other side has fusion switched. While this view is open, further
     changes are all compared with the same side.
     """
-    return _toggle_view(session, VERSUS)
+    return _toggle_view(session, "versus")
 
 
 @Command("sched cpus")
 def sched_cpus(session: Session, _: str) -> Reply:
     """Ask each of the target's CPUs which pairs it fuses in this function."""
-    return _toggle_view(session, CPUS)
+    return _toggle_view(session, "cpus")
 
 
 @Command("sched try", "CHANGE...", prompts=True)
@@ -72,7 +68,7 @@ def sched_try(session: Session, words: str) -> Work[Reply]:
     triple = yield from session.ask(triple_of, session.module, session.target)
     target, fusion = variant_of(session.settings).changed(words.split() or ["nothing"], triple)
     yield from change_settings(session, session.settings.with_(target, FusionOptions(fusion)))
-    tip = "" if session.view_of(PANE) == VERSUS else f"now {words}; = compares with before"
+    tip = "" if session.view_of(PANE) == "versus" else f"now {words}; = compares with before"
     return replace(session.show(PANE, message=f"now {words}"), tip=tip)
 
 
