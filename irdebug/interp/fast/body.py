@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from irdebug.interp.fast import calls, handlers, integers, pointers, reals  # noqa: F401
-from irdebug.interp.fast.exits import Declined, Progress
+from irdebug.interp.fast.exits import Declined, LineState
 from irdebug.interp.fast.flow import LoopNest, arrange, heads_of
 from irdebug.interp.fast.storage import accesses, blocks  # noqa: F401
 from irdebug.interp.fast.variables import Int, Ptr, literal, variable_for
@@ -73,7 +73,7 @@ class Body:
     def _tree(self, head: str, *, checks: bool) -> None:
         w, start = self.w, self._start(head)
         self._head, w.defined = self._numbers[head], set()
-        w.place = Progress(start, 0, None)
+        w.place = LineState(start, 0, None)
         if checks:
             w.check_budget()
         self._run_on()

@@ -5,7 +5,7 @@ from typing import Any
 
 from irdebug.interp.checks.promises import stated_in_metadata
 from irdebug.interp.fast import handlers, stacks
-from irdebug.interp.fast.exits import Bail, Declined, Progress
+from irdebug.interp.fast.exits import Bail, Declined, LineState
 from irdebug.interp.fast.promises import breaches
 from irdebug.interp.fast.variables import Ptr, Real, Variable, variable_for
 from irdebug.interp.fast.writer import EMITTERS, Writer
@@ -101,7 +101,7 @@ def _call_body(w: Writer, signature: Signature, callee: Function | None) -> None
     result = w.fresh()
     into = scratch if found else result
     w.emit(f"n, {into.parts} = {called}" if w.here.name else f"n = {called}")
-    w.place = Progress(w.place.pc, -1, None)  # `n` has counted this instruction already
+    w.place = LineState(w.place.pc, -1, None)  # `n` has counted this instruction already
     if found:
         w.emit(f"if {' or '.join(found)}: finish(n, {scratch.boxed})")
         w.assign(scratch)

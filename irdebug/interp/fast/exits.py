@@ -38,7 +38,7 @@ class Write(NamedTuple):
     alloca: int | None = None
 
 
-class Progress(NamedTuple):
+class LineState(NamedTuple):
     pc: int
     uncounted: int  # steps done, but not yet taken from the budget `n`
     unrecorded: Write | None  # the last store, if the machine has not been told of it
@@ -49,7 +49,7 @@ class LineTable:
     """What it takes to turn the locals of one generated function into a frame."""
 
     code: Code
-    places: list[Progress]  # by line, from 0
+    places: list[LineState]  # by line, from 0
     registers: Boxer
     in_locals: Boxer  # of the allocas
     allocas: Allocas

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from irdebug.interp.code import Code
 from irdebug.interp.fast.body import Body
-from irdebug.interp.fast.exits import Bail, Declined, LineTable, Progress
+from irdebug.interp.fast.exits import Bail, Declined, LineState, LineTable
 from irdebug.interp.fast.storage.accesses import clean_content
 from irdebug.interp.fast.unit import Mode, Unit
 from irdebug.interp.fast.variables import Boxer, Ptr, Variable, variable_for
@@ -124,7 +124,7 @@ def resumable_form(unit: Unit, code: Code) -> Resumable:
         slots = sorted(w.inputs.union(w.allocas.in_memory))
         inputs = [(slot, w.variables[slot]) for slot in slots]
         in_locals = list(w.allocas.in_locals.items())
-        w.place = Progress(0, 0, None)
+        w.place = LineState(0, 0, None)
         if w.allocas.grows:
             w.emit("s = GrowingStack(u, m.frames[-1].allocas)")
         for index, (_, variable) in enumerate(inputs + in_locals):

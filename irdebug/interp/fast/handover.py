@@ -6,7 +6,7 @@ from inspect import currentframe
 from types import CodeType, FrameType, GeneratorType
 from typing import Any
 
-from irdebug.interp.fast.exits import BAILS, Finish, LineTable, Progress
+from irdebug.interp.fast.exits import BAILS, Finish, LineState, LineTable
 from irdebug.interp.fast.unit import Unit
 from irdebug.interp.fast.variables import Scope
 from irdebug.interp.frames import Frame
@@ -16,7 +16,7 @@ from irdebug.interp.stops import Exited, Stop
 from irdebug.interp.values import Pointer, Value
 from irdebug.ir.model import Instruction
 
-Activation = tuple[LineTable, Progress, FrameType]
+Activation = tuple[LineTable, LineState, FrameType]
 
 
 def _line_of_unbound_use(code: CodeType, offset: int) -> int:
@@ -84,7 +84,7 @@ def settle(unit: Unit, root: Frame, waiting: "GeneratorType[int, int, None]") ->
 
 
 def _new_frame(
-    unit: Unit, table: LineTable, place: Progress, scope: Scope, called_at: int
+    unit: Unit, table: LineTable, place: LineState, scope: Scope, called_at: int
 ) -> Frame:
     frame, allocas = Frame(table.code, scope["t"], called_at), table.allocas
     if allocas.all and place.pc:
@@ -115,7 +115,7 @@ def _fill(unit: Unit, frame: Frame, table: LineTable, scope: Scope) -> None:
         machine.program.codec(target.type).write(machine, target, 0, value)
 
 
-def _last_write(unit: Unit, frames: list[Frame], place: Progress, scope: Scope) -> Access | None:
+def _last_write(unit: Unit, frames: list[Frame], place: LineState, scope: Scope) -> Access | None:
     last: Any = unit.machine.last_write
     if write := place.unrecorded:
         if write.alloca is None:

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 from irdebug.interp.code import Code
 from irdebug.interp.constants import Fresh
 from irdebug.interp.fast.allocas import Allocas
-from irdebug.interp.fast.exits import Declined, Progress, Write
+from irdebug.interp.fast.exits import Declined, LineState, Write
 from irdebug.interp.fast.unit import Unit
 from irdebug.interp.fast.variables import Boxed, Int, Ptr, Real, Variable, literal, variable_for
 from irdebug.interp.memory.objects import NOWHERE
@@ -43,11 +43,11 @@ class Writer:
         self.resumes = resumes  # it takes over a frame from the stepper, and never returns
         self.allocas = Allocas(code, in_locals=not unit.mode.watched)
         self.lines: list[str] = []
-        self.places: list[Progress] = []
+        self.places: list[LineState] = []
         self.variables: dict[int, Variable] = {}
         self.inputs: set[int] = set()  # the registers that are used under another head
         self.defined: set[int] = set()  # under the current head
-        self.place = Progress(0, 0, None)
+        self.place = LineState(0, 0, None)
         self.waits = False  # the current instruction may yield, and come back with a new budget
         self._indent = 0
 
@@ -105,7 +105,7 @@ class Writer:
         return f"unit.end - n + {self.place.uncounted + 1}"
 
     def advance(self, pc: int, steps: int = 1) -> None:
-        self.place = Progress(pc, self.place.uncounted + steps, self.place.unrecorded)
+        self.place = LineState(pc, self.place.uncounted + steps, self.place.unrecorded)
 
     def wrote(self, write: Write) -> None:
         self.place = self.place._replace(unrecorded=write)
