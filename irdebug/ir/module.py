@@ -70,7 +70,9 @@ class Function:
 
     @property
     def is_kernel(self) -> bool:
-        return self.signature.calling_convention in _KERNEL_CONVENTIONS
+        # The search spares a huge module the reading of every header.
+        might_be = "_kernel " in self.module.printed_lines[self.printed_line]
+        return might_be and self.signature.calling_convention in _KERNEL_CONVENTIONS
 
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
@@ -225,6 +227,10 @@ class Module:
         defined = (function for function in self.functions.values() if function.is_defined)
         return tuple(sorted(defined, key=lambda function: self.places[function.name]))
 
+    @cached_property
+    def has_kernel(self) -> bool:
+        return any(function.is_kernel for function in self.defined_functions)
+
     def function(self, name: str) -> Function:
         """The function with a body that a user asked for, by its name with or without @."""
         found = self.functions.get(name) or self.functions.get(unquote(name.removeprefix("@")))
@@ -319,7 +325,7 @@ class Module:
         return self.lines[line - 1] if owner is self else owner.line_text(line)
 
     @cached_property
-    def places(self) -> Mapping[str, source_map.Place]:
+    def places(self) -> Mapping[str, source_map.TextPosition]:
         return source_map.find_definitions(self.text)
 
     def line_of(self, name: str) -> int:

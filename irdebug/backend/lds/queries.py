@@ -27,8 +27,8 @@ _YAML_LETTERS = dict(zip("abtnvfreN_LP", "\a\b\t\n\v\f\r\x1b\x85\xa0\u2028\u2029
 
 
 @dataclass(frozen=True)
-class Lowering:
-    """The untouched module on its way through the back end, as far as it came."""
+class LoweringStages:
+    """The module at three points in the back end. Those after a refusal are None."""
 
     before: Module | None
     after: Module | None
@@ -41,15 +41,17 @@ def strategy_option(strategy: str) -> str:
     return f"-{LAST_PASS}-strategy={strategy}"
 
 
-def lower(backend: Backend, strategy: str) -> Lowering:
+def lower(backend: Backend, strategy: str) -> LoweringStages:
     dumps = [f"-print-before={FIRST_PASS}", f"-print-after={LAST_PASS}"]
     answer = backend.codegen(backend.text(), [strategy_option(strategy), *dumps, AFTER_SELECTION])
     _, *parts = _DUMP.split(answer.log)
     printed = {side: _dumped(text) for side, text in zip(parts[::2], parts[1::2], strict=True)}
     before, after = printed.get("Before"), printed.get("After")
     if answer.failed:
-        return Lowering(before, after, None, {}, complaint(answer))
-    return Lowering(before, after, module_in(answer.text), figures(answer.text, "ldsSize"), "")
+        return LoweringStages(before, after, None, {}, complaint(answer))
+    return LoweringStages(
+        before, after, module_in(answer.text), figures(answer.text, "ldsSize"), ""
+    )
 
 
 def complaint(answer: llvm.Answer) -> str:
@@ -99,7 +101,7 @@ def late_offsets(
 ) -> dict[str, dict[str, int]]:
     """Where instruction selection puts the variables that the lowering left without an address.
 
-    Only its trace tells. That is long, so the other functions lose their bodies first.
+    Only LLVM's debug trace has these offsets. To keep it short, other functions are emptied first.
     """
     others = [name for name in after.functions if name not in kernels]
     trace = ["-debug-only=legalizedag", "-print-after=amdgpu-isel", AFTER_SELECTION]

@@ -32,7 +32,8 @@ CLUSTERED = (FUSED, APART, RULE_LOST, UNKNOWN)
 QUICK_SIZE = 1000  # nodes up to which a thorough judgement takes seconds
 
 _FORCE_POST_RA = ("-misched-postra", "-enable-post-misched")
-# Where the scheduler after allocation applies the same rules, so that its silence means no.
+# On these the scheduler after register allocation applies the same fusion rules. So if it does
+# not fuse a pair, the final registers break the rule.
 _RECHECKING = ("x86", "aarch64", "arm", "riscv32", "riscv64", "powerpc")
 
 
@@ -62,7 +63,7 @@ def judge(schedule: Schedule, thorough: bool = True) -> tuple[Verdict, ...]:
     """In the order of the regions. Only a thorough one names features and the latency that
     fusion removed, which takes two or three compilations for each feature."""
     query, fused = schedule.query, fused_pairs(schedule.trace)
-    if not schedule.target.fusion:
+    if not schedule.fusion:
         with_fusion = _pairs_of(next(query.vary([query.backend]))) or []
         return tuple(_candidates(schedule, dict.fromkeys(with_fusion, ()), FUSION_OFF))
     verdicts = list(_clustered(schedule, fused, thorough))
@@ -77,7 +78,7 @@ def judge(schedule: Schedule, thorough: bool = True) -> tuple[Verdict, ...]:
             for pair in dict.fromkeys(p for p in pairs if p not in known):
                 gained[pair] += (feature,)
         verdicts += _candidates(schedule, gained, NEEDS_FEATURE)
-        # What fuses with fewer features can fuse with these, if its partner is free.
+        # A pair that fuses with a feature off is fusible too: only its partner was taken.
         seen += (pair for pairs in without.values() for pair in pairs)
     verdicts += _refused(schedule, {pair.shape for pair in seen}, verdicts)
     position = {region: index for index, region in enumerate(schedule.regions)}
@@ -189,16 +190,16 @@ def _candidates(
     schedule: Schedule, gained: Mapping[Pair, tuple[str, ...]], kind: str
 ) -> Iterator[Verdict]:
     """Each pair that another compilation fused, moved onto this schedule's nodes."""
-    ours: dict[Pair, dict[Region, list[Pair]]] = defaultdict(lambda: defaultdict(list))
+    matches: dict[Pair, dict[Region, list[Pair]]] = defaultdict(lambda: defaultdict(list))
     for region in schedule.regions if gained else ():
         for pair in dependent_pairs(region):
             if pair in gained:
-                ours[pair][region].append(pair)
-    for theirs, features in gained.items():
-        if theirs not in ours:
-            yield Verdict(theirs, kind, features, shown=False)
-        for equal in ours[theirs].values():
-            best = next((pair for pair in equal if pair.ranks == theirs.ranks), equal[0])
+                matches[pair][region].append(pair)
+    for wanted, features in gained.items():
+        if wanted not in matches:
+            yield Verdict(wanted, kind, features, shown=False)
+        for equal in matches[wanted].values():
+            best = next((pair for pair in equal if pair.ranks == wanted.ranks), equal[0])
             yield Verdict(best, kind, features)
 
 

@@ -14,16 +14,15 @@ _LARGEST = 4096
 
 def _size(w: Writer) -> int:
     size = w.take(Int, 2)
-    if size.low != size.high or not 0 < size.low <= _LARGEST or w.unit.mode.observed:
+    if size.low != size.high or not 0 < size.low <= _LARGEST or w.unit.mode.hooked:
         raise Declined
     return size.low
 
 
 def _span(w: Writer, at: Ptr, size: int) -> str:
     end = f"{at.offset} + {size}"
-    w.bail_if(
-        not at.inside and f"{at.offset} < 0", f"{end} > {at.object}.size", f"{at.object}.state"
-    )
+    below = not at.inside and f"{at.offset} < 0"
+    w.bail_if(below, f"{end} > {at.object}.size", f"{at.object}.state")
     return f"[{at.offset}:{end}]"
 
 
