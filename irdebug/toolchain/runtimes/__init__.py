@@ -57,6 +57,13 @@ class Runtime:
 RUNTIMES: list[Runtime] = [
     # Rust
     # C++. The names of libc++ are in std::__1, so its row comes before that of libstdc++.
+    # Any name in std or __gnu_cxx, but for std::terminate, which all code with noexcept declares.
+    Runtime(
+        "libstdc++",
+        "libstdcxx",
+        r"^_Z(?!St9terminatev)(T[VTI])?N?K?[RO]?(S[tabsiod]|9__gnu)",
+        "C++",
+    ),
 ]
 
 

@@ -1,0 +1,26 @@
+// All the code as one unit, because reading the headers takes longer than compiling any one file.
+// A specialisation must come before its first use, so the first two and the last stay in place.
+#include "facet_ids.cpp"
+#include "output.cpp"
+
+#include "charconv.cpp"
+#include "codecvt.cpp"
+#include "console.cpp"
+#include "ctype.cpp"
+#include "dates.cpp"
+#include "error_codes.cpp"
+#include "exceptions.cpp"
+#include "files.cpp"
+#include "hashing.cpp"
+#include "input.cpp"
+#include "ios.cpp"
+#include "list.cpp"
+#include "locale.cpp"
+#include "numbers.cpp"
+#include "system.cpp"
+#include "threads.cpp"
+#include "tree.cpp"
+#include "valarray.cpp"
+#include "classic.cpp"
+
+#include "templates.cpp"
