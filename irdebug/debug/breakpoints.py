@@ -16,6 +16,8 @@ EVENTS = {
     "draw": "a draw of undef",
     "observed": "undef observed",
     "finding": "a new finding",
+    "throw": "a throw or a panic",
+    "catch": "an exception reaching its handler",
 }
 
 
@@ -115,7 +117,9 @@ class Armed:
         elif breakpoint_.watch:
             here = Event.WRITE in machine.trapped and self._was_written(breakpoint_.watch, machine)
         else:
-            here = not machine.outcome and machine.instruction in self._places[breakpoint_]
+            # A call that throws takes a second step, which is no new arrival.
+            arrived = not (machine.outcome or machine.thread.throwing)
+            here = arrived and machine.instruction in self._places[breakpoint_]
         if not (here and breakpoint_.condition):
             return here
         frame = machine.frames[-1] if machine.frames else None

@@ -22,7 +22,7 @@ Fetch = Callable[[list[Value]], Sequence[Value]]
 Prepare = Callable[["Machine", Sequence[Value]], Sequence[Value]]
 
 # These set the program counter, and any result, themselves.
-_TRANSFERS = frozenset("br switch indirectbr ret call invoke callbr".split())
+_TRANSFERS = frozenset("br switch indirectbr ret resume call invoke callbr".split())
 # The operands that an instruction only copies, which leaves an undef among them undef.
 _COPIED = {
     "select": slice(1, 3),

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from irdebug.interp.code import Code, Jump
-from irdebug.interp.memory.objects import MemoryObject
-from irdebug.interp.values import Value
+from irdebug.interp.memory.objects import MemoryObject, Moment
+from irdebug.interp.stops import Report
+from irdebug.interp.values import Pointer, Value
 from irdebug.ir.model import Attributes, Instruction
 from irdebug.ir.types import Type
 
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
 
 # Takes what a function returned. It must keep no state that changes: history cannot undo that.
 Continuation = Callable[["Machine", Value], Value]
-# Returned by a continuation that has moved on to another thread, so that no caller resumes.
+# Returned by a continuation that has moved on to another thread or frame, so no caller resumes.
 SWITCHED = object()
 
 
@@ -25,9 +27,34 @@ class CallBack(NamedTuple):
     `then` gives the library function's result, or another CallBack.
     """
 
-    function: Value  # a pointer
+    function: Value  # a pointer; see also `with_frames`
     arguments: Sequence[Value]
     then: Continuation
+
+
+def with_frames(then: Continuation) -> CallBack:
+    """For a library function that reads or changes the stack, which generated code does not keep.
+
+    `then` is called in the same step. Its result goes to the call that is then the innermost.
+    """
+    return CallBack(None, (), then)
+
+
+@dataclass(frozen=True)
+class Flight:
+    """One throw of an exception, from the throw until its handler ends."""
+
+    handle: Pointer  # what a landing pad is given
+    description: str  # such as "a panic"
+    # What a handler for the type at this address gets, if it matches. Null matches all.
+    caught_as: Callable[["Machine", Pointer], Pointer | None]
+    uncaught: Continuation  # takes the handle, if the search finds no handler
+    type_info: Pointer | None = None  # only C++ has one
+    first: Report | None = None  # the place and stack of the exception's first throw
+    latest: Moment | None = None  # this throw
+    passed: Moment | None = None  # the invoke by which it last reached a landing pad
+    has_handler: bool = False
+    caught: Pointer | None = None  # from `caught_as`
 
 
 class VariadicArgument(NamedTuple):
@@ -76,6 +103,10 @@ class Thread:
         self.label = label
         self.frames: list[Frame] = []
         self.last_frame: Frame | None = None  # once all have returned, kept to be looked at
+        self.flying: tuple[Flight, ...] = ()  # exceptions that are not yet caught, newest last
+        self.caught: tuple[Flight, ...] = ()  # one for each C++ handler that is running
+        self.throwing = False  # the current call has thrown, and will unwind in its next step
+        self.sealed = 0  # no exception reaches this many outermost frames
 
     def copy(self) -> "Thread":
         twin = copy(self)

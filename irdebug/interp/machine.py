@@ -14,7 +14,16 @@ from irdebug.interp.memory.space import MemoryMark
 from irdebug.interp.options import RunOptions
 from irdebug.interp.program import LoadedProgram
 from irdebug.interp.state import RunState
-from irdebug.interp.stops import Exited, Kind, LimitReached, Outcome, Status, Stop, Unsupported
+from irdebug.interp.stops import (
+    Exited,
+    Kind,
+    LimitReached,
+    Outcome,
+    Status,
+    Stop,
+    Uncaught,
+    Unsupported,
+)
 from irdebug.interp.traps import NO_TRAPS, Event, Traps
 from irdebug.interp.values import Value
 from irdebug.ir.layout import DataLayout, UnsizedType
@@ -24,7 +33,15 @@ from irdebug.ir.types import PointerType
 
 FOREVER = 1 << 62
 # What a snapshot holds by plain assignment.
-_SCALAR_STATE = ("steps", "outcome", "draw_count", "last_draw", "first_poison", "last_write")
+_SCALAR_STATE = (
+    "steps",
+    "outcome",
+    "draw_count",
+    "last_draw",
+    "first_poison",
+    "last_write",
+    "last_remark",
+)
 
 
 class FastTier(Protocol):
@@ -171,7 +188,7 @@ class Machine(RunState):
             reason = LimitReached(Kind.MAX_MEM, "the host has no more memory")
         stop = reason if isinstance(reason, Stop) else Unsupported("a value of a type with no size")
         report = self.report(stop.kind, stop.message, stop.origin, stop.notes)
-        self.outcome = Outcome(stop.status, error=report)
+        self.outcome = Outcome(stop.status, error=stop.report if type(stop) is Uncaught else report)
 
     def wrote(self, target: MemoryObject, offset: int, size: int) -> None:
         self.last_write = new_tuple(Access, (target, offset, size))

@@ -12,6 +12,7 @@ from irdebug.interp.constants import evaluate, initialize
 from irdebug.interp.linking import Symbol, linkage
 from irdebug.interp.memory.codec import build_codec
 from irdebug.interp.memory.objects import MemoryObject, ObjectKind
+from irdebug.interp.registry import find_variable
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import NULL, Pointer, Value
 from irdebug.ir import operands as op
@@ -92,6 +93,8 @@ class LoadedProgram:
             target.forget_contents()  # hardware never initialises LDS
         elif variable.initializer:
             initialize(self.machine, target, 0, variable.initializer)
+        elif model := find_variable(variable.name):
+            model.fill(self.machine, target)
         elif variable.name in _STREAM_SYMBOLS and variable.type == PTR:
             name = _STREAM_SYMBOLS[variable.name]
             stream = self.machine.memory.allocate(ObjectKind.STREAM, name, 0, 8)
@@ -103,6 +106,8 @@ class LoadedProgram:
         target.constant = variable.kind == "constant"
 
     def size_and_alignment(self, variable: Global) -> tuple[int, int]:
+        if not variable.initializer and (model := find_variable(variable.name)):
+            return model.size(self.layout), 16
         try:
             size, least = self.layout.size(variable.type), self.layout.alignment(variable.type)
         except UnsizedType:

@@ -10,8 +10,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from irdebug.interp.memory.objects import MemoryObject
 from irdebug.interp.stops import Stop
 from irdebug.interp.values import Value
 from irdebug.ir.layout import DataLayout
@@ -21,6 +22,7 @@ from irdebug.ir.operands import Zero
 from irdebug.ir.types import Type
 
 if TYPE_CHECKING:
+    from irdebug.interp.machine import Machine
     from irdebug.interp.program import LoadedProgram
 
 Handler = Callable[..., Value]
@@ -63,7 +65,15 @@ class Site:
         return self.layout.bits(self.operand_type(index).scalar)
 
 
+class VariableModel(NamedTuple):
+    """A global that modules only declare, perhaps with a type of the wrong size."""
+
+    size: Callable[[DataLayout], int]
+    fill: Callable[["Machine", MemoryObject], None]
+
+
 Builder = Callable[[Site], Handler]
+VariableMatcher = Callable[[str], VariableModel | None]
 Matcher = Callable[[str], Builder | None]
 T = TypeVar("T")
 
@@ -85,6 +95,7 @@ class Registry(dict[str, T]):
 
 _instructions, _externals = Registry[Builder](), Registry[Builder]()
 _external_matchers: list[Matcher] = []
+_variable_matchers: list[VariableMatcher] = []
 
 instruction = _instructions.define
 external = _externals.define  # a function that modules only declare
@@ -98,6 +109,11 @@ def intrinsic(*words: str) -> Callable[[Builder], Builder]:
 def external_matcher(match: Matcher) -> Matcher:
     """For functions that no list can name, such as those with mangled names."""
     _external_matchers.append(match)
+    return match
+
+
+def variable_matcher(match: VariableMatcher) -> VariableMatcher:
+    _variable_matchers.append(match)
     return match
 
 
@@ -139,6 +155,11 @@ def find_external(name: str) -> Builder | None:
     if stem in _externals:
         return _externals[stem]
     return next(filter(None, (match(name) for match in _external_matchers)), None)
+
+
+def find_variable(name: str) -> VariableModel | None:
+    _import_all("irdebug.interp.libc")
+    return next(filter(None, (match(name) for match in _variable_matchers)), None)
 
 
 def borrowed(site: Site, name: str, result: Type, *operands: Type, predicate: str = "") -> Handler:

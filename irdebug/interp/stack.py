@@ -63,6 +63,22 @@ def leave(machine: Machine) -> Frame:
     return frame
 
 
+def abandon(machine: Machine, count: int) -> None:
+    """Leave frames that do not return, as an exception or a longjmp does."""
+    moment = machine.now
+    for _ in range(count):
+        for owned in machine.frames.pop().allocas:
+            machine.memory.free(owned, moment)
+
+
+def release_down_to(machine: Machine, top: int) -> None:
+    """Free what the innermost frame has allocated since its stack ended at this address."""
+    frame = machine.frames[-1]
+    while frame.allocas and frame.allocas[-1].base >= top:
+        machine.memory.free(frame.allocas.pop(), machine.now)
+        frame.stack_top = max(top, machine.thread.stack_base)
+
+
 def call_back(machine: Machine, request: CallBack) -> None:
     """Enter a function that no call instruction names."""
     function = function_at(machine, request.function)

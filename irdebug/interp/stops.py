@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from irdebug.interp.memory.objects import Moment
 from irdebug.interp.origins import Origin
@@ -36,6 +36,9 @@ class Kind(StrEnum):
     UNREACHABLE = "unreachable"
     FALSE_ASSUMPTION = "false-assumption"
     NORETURN = "noreturn"
+    NOUNWIND = "nounwind"
+    INVALID_EXCEPTION = "invalid-exception"
+    INVALID_LONGJMP = "invalid-longjmp"
     NOT_DEREFERENCEABLE = "not-dereferenceable"
     EXIT_DURING_EXIT = "exit-during-exit"
     OUT_OF_BOUNDS = "out-of-bounds"
@@ -66,6 +69,7 @@ class Kind(StrEnum):
     ABORT = "abort"
     ASSERTION = "assertion"
     PANIC = "panic"
+    UNCAUGHT_EXCEPTION = "uncaught-exception"
     TRAP = "trap"
     UNSUPPORTED = "unsupported"
     MAX_STEPS = "max-steps"
@@ -104,6 +108,14 @@ class Aborted(Stop):
     status = Status.ABORTED
 
 
+class Uncaught(Aborted):
+    """It is reported where the exception was thrown, which the run may since have left."""
+
+    def __init__(self, report: "Report") -> None:
+        super().__init__(report.kind, report.message)
+        self.report = report
+
+
 class Unsupported(Stop):
     status = Status.UNSUPPORTED
 
@@ -120,6 +132,11 @@ class MakesPoison(Exception):
     """Raised with a reason by the arithmetic of one lane, whose result is then poison."""
 
 
+class Thrown(NamedTuple):
+    type: str  # empty unless it is a C++ exception
+    what: str | None  # None unless it is a std::exception
+
+
 @dataclass(frozen=True)
 class Report:
     """An error that ended the run, or a finding that did not."""
@@ -132,6 +149,7 @@ class Report:
     notes: Notes = ()
     stack: tuple[Instruction, ...] = ()  # the calls that led here, innermost first
     thread: str = ""
+    thrown: Thrown | None = None  # the exception that ended the run
 
     @property
     def function(self) -> str:

@@ -11,6 +11,8 @@ class Event(StrEnum):
     POISON = "poison"  # the first of the run
     OBSERVED = "observed"  # drawn bits reached something that shows
     FINDING = "finding"
+    THROW = "throw"  # the search for a handler is done, and no frame has been left
+    CATCH = "catch"  # an exception has landed in a handler
     WRITE = "write"  # to bytes that `Traps.writes` lists
     BARRIER = "barrier"  # it opened
     GROUP = "group"  # a work-group started

@@ -240,8 +240,17 @@ def _indirectbr(reader: Reader) -> Fields:
     return {"operands": (address,), "labels": _labels(reader)}
 
 
-def _handler_clauses(reader: Reader) -> Fields:
-    """Exceptions are never thrown, so only the edges of their handlers matter."""
+@_grammar("landingpad")
+def _landingpad(reader: Reader) -> Fields:
+    """The operands are its clauses: a pointer is a `catch`, and an array a `filter`."""
+    type_, flags, clauses = reader.type(), reader.words(frozenset(["cleanup"])), []
+    while reader.accept("catch") or reader.accept("filter"):
+        clauses.append(reader.operand())
+    return {"type": type_, "flags": flags, "operands": tuple(clauses)}
+
+
+def _funclet_edges(reader: Reader) -> Fields:
+    """Funclets are never run, so only their edges matter."""
     labels = []
     while reader.peek() and not (reader.peek() == "," and reader.peek(1)[:1] == "!"):
         if reader.take() == "label":
@@ -249,19 +258,14 @@ def _handler_clauses(reader: Reader) -> Fields:
     return {"labels": tuple(labels)}
 
 
-@_grammar("landingpad")
-def _landingpad(reader: Reader) -> Fields:
-    return {"type": reader.type(), **_handler_clauses(reader)}
-
-
 @_grammar("catchswitch", "catchpad", "cleanuppad")
 def _funclet_entry(reader: Reader) -> Fields:
-    return {"type": ty.TOKEN, **_handler_clauses(reader)}
+    return {"type": ty.TOKEN, **_funclet_edges(reader)}
 
 
 @_grammar("catchret", "cleanupret")
 def _funclet_exit(reader: Reader) -> Fields:
-    return _handler_clauses(reader)
+    return _funclet_edges(reader)
 
 
 @_grammar("call", "invoke", "callbr")

@@ -36,8 +36,9 @@ def move(make: Callable[[Session, str], Work[Stopped | str]]) -> Action:
 
 def describe(session: Session, stopped: Stopped) -> str:
     machine = session.require_run().machine
-    if stopped.breakpoint:
-        return f"{stopped.breakpoint}{_new_value(session, stopped.breakpoint)}"
+    remark = machine.last_remark[1] if machine.last_remark[0] == machine.steps else ""
+    if hit := stopped.breakpoint:
+        return f"{hit}: {remark}" if remark else f"{hit}{_new_value(session, hit)}"
     if stopped.finding:
         return f"warning, line {stopped.finding.line}: {stopped.finding.message}"
     match stopped.reason:
@@ -47,7 +48,7 @@ def describe(session: Session, stopped: Stopped) -> str:
             return summary(machine)
         case Reason.OVER:
             return f"The run is over ({summary(machine)}). Go back, or restart."
-    return ""
+    return remark
 
 
 def _new_value(session: Session, hit: Breakpoint) -> str:

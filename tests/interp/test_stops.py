@@ -76,7 +76,7 @@ ENDINGS = {
     "unsupported unsupported threads": (
         "call i32 @pthread_create(ptr null, ptr null, ptr null, ptr null)"
     ),
-    "unsupported unsupported throw": "call void @__cxa_throw(ptr null, ptr null, ptr null)",
+    "ub invalid-exception": "call void @__cxa_throw(ptr null, ptr null, ptr null)",
     "unsupported unsupported assembly": 'call void asm "nop", ""()',
     "unsupported unsupported prototype": "call double @strcmp(double 1.0)",
     "unsupported unsupported bundle": 'call void @llvm.assume(i1 true) ["nonnull"(i32 1)]',

@@ -8,6 +8,7 @@ from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.ops.masks import of_and
 from irdebug.interp.ops.varargs import list_layout
 from irdebug.interp.registry import Handler, Site, intrinsic
+from irdebug.interp.stack import release_down_to
 from irdebug.interp.stops import Kind
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value, signed
@@ -85,12 +86,8 @@ def stacksave(site: Site) -> Handler:
 @intrinsic("stackrestore")
 def stackrestore(site: Site) -> Handler:
     def run(machine: Machine, saved: Value) -> None:
-        frame = machine.frames[-1]
         top = defined(machine, saved, "the saved stack pointer", Kind.POISON_POINTER).address()
-        while frame.allocas and frame.allocas[-1].base >= top:
-            released = frame.allocas.pop()
-            machine.memory.free(released, machine.now)
-            frame.stack_top = max(top, machine.thread.stack_base)
+        release_down_to(machine, top)
 
     return run
 

@@ -12,6 +12,7 @@ from irdebug.interp.stops import Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value, ones, signed
 from irdebug.interp.values.bits import scalar_from_bits
+from irdebug.ir.module import Module
 from irdebug.ir.types import VOID, FloatType, IntType, PointerType, Type
 
 F = TypeVar("F", bound=Callable[..., Value])
@@ -95,3 +96,13 @@ def library_object(machine: Machine, name: str, contents: Callable[[], bytes]) -
         created.write_bytes(0, data)
         machine.library[name] = created
     return Pointer(machine.library[name])
+
+
+def model_pointer(machine: Machine, prototype: str) -> Pointer:
+    """The address of a model that no module declares, from IR such as "void @name(ptr)"."""
+    if prototype not in machine.library:
+        text = f"declare {prototype}\n"
+        (function,) = Module("the runtime", text, text).functions.values()
+        created = machine.memory.allocate(ObjectKind.FUNCTION, f"@{function.name}", 0, 16)
+        machine.library[prototype], machine.program.functions[created] = created, function
+    return Pointer(machine.library[prototype])

@@ -1,13 +1,10 @@
-"""The malloc family, and C++'s operators new and delete. An allocation never fails."""
-
-import re
+"""The malloc family, and the heap under it. An allocation never fails."""
 
 from irdebug.interp.checks.access import history, store
-from irdebug.interp.libc.calling import bind, c_function
+from irdebug.interp.libc.calling import c_function
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.contents import copy_bytes
 from irdebug.interp.memory.objects import FREED, MemoryObject, ObjectKind
-from irdebug.interp.registry import Builder, external_matcher
 from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.values import NULL, Pointer
 from irdebug.interp.values.wording import show_pointer
@@ -22,7 +19,6 @@ _RELEASED_BY = {
     ObjectKind.NEW_ARRAY: "delete[]",
     ObjectKind.RUST: "Rust's dealloc",
 }
-_OPERATOR = re.compile(r"_Z(?:(n[wa])[jmy]|(d[la])Pv([jmy])?)(St11align_val_t)?(RKSt9nothrow_t)?")
 
 
 def allocate(
@@ -107,21 +103,3 @@ def posix_memalign(machine: Machine, result: Pointer, alignment: int, size: int)
 @c_function("void free(ptr)")
 def free(machine: Machine, pointer: Pointer) -> None:
     release(machine, pointer, _MALLOC)
-
-
-@external_matcher
-def _operator(symbol: str) -> Builder | None:
-    found = _OPERATOR.fullmatch(symbol)
-    if not found:
-        return None
-    kind = ObjectKind.NEW_ARRAY if (found[1] or found[2]).endswith("a") else ObjectKind.NEW
-
-    def new(machine: Machine, size: int, alignment: int = _ALIGNMENT) -> Pointer:
-        return allocate(machine, kind, size, alignment)
-
-    def delete(machine: Machine, pointer: Pointer, size: int | None = None) -> None:
-        release(machine, pointer, kind, size)
-
-    if found[1]:
-        return lambda site: bind(site, "ptr", ["size", "size"] if found[4] else ["size"], new)
-    return lambda site: bind(site, "void", ["ptr", "size"] if found[3] else ["ptr"], delete)

@@ -13,7 +13,6 @@ from irdebug.ir.types import IntType
 
 _OUT_OF_REACH = {
     "creating a thread": "pthread_create thrd_create fork",
-    "a non-local jump": "longjmp _longjmp siglongjmp __longjmp_chk",
     "using the host's files": "fopen fopen64 freopen open open64 tmpfile opendir remove unlink",
     "using the host's programs or network": "system popen execve execvp execl socket dlopen",
 }
@@ -36,7 +35,7 @@ def atexit(machine: Machine, function: Pointer, *arguments: Pointer) -> int:
     return 0
 
 
-@external("abort", "__stack_chk_fail", "_ZSt9terminatev", "__cxa_pure_virtual")
+@external("abort", "__stack_chk_fail", "__cxa_pure_virtual", "__cxa_deleted_virtual")
 def abort(site: Site) -> Handler:
     return raising(Aborted, Kind.ABORT, f"the program called @{site.callee}")
 
@@ -83,9 +82,9 @@ def clock(machine: Machine) -> int:
     return machine.steps
 
 
-@c_function("int setjmp|_setjmp|__sigsetjmp|pthread_mutex_lock|pthread_mutex_unlock(ptr)")
+@c_function("int pthread_mutex_lock|pthread_mutex_unlock(ptr)")
 def uncontested(machine: Machine, state: Pointer) -> int:
-    """With no threads and no longjmp, these have nothing to do."""
+    """With no threads, these have nothing to do."""
     return 0
 
 

@@ -14,9 +14,6 @@ from irdebug.interp.stops import Aborted, Kind, Unsupported
 from irdebug.interp.values import Pointer
 from irdebug.ir.types import I8
 
-_THROWS = re.compile(
-    r"__cxa_(allocate_exception|throw|rethrow|bad_cast|bad_typeid)|_ZSt\d+__throw_|_Unwind_Re"
-)
 _RUST_ALLOCATOR = re.compile(r"__rust_(alloc|alloc_zeroed|dealloc|realloc|no_alloc_shim\w*)$")
 _RUST_LIBRARY = re.compile(r"<?(core|alloc|std)(\[\w+\])?::")
 _RUST_SYMBOL = re.compile(r"_R|_ZN.*17h[0-9a-f]{16}E")
@@ -39,7 +36,7 @@ def stateless(machine: Machine) -> None:
 
 
 def _throw(site: Site) -> Handler:
-    raise Unsupported(f"throwing an exception (@{demangle(site.callee)})")
+    raise Unsupported(f"{demangle(site.callee)}, whose body is in the C++ library,")
 
 
 def _rust_allocator(site: Site, name: str) -> Handler:
@@ -78,7 +75,7 @@ def _rust_library(site: Site) -> Handler:
 
 @external_matcher
 def _match(symbol: str) -> Builder | None:
-    if _THROWS.match(symbol):
+    if re.match(r"_ZSt\d+__throw_", symbol):
         return _throw
     if "__glibcxx_assert_fail" in symbol or "__libcpp_verbose_abort" in symbol:
         return lambda _: raising(Aborted, Kind.ASSERTION, "an assertion of the C++ library failed")

@@ -32,6 +32,7 @@ class ObjectKind(StrEnum):
     NEW = "new"
     NEW_ARRAY = "new[]"
     RUST = "rust"
+    EXCEPTION = "exception"
     NONE = "none"
 
 

@@ -56,7 +56,7 @@ class CallSite:
 
     def finish(self, machine: Machine, result: Value) -> None:
         if type(result) is CallBack:
-            return stack.call_back(machine, result)
+            return _go_on(machine, result)
         if "noreturn" in self.signature.attributes:
             raise UndefinedBehavior(Kind.NORETURN, "a call that is marked noreturn returned")
         frame = machine.frames[-1]
@@ -189,13 +189,20 @@ def ret(site: Site) -> Handler:
 def return_to_caller(machine: Machine, left: Frame, value: Value) -> None:
     if left.then:
         value = left.then(machine, value)
-        if type(value) is CallBack:
-            return stack.call_back(machine, value)
-        if value is SWITCHED:
-            return None
     elif taint := worst_taint(value):
         returned = taint.origin.name if taint.origin else "poison"
         value = passed_on(machine, value, f"@{left.code.function.name} returned {returned}")
+    _go_on(machine, value)
+
+
+def _go_on(machine: Machine, value: Value) -> None:
+    """With the result of the innermost call, or with what its model asks for instead."""
+    while type(value) is CallBack:
+        if value.function is not None:
+            return stack.call_back(machine, value)
+        value = value.then(machine, None)
+    if value is SWITCHED:
+        return None
     caller = machine.frames[-1]
     call_site = (caller.code.ops[caller.pc] or caller.code.build(caller.pc)).run
     assert isinstance(call_site, CallSite)

@@ -1,0 +1,65 @@
+"""The unwinder's own interface, through which Rust panics. The numbers and the layout of
+`_Unwind_Exception` are those of libunwind's unwind.h and unwind_itanium.h."""
+
+from irdebug.interp import unwinding
+from irdebug.interp.checks.access import load_defined
+from irdebug.interp.frames import SWITCHED, CallBack, Flight, with_frames
+from irdebug.interp.libc.calling import c_function
+from irdebug.interp.libc.strings import read_block
+from irdebug.interp.machine import Machine
+from irdebug.interp.memory.objects import LIVE
+from irdebug.interp.registry import Handler, Site, external
+from irdebug.interp.stops import Unsupported
+from irdebug.interp.values import Pointer, Value
+from irdebug.ir.types import PTR
+
+_FOREIGN_EXCEPTION_CAUGHT, _END_OF_STACK = 1, 5
+_CLASS_BYTES = 8  # the exception's class comes first, and then its cleanup function
+_RUST_CLASSES = (b"MOZ\0RUST", b"TSUR\0ZOM")  # as bytes, or as a number that spells them
+
+
+@c_function("int _Unwind_RaiseException(ptr)")
+@unwinding.throws
+def raise_exception(machine: Machine, handle: Pointer) -> CallBack:
+    handle, thread = machine.memory.resolve(handle), machine.thread
+    is_panic = read_block(machine, handle, _CLASS_BYTES, "the exception's class") in _RUST_CLASSES
+    # Rust tells nobody that it has caught a panic. It just frees it.
+    thread.flying = tuple(
+        flight
+        for flight in thread.flying
+        if flight.handle.object.state == LIVE and flight.handle.address() != handle.address()
+    )
+    flight = Flight(
+        handle,
+        "a panic" if is_panic else "a foreign exception",
+        caught_as=lambda _machine, type_: handle if type_.is_null else None,
+        uncaught=_give_up,
+    )
+    return unwinding.throw(flight, "raises")
+
+
+def _give_up(machine: Machine, _handle: Pointer) -> int:
+    unwinding.end_flight(machine, machine.thread.flying[-1])
+    return _END_OF_STACK
+
+
+@c_function("void _Unwind_Resume(ptr)")
+def resume(machine: Machine, handle: Pointer) -> CallBack:
+    def go_on(machine: Machine, _: Value) -> Value:
+        unwinding.resume(machine, handle)
+        return SWITCHED
+
+    return with_frames(go_on)
+
+
+@c_function("void _Unwind_DeleteException(ptr)")
+def delete_exception(machine: Machine, handle: Pointer) -> CallBack | None:
+    cleanup = load_defined(machine, handle + _CLASS_BYTES, PTR, "the exception's cleanup")
+    if cleanup.is_null:
+        return None
+    return CallBack(cleanup, [_FOREIGN_EXCEPTION_CAUGHT, handle], lambda *_: None)
+
+
+@external("_CxxThrowException")
+def throw_as_msvc(site: Site) -> Handler:
+    raise Unsupported(f"funclet-based exception handling (@{site.callee})")
