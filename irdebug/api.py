@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from irdebug.cli.output import as_json
@@ -12,12 +13,14 @@ from irdebug.features.undef.analysis import explore
 from irdebug.interp.export import export_value
 from irdebug.interp.options import RunOptions
 from irdebug.interp.reports import export_run
-from irdebug.ir.load import load_file, load_text
+from irdebug.ir.load import load_files, load_text
 from irdebug.ir.module import Module
+from irdebug.ir.runtimes import add_runtimes
 from irdebug.options import written
 from irdebug.session.session import Session
 from irdebug.session.settings import Settings
 from irdebug.session.transcript import Transcript
+from irdebug.toolchain.clang import CompileOptions
 from irdebug.work import finish
 
 __all__ = ["InputError", "Program", "Run", "load", "loads"]
@@ -25,9 +28,19 @@ __all__ = ["InputError", "Program", "Run", "load", "loads"]
 Json = dict[str, Any]
 
 
-def load(path: str | os.PathLike[str]) -> "Program":
-    """Load `.ll` or `.bc`, or compile a source file with clang. Raises InputError."""
-    return Program(load_file(os.fspath(path)))
+def load(
+    path: str | os.PathLike[str],
+    *more: str | os.PathLike[str],
+    cflags: str = "",
+    triple: str = "",
+    cpu: str = "",
+) -> "Program":
+    """Load `.ll` or `.bc`, or compile source; several files are linked. Raises InputError.
+
+    `cflags`, `triple` and `cpu` are for the compiler.
+    """
+    compiling = CompileOptions().with_([cflags], triple, cpu)
+    return Program(load_files([os.fspath(p) for p in (path, *more)], compiling, to_run=False))
 
 
 def loads(text: str) -> "Program":
@@ -44,9 +57,9 @@ def _settings(given: dict[str, Any], entry: str = "main", args: Iterable[object]
     return settings
 
 
-def _report(document: object) -> Json:
+def _report(document: object, module: Module) -> Json:
     """Through JSON, so that it holds exactly what the command prints."""
-    report: Json = json.loads(as_json(document))
+    report: Json = json.loads(as_json(document, module, ir_lines=True))
     return report
 
 
@@ -60,7 +73,12 @@ class Program:
         self._module = module
 
     def __repr__(self) -> str:
-        return f"<irdebug.Program {self._module.name}>"
+        return f"<irdebug.Program {self._module.title}>"
+
+    @cached_property
+    def _runnable(self) -> Module:
+        """A runtime is built only for a program that runs."""
+        return add_runtimes(self._module)
 
     @property
     def functions(self) -> list[str]:
@@ -70,7 +88,7 @@ class Program:
     def start(self, entry: str = "main", args: Iterable[object] = (), **options: Any) -> "Run":
         """A run at step 0. Each of `args` is a number, or text as for `--arg`."""
         session = Session()
-        session.open(self._module, _settings(options, entry, args))
+        session.open(self._runnable, _settings(options, entry, args))
         if session.run.problem:
             raise InputError(session.run.problem)
         return Run(session)
@@ -87,26 +105,26 @@ class Program:
         **options: Any,
     ) -> Json:
         """The report of `irdebug explore`."""
-        found = finish(explore.explore(self._module, _settings(options, entry, args).run, runs))
-        return _report(explore.document(found))
+        found = finish(explore.explore(self._runnable, _settings(options, entry, args).run, runs))
+        return _report(explore.document(found), self._module)
 
     def lds(self, **options: Any) -> Json:
         """The report of `irdebug lds`."""
         from irdebug.features.lds.document import document
 
-        return _report(document(self._module, _settings(options)))
+        return _report(document(self._module, _settings(options)), self._module)
 
     def sched(self, **options: Any) -> Json:
         """The report of `irdebug sched`."""
         from irdebug.features.sched.document import document
 
-        return _report(document(self._module, _settings(options)))
+        return _report(document(self._module, _settings(options)), self._module)
 
     def cfg(self, **options: Any) -> Json:
         """The report of `irdebug cfg`."""
         from irdebug.features.cfg.document import document
 
-        return _report(document(self._module, _settings(options)))
+        return _report(document(self._module, _settings(options)), self._module)
 
 
 class Run:
@@ -139,7 +157,16 @@ class Run:
     @property
     def line(self) -> int | None:
         """That of the next instruction or, after the end, of the last."""
-        return self._session.frame.instruction.line if self._session.frame else None
+        return self._place().get("line")
+
+    @property
+    def file(self) -> str | None:
+        """The file of `line`, if the program has several or the line is a library's."""
+        return self._place().get("file")
+
+    def _place(self) -> Json:
+        frame = self._session.frame
+        return _report({"line": frame and frame.instruction.line}, self._session.module)
 
     def _move(self, command: str) -> "Run":
         self._session.execute(command)
@@ -169,4 +196,4 @@ class Run:
 
     def report(self) -> Json:
         """The report of `irdebug run`, for the run so far."""
-        return _report(export_run(self._session.require_run().machine))
+        return _report(export_run(self._session.require_run().machine), self._session.module)

@@ -33,7 +33,8 @@ _FOOT_ROWS = 4  # at most
 class StatusBar(SessionWidget):
     def draw(self) -> list[Strip]:
         session, frame = self.session, self.session.frame
-        spans = [(" irdebug ", "heading"), (f" {PurePath(session.module.name).name}", "strong")]
+        files = " + ".join(PurePath(file).name for file in session.module.files)
+        spans = [(" irdebug ", "heading"), (f" {files}", "strong")]
         if frame:
             spans.append((f"  @{demangle(frame.code.function.name)}", "global"))
         state = self._state()

@@ -98,7 +98,7 @@ class Runner:
         shown, ticks = 0.0, 0
         while self._work is work:
             if monotonic() > shown + _PROGRESS_EVERY:
-                activity = self._session.state(Activity).text or "working…"
+                activity = self._scope.progress or self._session.state(Activity).text or "working…"
                 self._say(f"{SPINNER[ticks % len(SPINNER)]} {activity} Escape stops", "accent")
                 self._session.run.moved()
                 shown, ticks = monotonic(), ticks + 1

@@ -26,13 +26,14 @@ class FileWatch:
         if not file:
             return None
         try:
-            found = [Path(file.path).stat()]
+            found = [Path(path).stat() for path in (file.path, *self._session.module.files[1:])]
         except OSError:  # some editors remove the file for a moment as they save
             return None
+        size = sum(status.st_size for status in found)
         for header in self._session.module.headers:
             with suppress(OSError):
                 found.append(Path(header).stat())
-        return file.path, max(status.st_mtime_ns for status in found), found[0].st_size
+        return file.path, max(status.st_mtime_ns for status in found), size
 
     def has_changed(self) -> bool:
         """True once for each change, and only when the file has come to rest."""

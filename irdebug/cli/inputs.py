@@ -1,22 +1,25 @@
 """The FILE that a command works on."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 
-from irdebug.ir.load import load_file
+from irdebug.errors import InputError
+from irdebug.ir.load import is_program, load_files
 from irdebug.ir.module import Module
 from irdebug.text import printable
 from irdebug.toolchain.clang import LEVELS, CompileOptions
 
 
-def add_input(parser: ArgumentParser, *, optional: bool = False) -> None:
+def add_input(parser: ArgumentParser, *, optional: bool = False, level: bool = True) -> None:
     parser.add_argument(
-        "file",
+        "files",
         metavar="FILE",
-        nargs="?" if optional else None,
-        help="LLVM IR as .ll or .bc; source as .c, .cpp, .cl or .hip; or - for standard input",
+        nargs="*" if optional else "+",
+        help="LLVM IR as .ll or .bc; source as .c, .cpp, .cl or .hip; or - for standard input. "
+        "Several files are linked",
     )
-    add_compile_flags(parser)
+    add_compile_flags(parser, level=level)
 
 
 def add_compile_flags(parser: ArgumentParser, *, level: bool = True) -> None:
@@ -28,6 +31,7 @@ def add_compile_flags(parser: ArgumentParser, *, level: bool = True) -> None:
     add("-D", dest="defines", action="append", metavar="NAME[=VALUE]", help="define a macro")
     add("--clang", metavar="PATH", help="the clang to compile with")
     add("--std", metavar="NAME", help="the language standard, such as c23 or c++20")
+    add("--cflags", action="append", metavar="FLAGS", help="more flags, such as '-Wall -fwrapv'")
 
 
 def compile_options(options: Namespace) -> CompileOptions:
@@ -37,19 +41,20 @@ def compile_options(options: Namespace) -> CompileOptions:
         tuple(options.includes or ()),
         tuple(options.defines or ()),
         options.clang or "",
-        cpu if cpu.startswith("gfx") else "",
-        (f"-std={options.std}",) if options.std else (),
-    )
+        flags=(f"-std={options.std}",) if options.std else (),
+    ).with_(options.cflags or (), getattr(options, "triple", None) or "", cpu)
 
 
 def load_input(options: Namespace, path: str = "") -> Module:
-    """FILE, or another path under the same flags. clang's warnings go to standard error.
+    """The FILEs, or another path under the same flags. clang's warnings go to standard error.
 
     Only a command that has the flags of a run gets the program's runtimes.
     """
-    module = load_file(
-        path or options.file, compile_options(options), to_run="max_steps" in options
-    )
+    paths, to_run = [path] if path else options.files, "max_steps" in options
+    for later in paths[1:]:
+        if to_run and later != "-" and not os.path.lexists(later) and not is_program(later):
+            raise InputError(f"There is no file {later}. The program's arguments go after --.")
+    module = load_files(paths, compile_options(options), to_run=to_run)
     for warning in filter(None, (module.warnings, *module.lacking)):
         print(printable(warning), file=sys.stderr)
     return module

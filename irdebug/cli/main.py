@@ -75,7 +75,7 @@ def _join_dashed_values(words: list[str]) -> list[str]:
     """argparse takes the value in `--arg -inf` or `--features -avx` for a flag."""
     joined: list[str] = []
     for word in words:
-        if joined and joined[-1] in ("--arg", "--features"):
+        if joined and joined[-1] in ("--arg", "--features", "--cflags"):
             joined[-1] += f"={word}"
         else:
             joined.append(word)

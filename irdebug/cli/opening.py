@@ -10,7 +10,7 @@ from irdebug.cli.inputs import add_input, compile_options, load_input
 from irdebug.errors import InputError
 from irdebug.features.program.demos import find_demo
 from irdebug.files import SESSION_SUFFIX
-from irdebug.ir.load import load_file
+from irdebug.ir.load import load_files
 from irdebug.session.parts import ProgramFile
 from irdebug.session.replies import Reply
 from irdebug.session.session import Session
@@ -27,14 +27,17 @@ def add_session_arguments(parser: ArgumentParser, *, optional: bool) -> None:
 def open_session(options: Namespace) -> tuple[Session, Opening | None]:
     """The session, and any slow work that finishes opening it. Bad input raises here."""
     session = Session()
-    if options.file.endswith(SESSION_SUFFIX):
+    paths = options.files
+    if any(path.endswith(SESSION_SUFFIX) for path in paths):
         from irdebug.session import saved  # its validator is slow to import
 
-        contents = saved.read(options.file)
+        if len(paths) > 1:
+            raise InputError("A saved session holds a whole program, so it is opened alone.")
+        contents = saved.read(paths[0])
         return session, lambda: saved.restore(session, *contents)
     module = load_input(options)
-    again = partial(load_file, options.file, compile_options(options))
-    file = ProgramFile(options.file, again) if Path(options.file).is_file() else None
+    again = partial(load_files, paths, compile_options(options))
+    file = ProgramFile(paths[0], again) if all(Path(path).is_file() for path in paths) else None
     if options.function:
         module.function(options.function)
     session.open(module, settings_from(options), file)

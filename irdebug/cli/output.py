@@ -5,9 +5,8 @@ from argparse import ArgumentParser
 from collections.abc import Iterable, Mapping
 from typing import Any, TextIO
 
-from irdebug.ir.debug_info import DebugInfo, debug_info
-from irdebug.ir.model import LIBRARY_LINES
 from irdebug.ir.module import Module
+from irdebug.ir.places import place_of
 from irdebug.text import printable
 from irdebug.view.page import Page
 
@@ -18,13 +17,16 @@ def add_json_flag(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON document instead")
 
 
-def as_json(document: object, module: Module | None = None) -> str:
-    """Of a msgspec Struct or a dict. `module` is the one whose lines the document holds."""
+def as_json(document: object, module: Module | None = None, *, ir_lines: bool = False) -> str:
+    """Of a msgspec Struct or a dict. `module` is the one whose lines the document holds.
+
+    They become places in the user's files. With `ir_lines`, those of a lone file stay as they are.
+    """
     import msgspec  # most runs print no JSON
 
     data = msgspec.to_builtins(document)
-    if module and (module.compiled or module.libraries):
-        data = _with_source_lines(data, debug_info(module))
+    if module and (module.compiled or module.parts or module.libraries):
+        data = _with_places(data, module, ir_lines and not module.parts)
     # msgspec's own encoder would leave a name's control characters for the terminal to obey.
     return json.dumps({"version": JSON_VERSION, **data}, allow_nan=False)
 
@@ -33,29 +35,21 @@ def print_json(document: object, module: Module | None = None) -> None:
     print(as_json(document, module))
 
 
-def _with_source_lines(data: Any, info: DebugInfo) -> Any:
-    """Lines are those of the user's file, which here is not the IR."""
+def _with_places(data: Any, module: Module, ir_lines: bool) -> Any:
+    """A file is named unless it is the only one that the user gave."""
     if isinstance(data, list | tuple):
-        return [_with_source_lines(item, info) for item in data]
+        return [_with_places(item, module, ir_lines) for item in data]
     if not isinstance(data, Mapping):
         return data
-    result = {key: _with_source_lines(value, info) for key, value in data.items()}
-    for key in ("line", "use_line"):
-        if isinstance(data.get(key), int):
-            file, result[key] = _place(info, data[key])
-            if file and key == "line":
-                result["file"] = file
+    result = {key: _with_places(value, module, ir_lines) for key, value in data.items()}
+    for key, file_key in (("line", "file"), ("use_line", "use_file")):
+        line = data.get(key)
+        if isinstance(line, int) and not (ir_lines and module.owner(line) is module):
+            place = place_of(module, line)
+            result[key] = place and place.line
+            if place and (module.parts or place.file != module.name):
+                result[file_key] = place.file
     return result
-
-
-def _place(info: DebugInfo, line: int) -> tuple[str, int | None]:
-    """The file, unless it is the one that the user named, and the line in it."""
-    module, owner = info.module, info.module.owner(line)
-    if place := info.written_at(line) if module.compiled else None:
-        return "" if place.file == info.main_file else place.file.path, place.line
-    if owner is not module:
-        return owner.name, line % LIBRARY_LINES
-    return "", None if module.compiled else line
 
 
 def print_page(page: Page) -> None:

@@ -2,6 +2,7 @@
 
 Commands come from SCRIPT or standard input, one on a line; a line that starts with # is a
 comment. A command that fails is reported and the rest go on, with exit status 2 at the end.
+The last of several names is SCRIPT, unless it ends as IR or source does.
 """
 
 import sys
@@ -10,7 +11,7 @@ from argparse import ArgumentParser, Namespace
 from irdebug.cli.opening import add_session_arguments, open_session
 from irdebug.cli.output import print_lines
 from irdebug.errors import InputError
-from irdebug.ir.load import decode, read_input
+from irdebug.ir.load import decode, is_program, read_input
 from irdebug.session.commands import split_command
 from irdebug.session.transcript import Transcript
 from irdebug.work import finish
@@ -24,13 +25,16 @@ EXAMPLES = """\
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_session_arguments(parser, optional=False)
+    # argparse gives every word to FILE; this is for the help.
     parser.add_argument(
         "script", metavar="SCRIPT", nargs="?", default="-", help="default: standard input"
     )
 
 
 def main(options: Namespace) -> int:
-    if options.file == options.script == "-":
+    if len(options.files) > 1 and not is_program(options.files[-1]):
+        options.script = options.files.pop()
+    if options.script == "-" and "-" in options.files:
         raise InputError(
             "Standard input cannot be both the IR and the script. Name a file for one."
         )

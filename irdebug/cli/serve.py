@@ -87,7 +87,7 @@ def _prepare(options: Namespace, folder: Path) -> dict[str, str]:
             parse_lesson(text, path)
             copy.write_text(text, "utf-8")
         else:
-            session, opening = open_session(Namespace(**vars(options), file=path))
+            session, opening = open_session(Namespace(**vars(options) | {"files": [path]}))
             if opening:
                 finish(opening())
             session.module.name = name

@@ -36,9 +36,9 @@ def main(options: Namespace) -> int:
 
 
 def _open(options: Namespace) -> tuple[Session, Opening | None]:
-    if options.file and options.demo:
+    if options.files and options.demo:
         raise InputError("Give a FILE or --demo, not both.")
-    if options.file:
+    if options.files:
         return open_session(options)
     if options.demo:
         return open_demo(options.demo)

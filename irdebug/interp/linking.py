@@ -89,6 +89,13 @@ class Linkage:
                 ]
             pending += [self.resolve(found, library.number) for found in library.references(name)]
 
+    def pruned(self, library: Library) -> str:
+        """As little of the library's text as gives the same program."""
+        reached = [symbol for symbol in self.reached if symbol.module is library]
+        whole = [symbol.name for symbol in reached if self.has_body(symbol)]
+        named = [found for name in whole for found in library.references(name)]
+        return library.pruned(whole, [*named, *(symbol.name for symbol in reached)])
+
     def function(self, symbol: Symbol) -> Function:
         """Of a resolved symbol. One whose body a model replaces counts as only declared."""
         function = symbol.module.functions[symbol.name]
@@ -99,7 +106,9 @@ class Linkage:
     def is_null(self, name: str, library: int) -> bool:
         """Whether it is an extern_weak declaration that no module defines."""
         home = self._libraries[library - 1] if library else self._module
-        return home.is_weak_declaration(name) and not self.has_body(self.resolve(name, library))
+        return home.linkage(name) == "extern_weak" and not self.has_body(
+            self.resolve(name, library)
+        )
 
     def has_body(self, symbol: Symbol) -> bool:
         """Whether it is a definition, and no model takes its place."""

@@ -73,9 +73,9 @@ class LoadedProgram:
         return created
 
     def _allocate_blocks(self) -> None:
-        modules = [m for m in (self.module, *self.linkage.needed) if "blockaddress(" in m.printed]
-        if not modules:
+        if not (self.linkage.needed or "blockaddress(" in self.module.printed):
             return
+        modules = [m for m in (self.module, *self.linkage.needed) if "  indirectbr " in m.printed]
         targets = [
             (function.name, label)
             for function in self.functions.values()

@@ -9,9 +9,9 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.origins import Origin
 from irdebug.interp.stops import Report, Status
 from irdebug.interp.values.wording import show
-from irdebug.ir.debug_info import Location, debug_info
-from irdebug.ir.model import LIBRARY_LINES, Instruction
+from irdebug.ir.model import Instruction
 from irdebug.ir.module import Module
+from irdebug.ir.places import line_name, place_of, place_or_ir
 
 STATUS_WORDS = {
     Status.UB: "undefined behaviour",
@@ -39,14 +39,16 @@ def summary(machine: Machine) -> str:
 
 def report_lines(module: Module, report: Report, heading: str) -> Iterator[str]:
     """The place, the source line, the cause, the object's history and the calls."""
-    place = _place(module, report.instruction)
+    place = place_or_ir(module, report.line) if report.instruction else module.name
     yield f"{place}: {heading}: {report.message} [{report.kind}]"
     if report.instruction:
         yield from _quoted(module, report.instruction)
         yield f"  in @{report.function} at step {report.step:,}{_by(report.thread)}"
     for caller, calls in islice(groupby(report.stack), _SHOWN_CALLS):
         repeatedly = ", repeatedly" if len(list(calls)) > 1 else ""
-        yield f"  called from @{caller.function}, line {_line(module, caller)}{repeatedly}"
+        line = _line(module, caller)
+        where = f"line {line}" if line.isdigit() else line
+        yield f"  called from @{caller.function}, {where}{repeatedly}"
     if report.origin:
         yield "why:"
         for link in report.origin.chain():
@@ -63,39 +65,26 @@ def _by(thread: str) -> str:
     return f", by {thread}" if thread else ""
 
 
-def _origin(module: Module, instruction: Instruction) -> Location | None:
-    """A user who gave a source file has never seen the IR, so its lines would tell nothing."""
-    return debug_info(module).written_at(instruction.line) if module.compiled else None
-
-
-def _line(module: Module, instruction: Instruction) -> int:
-    origin = _origin(module, instruction)
-    return origin.line if origin else instruction.line % LIBRARY_LINES
+def _line(module: Module, instruction: Instruction) -> str:
+    """With its file, where there are several."""
+    place = place_or_ir(module, instruction.line)
+    return str(place if module.parts or instruction.in_library else place.line)
 
 
 def line_words(module: Module, instruction: Instruction) -> str:
     """For a message, which may be read beside the IR or with only the user's own file."""
-    of_ir = _place(module, instruction) if instruction.in_library else f"line {instruction.line}"
-    return str(_origin(module, instruction) or of_ir)
-
-
-def _place(module: Module, instruction: Instruction | None) -> str:
-    origin = _origin(module, instruction) if instruction else None
-    if origin:
-        name = module.name if origin.file.path in module.sources else origin.file.path
-        return f"{name}:{origin.line}"
-    if not instruction:
-        return module.name
-    return f"{module.owner(instruction.line).name}:{_line(module, instruction)}"
+    place = place_of(module, instruction.line)
+    return str(place.origin) if place and place.origin else line_name(module, instruction.line)
 
 
 def _quoted(module: Module, instruction: Instruction) -> Iterator[str]:
-    ir, origin = module.line_text(instruction.line).strip()[:200], _origin(module, instruction)
-    if origin:
-        lines = module.sources.get(origin.file.path, "").split("\n")
-        text = "".join(lines[origin.line - 1 : origin.line]).strip() or f"in {origin.file.name}"
-        yield f"{origin.line:>6} | {text[:200]}"
-    yield f"{'IR' if origin else _line(module, instruction):>6} | {ir}"
+    """A user who gave a source file has never seen the IR, so its lines would tell nothing."""
+    place = place_or_ir(module, instruction.line)
+    text = place.text.strip() or (f"in {place.origin.file.name}" if place.origin else "")
+    yield f"{_line(module, instruction):>6} | {text[:200]}"
+    if place.origin:
+        width = max(len(_line(module, instruction)), 6)
+        yield f"{'IR':>{width}} | {module.line_text(instruction.line).strip()[:200]}"
 
 
 def export_run(machine: Machine) -> dict[str, Any]:

@@ -8,7 +8,7 @@ is the number to show. `debug_info(module)` answers for a library's instruction 
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from irdebug.ir import source_map
@@ -18,6 +18,9 @@ from irdebug.ir.names import NAME, unquote
 
 # A string is matched as a whole, so that an @ inside it names nothing.
 _REFERENCE = re.compile(rf'"[^"]*"|@({NAME})')
+_USED = re.compile(rf'c?"[^"]*"|(%{NAME}|![0-9]+|#[0-9]+)')
+# Through these lists, a compile unit holds the debug information of everything in it.
+_UNIT_LISTS = re.compile(r"(?:enums|retainedTypes|globals|imports|macros): !\d+")
 
 
 class LibraryFunction(Function):
@@ -79,3 +82,24 @@ class Library(Module):
             found = dict.fromkeys(_REFERENCE.findall(text))
             self._references[name] = tuple(filter(self.has, map(unquote, filter(None, found))))
         return self._references[name]
+
+    def pruned(self, whole: Iterable[str], headings: Iterable[str]) -> str:
+        """The text with only these definitions, only the first lines of these others, and the
+        types, attributes and metadata that they use. All else is blank, so that each line keeps
+        its number. It can be opened as a library, but is not valid IR."""
+        kept = {at for name in whole for at in self.printed_span(name)}
+        kept.update(self.printed_span(name)[end] for name in headings for end in (0, -1))
+        kept.update(at for left, at in self._assigned.items() if left.startswith(("target", "!")))
+        pending = list(kept)
+        while pending:
+            used = _USED.findall(_UNIT_LISTS.sub("", self.printed_lines[pending.pop()]))
+            fresh = {at for token in used if (at := self._line_defining(token))} - kept
+            kept |= fresh
+            pending += fresh
+        return "\n".join(text if at in kept else "" for at, text in enumerate(self.printed_lines))
+
+    def _line_defining(self, token: str) -> int | None:
+        if token.startswith("!"):
+            at = self._first_node + int(token[1:])
+            return at if at < len(self.printed_lines) else None
+        return self._assigned.get(f"attributes {token}" if token.startswith("#") else token)

@@ -2,12 +2,14 @@
 
 import io
 import sys
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from irdebug.errors import InputError
 from irdebug.ir.debug_info import debug_info
 from irdebug.ir.diagnostics import explain_failure
+from irdebug.ir.link import link
 from irdebug.ir.module import Module
 from irdebug.ir.runtimes import add_runtimes
 from irdebug.toolchain import clang, llvm
@@ -17,20 +19,48 @@ STDIN_NAME = "<stdin>"
 _BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")  # bare, and in Apple's wrapper
 
 
-def load_file(
-    path: str, compiling: clang.CompileOptions | None = None, *, to_run: bool = True
+def load_files(
+    paths: Sequence[str], compiling: clang.CompileOptions | None = None, *, to_run: bool = True
 ) -> Module:
-    """Load `.ll` text or bitcode, or compile a source file. The path `-` is standard input.
+    """One program from `.ll` text, bitcode and source files. The path `-` is standard input.
 
     A module that is to run gets its runtimes. `load_text` and `load_bytes` start no compiler.
     """
+    options = compiling or clang.CompileOptions()
+    languages = set(map(clang.language_of, paths))
+    modules = [_load_one(path, options.among(languages, path)) for path in paths]
+    module = link(_for_one_target(modules)) if len(modules) > 1 else modules[0]
+    module.folder, module.compiling = str(Path(paths[0]).parent), compiling
+    return add_runtimes(module) if to_run else module
+
+
+def load_file(path: str, compiling: clang.CompileOptions | None = None) -> Module:
+    return load_files([path], compiling)
+
+
+def is_program(path: str) -> bool:
+    """Whether its name ends as that of IR or source does."""
+    return path.endswith((".ll", ".bc", ".rs")) or bool(clang.language_of(path))
+
+
+def _for_one_target(modules: list[Module]) -> list[Module]:
+    """A file that names no target takes that of the others."""
+    first = next((module for module in modules if module.triple), modules[0])
+    for module in modules:
+        architectures = {m.triple.partition("-")[0] for m in (first, module)}
+        if module.triple and len(architectures) > 1 and module.layout.text != first.layout.text:
+            raise InputError(
+                f"{first.name} is for {first.triple} and {module.name} is for {module.triple}, "
+                "so they cannot be one program."
+            )
+    return [module if module.triple else retarget(module, first.triple) for module in modules]
+
+
+def _load_one(path: str, options: clang.CompileOptions) -> Module:
     data = read_input(path)
     if clang.language_of(path):
-        module = with_source(_compile(path, compiling or clang.CompileOptions()), decode(data))
-    else:
-        module = load_bytes(data, STDIN_NAME if path == "-" else path)
-    module.folder, module.compiling = str(Path(path).parent), compiling
-    return add_runtimes(module) if to_run else module
+        return with_source(_compile(path, options), decode(data))
+    return load_bytes(data, STDIN_NAME if path == "-" else path)
 
 
 def _compile(path: str, options: clang.CompileOptions) -> Module:
@@ -99,4 +129,6 @@ def retarget(module: Module, triple: str) -> Module:
     printed = (
         llvm.parse(module.text, triple=triple).checked(f"read {module.name} for {triple}").text
     )
-    return module.derived(Module(module.name, module.text, printed))
+    retargeted = module.derived(Module(module.name, module.text, printed))
+    retargeted.parts = module.parts
+    return retargeted

@@ -30,13 +30,15 @@ from irdebug.toolchain.clang import CompileOptions
 
 if TYPE_CHECKING:
     from irdebug.ir.library import Library
+    from irdebug.ir.places import Part
 
 _FUNCTION_NAME = re.compile(rf'(?:[^@"]++|"[^"]*")*+@({NAME})')
 _ASSIGNMENT = re.compile(rf"(attributes #\d+|[%@!](?:{NAME}|[-\w.$\\]+)|target \w+) = ")
 _NUMBERED_NODE = re.compile(r"!(\d+) = ")
-_PRIVATE = re.compile(rf"(?:define|@{NAME} =) (?:internal|private) ")
-_DECLARED = re.compile(rf"declare |@{NAME} = (?:external|extern_weak) ")
-_WEAK = re.compile(rf"(?:declare(?: ![-\w.$]+)*|@{NAME} =) extern_weak ")
+_LINKAGE = re.compile(
+    rf"(?:define|declare(?: ![-\w.$]+)*|@{NAME} =) (private|internal|available_externally"
+    r"|(?:linkonce|weak)(?:_odr)?|common|appending|extern_weak|external) "
+)
 _KERNEL_CONVENTIONS = ("amdgpu_kernel", "spir_kernel")
 
 
@@ -158,6 +160,7 @@ class Module:
         self.compiling: CompileOptions | None = None  # the flags that it was opened with
         self.warnings = ""  # clang's
         self.headers: tuple[str, ...] = ()  # the user's files that the source included
+        self.parts: tuple[Part, ...] = ()  # if it was linked; `name` is then the first one's
         self.libraries: tuple[Library, ...] = ()  # see library.py
         self.lacking: tuple[str, ...] = ()  # why a runtime that it needs is not among them
         self._assigned: dict[str, int] = {}  # the printed line of each `x = …`
@@ -202,6 +205,14 @@ class Module:
         return self.text.removesuffix("\n").split("\n")
 
     @property
+    def files(self) -> list[str]:
+        return [part.name for part in self.parts] or [self.name]
+
+    @property
+    def title(self) -> str:
+        return " + ".join(self.files)
+
+    @property
     def triple(self) -> str:
         return unquote(self._right_side("target triple"))
 
@@ -237,9 +248,9 @@ class Module:
         found = found or self._named_in_source(name.removeprefix("@"))
         if not found:
             hint = suggestion(name, (function.name for function in self.defined_functions))
-            raise InputError(f"{self.name} has no function @{name.removeprefix('@')}.{hint}")
+            raise InputError(f"{self.title} has no function @{name.removeprefix('@')}.{hint}")
         if not found.is_defined:
-            raise InputError(f"@{found.name} is only declared in {self.name}; it has no body.")
+            raise InputError(f"@{found.name} is only declared in {self.title}; it has no body.")
         return found
 
     def _named_in_source(self, name: str) -> Function | None:
@@ -247,7 +258,7 @@ class Module:
         matching = [f for f in self.defined_functions if is_spelled(f.name, name)]
         if len(matching) > 1:
             listed = ", ".join(f"{demangle(f.name)} (@{f.name})" for f in matching[:6])
-            raise InputError(f"{self.name} has several functions called {name}: {listed}.")
+            raise InputError(f"{self.title} has several functions called {name}: {listed}.")
         return next(iter(matching), None)
 
     def metadata(self, reference: str) -> str:
@@ -297,19 +308,19 @@ class Module:
             return range(function.printed_line, function.printed_end + 1)
         return range(self._variables[name], self._variables[name] + 1)
 
-    def _heading(self, name: str) -> str:
+    def linkage(self, name: str) -> str:
+        """LLVM's keyword. "external" is a plain declaration, and "" a plain definition."""
         function = self.functions.get(name)
         at = function.printed_line if function else self._variables.get(name)
-        return "" if at is None else self.printed_lines[at]
+        if at is not None and (found := _LINKAGE.match(self.printed_lines[at])):
+            return found[1]
+        return "" if at is not None and (not function or function.is_defined) else "external"
 
     def defines(self, name: str) -> bool:
-        return self.has(name) and not _DECLARED.match(self._heading(name))
-
-    def is_weak_declaration(self, name: str) -> bool:
-        return bool(_WEAK.match(self._heading(name)))
+        return self.linkage(name) not in ("external", "extern_weak")
 
     def is_private(self, name: str) -> bool:
-        return bool(_PRIVATE.match(self._heading(name)))
+        return self.linkage(name) in ("private", "internal")
 
     # Lines, of this module or of its libraries
 

@@ -18,6 +18,8 @@ _LOCATION = re.compile(rf"(?:@?(?P<function>{NAME}))?(?:[\s:]*[%:](?P<block>{NAM
 def location(session: Session, text: str) -> Breakpoint:
     """A line, `@function`, `%block` or `@function %block` or `prog.c:12`; if empty, the cursor."""
     module = session.module
+    if found_in_ir := source_lines.ir_file_breakpoint(module, text):
+        return found_in_ir
     if source_lines.names_source_line(session, text):
         return source_lines.source_breakpoint(session, text)
     if not text or text.isdigit():

@@ -1,6 +1,8 @@
 """Saved sessions: one JSON file that reopens at the same moment anywhere. It is data only."""
 
+import base64
 import json
+import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,9 +14,12 @@ from irdebug.debug.conditions import Condition
 from irdebug.debug.source.listing import listing
 from irdebug.errors import InputError
 from irdebug.files import write_atomically
+from irdebug.interp.linking import linkage
 from irdebug.interp.options import RunOptions
-from irdebug.ir.load import decode, load_text, read_input
+from irdebug.ir.library import Library
+from irdebug.ir.load import MAX_BYTES, decode, load_text, read_input
 from irdebug.ir.module import Module
+from irdebug.ir.places import Part
 from irdebug.session.replies import Reply
 from irdebug.session.session import Session
 from irdebug.session.settings import Settings, option_kinds, setting_names
@@ -22,6 +27,27 @@ from irdebug.work import Work
 
 FORMAT = "irdebug-session"
 VERSION = 1
+
+
+@dataclass(frozen=True)
+class SavedLibrary:
+    """What the program can reach of a library. LLVM never sees it, so zlib's checksum is what
+    notices damage."""
+
+    name: str
+    packed: str  # its text, through zlib and then base64
+
+    @staticmethod
+    def of(module: Module, library: Library) -> "SavedLibrary":
+        data = zlib.compress(linkage(module).pruned(library).encode())
+        return SavedLibrary(library.name, base64.b64encode(data).decode())
+
+    def opened(self, number: int) -> Library:
+        unpacker = zlib.decompressobj()
+        data = unpacker.decompress(base64.b64decode(self.packed), MAX_BYTES)
+        if not unpacker.eof:
+            raise InputError(f"its copy of {self.name} is cut short, or too large.")
+        return Library(self.name, data.decode(), number)
 
 
 @dataclass(frozen=True)
@@ -37,6 +63,9 @@ class Saved:
     step: int
     ended: bool = False  # --max-steps ends a run without taking a step
     sources: dict[str, str] = field(default_factory=dict)  # by the paths in debug information
+    parts: tuple[Part, ...] = ()
+    libraries: tuple[SavedLibrary, ...] = ()
+    lacking: tuple[str, ...] = ()
 
     @property
     def settings(self) -> Settings:
@@ -70,6 +99,9 @@ def write(session: Session, path: Path) -> None:
         machine.steps if machine else 0,
         bool(machine and machine.outcome),
         _texts_to_save(session),
+        session.module.parts,
+        tuple(SavedLibrary.of(session.module, library) for library in session.module.libraries),
+        session.module.lacking,
     )
     write_atomically(
         path, json.dumps({"format": FORMAT, "version": VERSION, **asdict(saved)}, indent=1)
@@ -91,10 +123,12 @@ def read(path: str) -> tuple[Saved, Module]:
     try:
         saved = msgspec.convert(document, Saved, str_keys=True)
         _check(saved)
-    except (msgspec.ValidationError, InputError, ValueError) as problem:
+        libraries = tuple(found.opened(number) for number, found in enumerate(saved.libraries, 1))
+    except (msgspec.ValidationError, InputError, ValueError, zlib.error) as problem:
         raise InputError(f"{path} is damaged: {problem}") from None
     module = load_text(saved.ir, saved.name)
-    module.sources = saved.sources
+    module.sources, module.parts = saved.sources, saved.parts
+    module.libraries, module.lacking = libraries, saved.lacking
     return saved, module
 
 

@@ -2,12 +2,14 @@
 
 import re
 
-from irdebug.debug.breakpoints import Breakpoint
+from irdebug.debug.breakpoints import Breakpoint, stopping_line
 from irdebug.debug.source.files import SourceText
 from irdebug.debug.source.listing import SourceListing, listing, prepared_listing
 from irdebug.debug.source.variables import SourceScope
 from irdebug.errors import InputError
 from irdebug.ir.debug_info import Location, SourceFile, debug_info
+from irdebug.ir.module import Module
+from irdebug.ir.places import Part, linked_line, name_of_source, place_of
 from irdebug.session.parts import SourceLine
 from irdebug.session.session import Session
 from irdebug.text import suggestion
@@ -40,12 +42,15 @@ def text_of(session: Session, file: SourceFile) -> SourceText:
     raise InputError(f"Cannot find {file.path}. Put a copy beside {session.module.name}.")
 
 
-def line_to_edit(session: Session) -> int:
-    """The cursor's line in the user's own file."""
-    if not session.module.compiled:
-        return session.cursor
-    place = selected_line(session)
-    return place.line if place.file.path in session.module.sources else 1
+def place_to_edit(session: Session) -> tuple[str, int]:
+    """The cursor's place in the user's own files."""
+    module = session.module
+    place = place_of(module, session.cursor)
+    if place and not place.origin and place.file in module.files:
+        return place.file, place.line
+    if debug_info(module) and (source := selected_line(session)).file.path in module.sources:
+        return name_of_source(module, source.file.path), source.line
+    return module.name, 1
 
 
 def cursor_location(session: Session) -> Location | None:
@@ -82,10 +87,32 @@ def named_line(session: Session, text: str) -> tuple[SourceFile, int]:
         raise InputError(f"'{text}' is not a source line, such as 12 or prog.c:12.")
     current, name = selected_line(session).file, found[1].removeprefix("./")
     files = [current, *listing_of(session).by_line]
-    matching = (f for f in files if not name or f"/{f.path}".endswith(f"/{name.lstrip('/')}"))
+    matching = (f for f in files if not name or _is_called(f.path, name))
     if file := next(matching, None):
         return file, int(found[2])
     raise InputError(f"No code here comes from {name}.{suggestion(name, {f.name for f in files})}")
+
+
+def _is_called(path: str, name: str) -> bool:
+    return f"/{path}".endswith(f"/{name.removeprefix('./').lstrip('/')}")
+
+
+def ir_file_breakpoint(module: Module, text: str) -> Breakpoint | None:
+    """For `lib.ll:12`, where that is one of the program's IR files."""
+    found = _NAMED_LINE.fullmatch(text)
+    if not (found and found[1]):
+        return None
+    if not (module.parts or module.compiled) and _is_called(module.name, found[1]):
+        return Breakpoint(0, (stopping_line(module, int(found[2])),))
+    named = (part for part in module.parts if part.ir and _is_called(part.name, found[1]))
+    part = next(named, None)
+    return breakpoint_in_part(module, part, int(found[2])) if part else None
+
+
+def breakpoint_in_part(module: Module, part: Part, line: int) -> Breakpoint:
+    if linked := linked_line(module, part, line):
+        return Breakpoint(0, (linked,), label=str(place_of(module, linked)))
+    raise InputError(f"Line {line} of {part.name} is not at an instruction of any function.")
 
 
 def source_breakpoint(session: Session, text: str) -> Breakpoint:

@@ -6,6 +6,7 @@ its exit status. This is run by path and imports nothing of irdebug, so that it 
 """
 
 import io
+import itertools
 import json
 import os
 import re
@@ -60,6 +61,21 @@ def parse(source: bytes, request: Request) -> str:
     return str(module)
 
 
+def symbols_of(module: Any) -> list[Any]:
+    return [*module.global_variables, *module.functions]
+
+
+def keep_private(module: Any, renames: dict[str, str]) -> dict[str, Any]:
+    """The linker drops what is private and unused, so make it external. Returns what it was."""
+    numbers, linkages = map(str, itertools.count()), {}
+    for value in symbols_of(module):
+        if name := renames.get(value.name or next(numbers)):
+            value.name = name
+        if value.name and value.linkage.name in ("private", "internal"):
+            linkages[value.name], value.linkage = value.linkage, "external"
+    return linkages
+
+
 def link(source: bytes, request: Request) -> str:
     """The source is the modules one after another, each as text or bitcode."""
     stream, modules = io.BytesIO(source), []
@@ -68,8 +84,14 @@ def link(source: bytes, request: Request) -> str:
         modules.append(
             llvm.parse_bitcode(part) if is_bitcode else llvm.parse_assembly(part.decode())
         )
+    linkages: dict[str, Any] = {}
+    for module, renames in zip(modules, request["renames"], strict=False):
+        linkages |= keep_private(module, renames)
     for module in modules[1:]:
         modules[0].link_in(module)
+    for value in symbols_of(modules[0]):
+        if linkage := linkages.get(value.name):
+            value.linkage = linkage
     modules[0].verify()
     return str(modules[0])
 

@@ -2,14 +2,17 @@
 
 import os
 import re
+import shlex
 import shutil
 import sys
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from irdebug.errors import InputError
+from irdebug.toolchain import targets
 from irdebug.toolchain.process import run_tool
 
 LEVELS = ("0", "1", "2", "3", "s", "z", "g")
@@ -23,6 +26,10 @@ _LANGUAGES = {
 _OUR_LLVM = 22
 _VERSIONED = re.compile(r"clang-(\d+)(?:\.exe)?")
 _PREREQUISITE = re.compile(r"(?:\\.|[^\s\\])+")
+_ERROR = re.compile(r"error: (.*)")
+_LACKS_TARGET = re.compile(
+    r"file not found|unknown (target|architecture|CPU)|unsupported (arg|opt)"
+)
 _HEADERS = Path(__file__).parent / "include"
 # Some builds of clang harden code by default, which would bury the user's own instructions.
 _FLAGS = "-g -fno-discard-value-names -fno-stack-protector -U_FORTIFY_SOURCE".split()
@@ -42,6 +49,29 @@ class CompileOptions:
     clang: str = ""  # the program that the user named
     gpu: str = ""  # for OpenCL and HIP
     flags: tuple[str, ...] = ()  # anything else for clang; these come last
+    triple: str = ""
+    cpu: str = ""
+
+    def with_(self, cflags: Iterable[str], triple: str, cpu: str) -> "CompileOptions":
+        """Each of `cflags` is split into words as a shell would split it, and nothing more."""
+        try:
+            words = [word for text in cflags for word in shlex.split(text)]
+        except ValueError as problem:
+            raise InputError(f"--cflags cannot be split into words: {problem}.") from None
+        if any("\0" in word for word in (*words, triple, cpu)):
+            raise InputError("A flag for the compiler cannot hold a NUL character.")
+        levels = [word[2:] for word in words if word.startswith("-O") and word[2:] in LEVELS]
+        level, gpu = [self.level, *levels][-1], cpu if cpu.startswith("gfx") else ""
+        flags = (*self.flags, *words)
+        return replace(self, level=level, gpu=gpu, flags=flags, triple=triple, cpu=cpu)
+
+    def among(self, languages: Collection[str], path: str) -> "CompileOptions":
+        """In a program of both C and C++, a standard applies to the files of its language."""
+        if not ("c" in languages and "c++" in languages):
+            return self
+        is_cxx = language_of(path) == "c++"
+        kept = (f for f in self.flags if not f.startswith("-std=") or ("++" in f) == is_cxx)
+        return replace(self, flags=tuple(kept))
 
 
 @dataclass(frozen=True)
@@ -49,6 +79,7 @@ class Compiled:
     ir: bytes
     warnings: str
     headers: tuple[str, ...]  # the user's own, which it included
+    triple: str = ""  # the one that the user named, if it was compiled for that
 
 
 def language_of(path: str) -> str:
@@ -67,12 +98,43 @@ def find_clang() -> str | None:
 
 
 def compile_file(path: str, options: CompileOptions) -> Compiled:
-    """Raises InputError with clang's own diagnostics."""
+    """Raises InputError with clang's own diagnostics.
+
+    Where clang cannot compile for the triple or CPU, as when it lacks that target's headers, it
+    compiles without them and warns. The back end can still take such IR for that target.
+    """
+    if language_of(path) in ("cl", "hip") or (options.gpu and not options.triple):
+        return _compile(path, replace(options, triple="", cpu=""))  # `gpu` is what counts
+    try:
+        return _compile(path, options)
+    except InputError as problem:
+        if not (options.triple or options.cpu):
+            raise
+        refusal = problem
+    fewer = replace(options, cpu="") if options.cpu else replace(options, triple="")
+    try:
+        compiled = compile_file(path, fewer)
+    except InputError:
+        if _LACKS_TARGET.search(str(refusal)):
+            raise
+        raise refusal from None
+    if compiled.triple != fewer.triple:  # it was the triple that failed, and that has been said
+        return compiled
+    flag = f"--cpu {options.cpu}" if options.cpu else f"--triple {options.triple}"
+    reason = found[1] if (found := _ERROR.search(str(refusal))) else "the compiler refuses it"
+    warning = f"{path}: warning: compiled without {flag}: {reason}"
+    return replace(compiled, warnings=f"{warning}\n{compiled.warnings}".rstrip())
+
+
+def _compile(path: str, options: CompileOptions) -> Compiled:
     language = language_of(path)
     driver = _driver(path, language, options)
+    is_zig = driver[1:2] in (["cc"], ["c++"])
+    target_flags = targets.zig_flags if is_zig else targets.clang_flags
     command = [
         *driver,
         *_language_flags(language, options.gpu or DEFAULT_GPU),
+        *target_flags(options.triple, options.cpu),
         *_FLAGS,
         f"-O{options.level}",
         *(word for folder in options.includes for word in ("-I", folder)),
@@ -86,7 +148,7 @@ def compile_file(path: str, options: CompileOptions) -> Compiled:
     with TemporaryDirectory(prefix="irdebug-") as folder:
         output, rule = Path(folder) / "out.ll", Path(folder) / "out.d"
         to_output, to_rule = ["-o", str(output)], ["-MMD", "-MF", str(rule)]
-        if driver[1:2] in (["cc"], ["c++"]):  # asked for both, zig writes only the rule
+        if is_zig:  # asked for both, zig writes only the rule
             # It takes -O1 for -O2, and repeats no warning for a file that is in its cache.
             command += ["-Xclang", f"-O{options.level}"]
             if options.level == "1":
@@ -103,7 +165,9 @@ def compile_file(path: str, options: CompileOptions) -> Compiled:
         silent = f"{command[0]} made no IR from {path}; its exit status was {done.returncode}."
         raise InputError(diagnostics or silent)
     headers = (re.sub(r"\\([ #])", r"\1", word) for word in needed if not word.endswith(":"))
-    return Compiled(ir, diagnostics, tuple(word for word in headers if word != path))
+    return Compiled(
+        ir, diagnostics, tuple(word for word in headers if word != path), options.triple
+    )
 
 
 def _driver(path: str, language: str, options: CompileOptions) -> list[str]:

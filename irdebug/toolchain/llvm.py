@@ -74,9 +74,12 @@ def parse(source: str | bytes, *, triple: str = "", verify: bool = True) -> Answ
     return _ask("parse", data, options, bitcode=bitcode, triple=triple, verify=verify)
 
 
-def link(parts: Sequence[bytes]) -> Answer:
-    """Link modules, each given as text or bitcode, and print the result."""
-    return _ask("link", b"".join(parts), sizes=list(map(len, parts)))
+def link(parts: Sequence[bytes], renames: Sequence[dict[str, str]] = ()) -> Answer:
+    """Link modules, each given as text or bitcode, and print the result.
+
+    With `renames`, which must leave no two private names alike, unused private symbols stay.
+    """
+    return _ask("link", b"".join(parts), sizes=list(map(len, parts)), renames=list(renames))
 
 
 def codegen(

@@ -1,3 +1,5 @@
+import json
+import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
@@ -5,8 +7,10 @@ from types import SimpleNamespace
 
 import pytest
 
+import irdebug
 from irdebug.errors import Cancelled, InputError
 from irdebug.ir.load import load_file
+from irdebug.session import saved
 from irdebug.toolchain import runtimes
 from irdebug.toolchain.process import CancelScope
 
@@ -101,3 +105,36 @@ def test_a_cache_that_cannot_be_written_is_named(toy):
     done = cli("run", toy.program)
     assert f"Cannot keep libtoy in {toy.cache}" in done.stderr
     assert "IRDEBUG_CACHE" in done.stderr
+
+
+def test_a_saved_session_needs_no_cache_and_keeps_only_what_is_reached(toy, tmp_path):
+    toy.source.write_text("@answer = global i32 42\n@never_reached = global i32 0")
+    cli("script", toy.program, stdin=f"goto 2\nsave {tmp_path}/saved\n".encode())
+    shutil.rmtree(toy.cache)
+    _, module = saved.read(f"{tmp_path}/saved.irdebug")
+    assert module.libraries[0].symbols == ["toy_answer", "answer"]
+    done = cli("script", tmp_path / "saved.irdebug", stdin=b"continue\n")
+    assert "42" in done.stdout
+    assert toy.builds == 1
+
+
+@pytest.mark.parametrize("damage", [lambda text: text[:-8], lambda text: "AAAA" + text[4:]])
+def test_damage_to_a_saved_library_is_noticed(toy, tmp_path, damage):
+    path = tmp_path / "saved.irdebug"
+    cli("script", toy.program, stdin=f"save {path}\n".encode())
+    document = json.loads(path.read_text())
+    document["libraries"][0]["packed"] = damage(document["libraries"][0]["packed"])
+    path.write_text(json.dumps(document))
+    assert "is damaged" in cli("script", path).stderr
+
+
+def test_only_a_run_builds_a_runtime(toy):
+    program = irdebug.load(toy.program)
+    assert cli("cfg", toy.program).returncode == 0
+    assert toy.builds == 0
+    assert program.run()["value"] == 42
+
+
+def test_reloading_and_the_optimisers_stages_keep_the_runtime(toy):
+    assert cli("bisect", toy.program).returncode == 0
+    assert "42" in cli("script", toy.program, stdin=b"reload\ncontinue\n").stdout

@@ -10,7 +10,7 @@ from functools import cache
 
 from irdebug.backend.target import Target
 from irdebug.cli.flags import add_run_flags, settings_from
-from irdebug.cli.inputs import add_compile_flags, load_input, read_standard_input
+from irdebug.cli.inputs import add_input, load_input, read_standard_input
 from irdebug.cli.output import add_json_flag, print_json, print_lines
 from irdebug.errors import InputError
 from irdebug.features.bisect.analysis import optimisers
@@ -32,7 +32,7 @@ EXAMPLES = """\
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="IR, a source file, or - for standard input")
+    add_input(parser, level=False)
     add_json_flag(parser)
     group = parser.add_argument_group("the optimiser")
     group.add_argument("--opt", default="", metavar="PATH", help="your own build of opt")
@@ -42,7 +42,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     pipeline.add_argument("--passes", metavar="PIPELINE", help="as for opt's -passes")
     add_runs_flag(parser)
-    add_compile_flags(parser, level=False)
     add_run_flags(parser)
 
 

@@ -55,6 +55,7 @@ def _compile_flags(options: Namespace) -> list[str]:
         "-D": options.defines,
         "--std=": [options.std],
         "--clang=": [options.clang],
+        "--cflags=": options.cflags,
     }
     return [flag + value for flag, values in given.items() for value in values or () if value]
 

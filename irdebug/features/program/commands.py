@@ -21,7 +21,7 @@ from irdebug.session.replies import Reply
 from irdebug.session.requests import AskArguments, Choice, Choose, Edit
 from irdebug.session.session import Session
 from irdebug.session.settings import Settings, option_named, setting_names, split_words
-from irdebug.session.source_lines import line_to_edit
+from irdebug.session.source_lines import place_to_edit
 from irdebug.view.rows import Row
 from irdebug.work import Work
 
@@ -169,9 +169,7 @@ def edit(session: Session, _: str) -> None:
     """Open the file in $VISUAL or $EDITOR."""
     if not session.program.file:
         raise InputError("This program did not come from a file, so there is nothing to edit.")
-    session.request(
-        Edit(session.program.file.path, line_to_edit(session)), "edit needs the screen."
-    )
+    session.request(Edit(*place_to_edit(session)), "edit needs the screen.")
 
 
 @Command("save", "FILE", prompts=True, keys=["ctrl+s"], reaches_host=True)

@@ -9,9 +9,10 @@ from irdebug.debug.expressions import find_cell
 from irdebug.debug.source.listing import listing
 from irdebug.errors import InputError
 from irdebug.ir.module import Module
+from irdebug.ir.places import place_of
 from irdebug.session.replies import Reply
 from irdebug.session.session import Session
-from irdebug.session.source_lines import breakpoint_on
+from irdebug.session.source_lines import breakpoint_in_part, breakpoint_on
 from irdebug.view.rows import prose
 from irdebug.work import Work
 
@@ -33,7 +34,9 @@ def reload(session: Session) -> Work[Reply]:
         return Reply(message, "Cannot reload", prose(str(problem), "error"))
     cursor = moved_to(session.cursor)
     breakpoints = [
-        _moved_in_source(session, found, module) or _moved(found, module, moved_to)
+        _moved_in_part(old, found, module)
+        or _moved_in_source(session, found, module)
+        or _moved(found, module, moved_to)
         for found in session.breakpoints
     ]
     # Draws are numbered in the order of the old program.
@@ -45,7 +48,7 @@ def reload(session: Session) -> Work[Reply]:
     session.replace_module(module, options, breakpoints)
     session.breakpoints.keep(_watching_again(session, found) for found in session.breakpoints)
     session.select(cursor)
-    return Reply(f"reloaded {module.name}")
+    return Reply(f"reloaded {module.title}")
 
 
 def line_mapping(old: list[str], new: list[str]) -> Callable[[int], int]:
@@ -74,6 +77,20 @@ def _moved(breakpoint_: Breakpoint, module: Module, moved_to: Callable[[int], in
     except InputError:
         return replace(breakpoint_, enabled=False)
     return replace(breakpoint_, lines=lines)
+
+
+def _moved_in_part(before: Module, old: Breakpoint, module: Module) -> Breakpoint | None:
+    """Follow the line of an IR file that is one of several."""
+    place = place_of(before, old.lines[0]) if old.lines else None
+    for was, now in zip(before.parts, module.parts, strict=True):
+        if place and was.ir and was.name == place.file and old.label in ("", str(place)):
+            line = line_mapping(was.lines, now.lines)(place.line)
+            try:
+                found = breakpoint_in_part(module, now, line)
+            except InputError:
+                return replace(old, enabled=False)
+            return replace(old, lines=found.lines, label=old.label and found.label)
+    return None
 
 
 def _moved_in_source(session: Session, old: Breakpoint, module: Module) -> Breakpoint | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
+from irdebug.demangle import demangle
 from irdebug.interp import stack
 from irdebug.interp.checks.access import checked
 from irdebug.interp.checks.promises import (
@@ -99,7 +100,9 @@ class CallSite:
         build = find_external(function.name)
         if not build:
             kind = "the intrinsic" if self._intrinsic else "the external function"
-            stop = Unsupported(f"{kind} @{function.name}")
+            readable = demangle(function.name)
+            name = f"@{readable}" if readable == function.name else f"{readable} (@{function.name})"
+            stop = Unsupported(f"{kind} {name}")
             stop.message = ". ".join([stop.message, *self.site.program.module.lacking])
             raise stop
         handler = build(replace(self.site, callee=function.name))

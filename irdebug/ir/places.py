@@ -1,0 +1,126 @@
+"""From a line of the IR to the file and line that the user knows.
+
+The text of a linked program is LLVM's, as is that of a compiled file. The screen shows it, but a
+report speaks of the files that the user wrote.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from irdebug.ir import body, source_map
+from irdebug.ir.debug_info import Location, debug_info
+from irdebug.ir.model import LIBRARY_LINES
+from irdebug.ir.module import Function, Module
+
+
+@dataclass(frozen=True)
+class Part:
+    """One of the files of a linked program. It is plain data, which saved sessions hold."""
+
+    name: str  # as the user gave it
+    source: str = ""  # if it was compiled, its path in the debug information
+    ir: str = ""  # if not, its text
+    # The functions and globals that it gave: from the name in the program to its own.
+    symbols: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.ir.split("\n")
+
+    @cached_property
+    def _starts(self) -> Mapping[str, source_map.TextPosition]:
+        return source_map.find_definitions(self.ir)
+
+    @cached_property
+    def _bodies(self) -> dict[str, dict[int, int]]:
+        return {}
+
+    def line_of(self, symbol: str) -> int:
+        start = self._starts.get(self.symbols[symbol])
+        return start.line if start else 0
+
+    def lines_of(self, function: Function) -> Mapping[int, int]:
+        """From the linked line of each instruction to its line in this file."""
+        if function.name not in self._bodies:
+            start = self._starts.get(self.symbols[function.name])
+            written = source_map.scan_function(self.ir, start).instructions if start else []
+            matched = body.match_up(function.printed_instructions, written) if written else []
+            pairs = zip(function.instructions, matched, strict=False)
+            self._bodies[function.name] = {ours.line: theirs.line for ours, theirs in pairs}
+        return self._bodies[function.name]
+
+
+class Place(NamedTuple):
+    file: str  # as the user gave it; or the path of a header, or the name of a library
+    line: int
+    text: str  # of that line; "" if it is not at hand
+    origin: Location | None = None  # if the file is source, not IR
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+def place_of(module: Module, line: int) -> Place | None:
+    """Of any line of a module or its libraries. None for what no line of a file gave rise to."""
+    owner = module.owner(line)
+    symbol = _symbol_at(module, line) if owner is module and module.parts else ""
+    part = part_defining(module, symbol)
+    if part and part.ir:
+        return _in_ir_file(module, part, symbol, line)
+    if (part or module.compiled) and (origin := debug_info(module).written_at(line)):
+        path = origin.file.path
+        text = "".join(module.sources.get(path, "").split("\n")[origin.line - 1 : origin.line])
+        return Place(name_of_source(module, path), origin.line, text, origin)
+    if owner is module and (module.compiled or module.parts):
+        return None
+    return Place(owner.name, line % LIBRARY_LINES, module.line_text(line) if line else "")
+
+
+def place_or_ir(module: Module, line: int) -> Place:
+    """For text, where a line of the IR is better than none."""
+    part = part_defining(module, _symbol_at(module, line)) if module.parts else None
+    name = part.name if part else module.name
+    return place_of(module, line) or Place(name, line, module.line_text(line))
+
+
+def line_name(module: Module, line: int) -> str:
+    """For a report that counts in lines of the IR: `line 7`, but `b.ll:3` with several files."""
+    place = place_of(module, line) if module.parts or module.owner(line) is not module else None
+    return str(place or f"line {line}")
+
+
+def name_of_source(module: Module, path: str) -> str:
+    if module.parts:
+        return next((part.name for part in module.parts if part.source == path), path)
+    main = debug_info(module).main_file
+    return module.name if main and main.path == path else path
+
+
+def part_defining(module: Module, symbol: str) -> Part | None:
+    return next((part for part in module.parts if symbol in part.symbols), None)
+
+
+def _symbol_at(module: Module, line: int) -> str:
+    if function := module.function_at(line):
+        return function.name
+    return next((name for name, start in module.places.items() if start.line == line), "")
+
+
+def _in_ir_file(module: Module, part: Part, symbol: str, line: int) -> Place | None:
+    own, function = part.line_of(symbol), module.function_at(line)
+    if function and line != function.line:
+        following = (i for i in function.instructions if i.end_line >= line)
+        own = part.lines_of(function).get(next(following, function.instructions[-1]).line, 0)
+    return Place(part.name, own, part.lines[own - 1]) if own else None
+
+
+def linked_line(module: Module, part: Part, line: int) -> int:
+    """The instruction on a line of an IR file, or the next in its function; 0 if there is none."""
+    given = (f for f in module.defined_functions if f.name in part.symbols)
+    before = [function for function in given if part.line_of(function.name) <= line]
+    if not before:
+        return 0
+    function = max(before, key=lambda function: part.line_of(function.name))
+    return next((linked for linked, own in part.lines_of(function).items() if own >= line), 0)
