@@ -7,7 +7,7 @@ from irdebug.interp.memory.objects import MemoryObject
 from irdebug.interp.registry import Site, find_instruction
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.taint import draw
-from irdebug.interp.values import POISON, Value
+from irdebug.interp.values import NULL, POISON, Value
 from irdebug.interp.values.bits import scalar_from_bits
 from irdebug.interp.values.shapes import check_holdable, filled, member_offsets
 from irdebug.ir import operands as op
@@ -49,7 +49,7 @@ def evaluate(machine: "Machine", constant: op.Operand) -> Value:
         case op.Expression():
             return _evaluate_expression(machine, constant)
         case op.InlineAsm():
-            raise Unsupported("inline assembly")
+            return NULL  # only ever a callee, which its call reads from the instruction
         case op.Metadata():
             return constant.text
     return _evaluate_uniform(machine, constant)

@@ -81,6 +81,7 @@ class BlockAddress(Operand):
 @dataclass(frozen=True, slots=True)
 class InlineAsm(Operand):
     code: str
+    constraints: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -212,8 +212,8 @@ class Reader:
         if token == "asm":
             while self.peek()[:1] != '"':
                 self.take()
-            code, _comma, _constraints = self.take(), self.take(), self.take()
-            return op.InlineAsm(type_, unquote(code))
+            code, _comma, constraints = self.take(), self.take(), self.take()
+            return op.InlineAsm(type_, unquote(code), unquote(constraints))
         if token == "blockaddress":
             _open, function, _comma, block, _close = (self.take() for _ in range(5))
             names = unquote(function[1:]), unquote(block[1:])

@@ -77,7 +77,7 @@ ENDINGS = {
         "call i32 @pthread_create(ptr null, ptr null, ptr null, ptr null)"
     ),
     "ub invalid-exception": "call void @__cxa_throw(ptr null, ptr null, ptr null)",
-    "unsupported unsupported assembly": 'call void asm "nop", ""()',
+    "unsupported unsupported assembly": 'call void asm "rdtsc", ""()',
     "unsupported unsupported prototype": "call double @strcmp(double 1.0)",
     "unsupported unsupported bundle": 'call void @llvm.assume(i1 true) ["nonnull"(i32 1)]',
     "limit value-size": "%v = call <vscale x 400000 x i8> @llvm.stepvector()",

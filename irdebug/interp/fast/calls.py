@@ -13,6 +13,7 @@ from irdebug.interp.memory.objects import MemoryObject, Moment, new_tuple
 from irdebug.interp.ops.calls import mismatch
 from irdebug.ir.model import Signature
 from irdebug.ir.module import Function
+from irdebug.ir.operands import InlineAsm
 
 
 def call(w: Writer) -> None:
@@ -24,7 +25,9 @@ def call(w: Writer) -> None:
     _check_arguments(w, signature)
     if callee and callee.signature.type == signature.type:
         _check_arguments(w, callee.signature, already=signature)
-    if callee and not callee.is_defined:
+    if isinstance(here.callee, InlineAsm):
+        _call_handler(w)
+    elif callee and not callee.is_defined:
         _call_model(w, callee)
     else:
         _call_body(w, signature, callee)
@@ -52,8 +55,11 @@ def _call_model(w: Writer, callee: Function) -> None:
     if callee.name.startswith("llvm.va_") or "extern_weak" in callee.signature.result:
         raise Declined
     handlers.model_of(w)  # raises if a library function is called with the wrong types
-    if _inlined(w):
-        return
+    if not _inlined(w):
+        _call_handler(w)
+
+
+def _call_handler(w: Writer) -> None:
     scratch = w.fresh("x")
     handlers.call_model(w, scratch)
     if w.here.name:

@@ -11,7 +11,7 @@ from irdebug.interp.fast.writer import Writer
 from irdebug.interp.frames import CallBack, Frame
 from irdebug.interp.hooks import AccessHook
 from irdebug.interp.machine import Machine
-from irdebug.interp.ops.calls import CallSite
+from irdebug.interp.ops.calls import AssemblyCall, CallSite
 from irdebug.interp.registry import Handler
 from irdebug.interp.values import Value
 from irdebug.ir.model import Instruction
@@ -44,6 +44,8 @@ def borrow(w: Writer) -> None:
 
 def model_of(w: Writer) -> tuple[Handler, int | None]:
     site, callee = w.code.build(w.place.pc).run, w.code.program.callee_of(w.here)
+    if isinstance(site, AssemblyCall):
+        return site.handler, None
     assert isinstance(site, CallSite)
     assert callee
     return site.model(callee)

@@ -17,6 +17,7 @@ from irdebug.interp.checks.promises import (
 from irdebug.interp.frames import SWITCHED, CallBack, Frame, VariadicArgument
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.contents import copy_bytes
+from irdebug.interp.ops.assembly import assembly
 from irdebug.interp.ops.control import edges
 from irdebug.interp.ops.varargs import next_argument
 from irdebug.interp.registry import Handler, Site, find_external, instruction
@@ -25,7 +26,7 @@ from irdebug.interp.taint import passed_on
 from irdebug.interp.values import Pointer, Value, worst_taint
 from irdebug.ir.model import NO_ATTRIBUTES, Parameter, Signature
 from irdebug.ir.module import Function
-from irdebug.ir.operands import GlobalRef
+from irdebug.ir.operands import GlobalRef, InlineAsm
 from irdebug.ir.types import nameless
 
 # Takes the arguments, then the operands of any bundles.
@@ -135,6 +136,15 @@ class CallSite:
         return enter
 
 
+class AssemblyCall(CallSite):
+    def __init__(self, site: Site) -> None:
+        super().__init__(site)
+        self.handler = assembly(site)
+
+    def __call__(self, machine: Machine, *operands: Value) -> None:
+        self.finish(machine, self.handler(machine, *operands))
+
+
 def mismatch(call: Signature, function: Function) -> str:
     """What keeps the call from entering the function, if anything."""
     declared = function.signature
@@ -171,7 +181,7 @@ def copy_by_value(machine: Machine, frame: Frame, parameter: Parameter, address:
 
 @instruction("call", "invoke", "callbr")
 def call(site: Site) -> Handler:
-    return CallSite(site)
+    return AssemblyCall(site) if isinstance(site.instruction.callee, InlineAsm) else CallSite(site)
 
 
 @instruction("ret")

@@ -1,4 +1,4 @@
 define i32 @main() {
-  call void asm "nop", ""()
+  call void asm "rdtsc", ""()
   ret i32 0
 }
