@@ -42,13 +42,18 @@ class Part:
         return start.line if start else 0
 
     def lines_of(self, function: Function) -> Mapping[int, int]:
-        """From the linked line of each instruction to its line in this file."""
+        """From the linked line of each label and instruction to its line in this file."""
         if function.name not in self._bodies:
             start = self._starts.get(self.symbols[function.name])
             written = source_map.scan_function(self.ir, start).instructions if start else []
             matched = body.match_up(function.printed_instructions, written) if written else []
             pairs = zip(function.instructions, matched, strict=False)
-            self._bodies[function.name] = {ours.line: theirs.line for ours, theirs in pairs}
+            lines = self._bodies[function.name] = {}
+            for ours, theirs in pairs:
+                lines.setdefault(
+                    function.block_named[ours.block].line, theirs.label_line or theirs.line
+                )
+                lines[ours.line] = theirs.line
         return self._bodies[function.name]
 
 
@@ -91,6 +96,32 @@ def line_name(module: Module, line: int) -> str:
     return str(place or f"line {line}")
 
 
+@dataclass(frozen=True)
+class LineNames:
+    """How a report that is also a pane writes lines. Given the module, it uses `line_name`."""
+
+    module: Module | None = None
+
+    def words(self, *lines: int, between: str = " and ") -> str:
+        names = [self.short(line) for line in lines]
+        plural = "lines " if len(names) > 1 else "line "
+        return (plural if names[0].isdigit() else "") + between.join(names)
+
+    def short(self, line: int) -> str:
+        """For a column. Line 0 is no line."""
+        name = line_name(self.module, line) if self.module and line else str(line or "")
+        return name.removeprefix("line ")
+
+    @property
+    def width(self) -> int:
+        """Of such a column."""
+        parts = self.module.parts if self.module else ()
+        return 5 + max((len(part.name) for part in parts), default=0)
+
+
+PANE_LINES = LineNames()  # beside the IR pane, its own numbers are the clearest
+
+
 def name_of_source(module: Module, path: str) -> str:
     if module.parts:
         return next((part.name for part in module.parts if part.source == path), path)
@@ -112,12 +143,13 @@ def _in_ir_file(module: Module, part: Part, symbol: str, line: int) -> Place | N
     own, function = part.line_of(symbol), module.function_at(line)
     if function and line != function.line:
         following = (i for i in function.instructions if i.end_line >= line)
-        own = part.lines_of(function).get(next(following, function.instructions[-1]).line, 0)
+        lines = part.lines_of(function)
+        own = lines.get(line) or lines.get(next(following, function.instructions[-1]).line, 0)
     return Place(part.name, own, part.lines[own - 1]) if own else None
 
 
 def linked_line(module: Module, part: Part, line: int) -> int:
-    """The instruction on a line of an IR file, or the next in its function; 0 if there is none."""
+    """For a line of an IR file, or the next with code in its function; 0 if there is none."""
     given = (f for f in module.defined_functions if f.name in part.symbols)
     before = [function for function in given if part.line_of(function.name) <= line]
     if not before:

@@ -111,7 +111,8 @@ def ir_file_breakpoint(module: Module, text: str) -> Breakpoint | None:
 
 def breakpoint_in_part(module: Module, part: Part, line: int) -> Breakpoint:
     if linked := linked_line(module, part, line):
-        return Breakpoint(0, (linked,), label=str(place_of(module, linked)))
+        stop = stopping_line(module, linked)
+        return Breakpoint(0, (stop,), label=str(place_of(module, stop)))
     raise InputError(f"Line {line} of {part.name} is not at an instruction of any function.")
 
 

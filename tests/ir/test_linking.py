@@ -163,3 +163,19 @@ def test_a_standard_applies_to_its_own_language():
         {"m.cpp": 'extern "C" int half(int); int main() { return half(__cplusplus == 202002L); }'}
     )
     assert cli("run", "m.cpp", "half.c", "--std", "c++20").returncode == 2
+
+
+def test_the_reports_of_analyses_name_files_too():
+    assert "lib.ll:9     ret" in cli("cfg", "main.ll", "lib.ll").stdout
+    assert "lib.ll:8" in cli("sched", "main.ll", "lib.ll", "--triple", "x86_64").stdout
+    assert ", lib.ll:8" in cli("explore", "main.ll", "lib.ll").stdout
+    write(
+        {
+            "kernel.ll": """declare void @put()
+                define amdgpu_kernel void @k() { call void @put() ret void }""",
+            "put.ll": """define void @put() { store i8 0, ptr addrspace(3) @tile ret void }
+                @tile = addrspace(3) global [8 x i8] poison""",
+        }
+    )
+    done = cli("lds", "kernel.ll", "put.ll", "--cpu", "gfx90a", "--max-bytes", 1)
+    assert "@tile (indirect, put.ll:2)" in done.stderr

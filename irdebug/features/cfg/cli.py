@@ -17,6 +17,7 @@ from irdebug.features.cfg.document import document
 from irdebug.features.cfg.drawing import GraphDrawing, legend
 from irdebug.features.cfg.rows import branch_rows, loop_rows, reason_row, sentence, summary
 from irdebug.ir.module import Function
+from irdebug.ir.places import LineNames
 from irdebug.session.settings import Subject
 from irdebug.text import one_line
 from irdebug.view.rows import Row, plain_text
@@ -61,27 +62,31 @@ def main(options: Namespace) -> int:
 
 def _report(function: Function, flow: GpuFlow, options: Namespace, width: int) -> Iterator[Row]:
     divergence = flow.divergence.get(function.name)
-    drawing = GraphDrawing(function, divergence, width)
+    lines = LineNames(function.module)
+    drawing = GraphDrawing(function, divergence, width - lines.width + LineNames().width)
     yield sentence(f"@{function.name}: {summary(drawing.graph, divergence)}")
     for index in range(len(drawing)):
         row = drawing.row(index)
-        yield Row(row.spans, [(f"{drawing.line_at(index):>5}", ""), *row.head])
+        yield Row(
+            row.spans, [(f"{lines.short(drawing.line_at(index)):>{lines.width}}", ""), *row.head]
+        )
     yield from _section("Loops", loop_rows(drawing.graph))
     if divergence:
-        yield from _section("Divergent branches", branch_rows(divergence))
+        yield from _section("Divergent branches", branch_rows(divergence, lines))
         if options.values:
-            values = [reason_row(r) for r in divergence.reasons if not r.subject.is_branch]
+            reasons = (r for r in divergence.reasons if not r.subject.is_branch)
+            values = [reason_row(reason, lines=lines) for reason in reasons]
             none = [sentence("None: every value is the same across a wave.")]
             yield from _section("Divergent values", values or none)
     if found := flow.unification.get(function.name):
-        yield from _exits(found, options.diff, width)
+        yield from _exits(found, options.diff, width, lines)
     if note := flow.notes.get(function.name):
         yield from (Row(), sentence(note, indent=2))
 
 
-def _exits(found: Unification, diff: bool, width: int) -> Iterator[Row]:
+def _exits(found: Unification, diff: bool, width: int, lines: LineNames) -> Iterator[Row]:
     verdict = "rewritten" if found.rewritten else "left alone"
-    yield from _section(f"Exits: {verdict}", exit_rows.fates(found))
+    yield from _section(f"Exits: {verdict}", exit_rows.fates(found, lines))
     if found.rewritten:
         if found.reshaped_earlier:
             yield from _section("Before", exit_rows.graph_before(found, width))

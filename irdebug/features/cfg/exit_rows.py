@@ -10,6 +10,7 @@ from irdebug.features.cfg.drawing import GraphDrawing, Highlights
 from irdebug.features.cfg.rows import sentence
 from irdebug.ir.diffs import hunks
 from irdebug.ir.module import Function
+from irdebug.ir.places import PANE_LINES, LineNames
 from irdebug.view.diffs import diff_rows
 from irdebug.view.rows import Row, Span
 from irdebug.view.wrapping import fit
@@ -23,11 +24,11 @@ _FATES: dict[Fate, Span] = {
 }
 
 
-def fates(found: Unification) -> Iterator[Row]:
+def fates(found: Unification, lines: LineNames = PANE_LINES) -> Iterator[Row]:
     """What became of each exit, and why."""
     for exit_ in found.exits:
         line = exit_.line or 0
-        place = f", line {line}" if line else ""
+        place = f", {lines.words(line)}" if line else ""
         spans = [(f"%{exit_.block}", "label"), (f"{place}: ", "dim"), (exit_.what, "")]
         yield Row(spans, wrap=True, line=line)
         yield sentence(exit_.why, "dim", 2, found.line_of(exit_.divergent_branch or "") or line)

@@ -9,6 +9,7 @@ from irdebug.features.cfg.analysis.graph import FlowGraph, is_branch
 from irdebug.features.cfg.analysis.uniformity import ValueOrBranch
 from irdebug.features.cfg.drawing import DIVERGENT, LOOP, loop_words
 from irdebug.ir.model import Block, Instruction
+from irdebug.ir.places import PANE_LINES, LineNames
 from irdebug.text import counted
 from irdebug.view.rows import Row
 
@@ -50,8 +51,10 @@ def loop_rows(graph: FlowGraph) -> Iterator[Row]:
         yield Row([(text, "")], head, wrap=True, line=graph.function.block_named[loop.header].line)
 
 
-def reason_row(reason: DivergenceReason, mark: str = DIVERGENT) -> Row:
-    head = [(f"{reason.line:>5} ", "dim"), (f"{mark} ", "divergent")]
+def reason_row(
+    reason: DivergenceReason, mark: str = DIVERGENT, lines: LineNames = PANE_LINES
+) -> Row:
+    head = [(f"{lines.short(reason.line):>{lines.width}} ", "dim"), (f"{mark} ", "divergent")]
     meaning = "divergent" if reason.kind == "source" else ""
     return Row([(reason.text, meaning)], head, wrap=True, line=reason.line)
 
@@ -62,12 +65,16 @@ def all_reason_rows(divergence: Divergence) -> list[Row]:
     return [replace(reason_row(reason), enter="pane ir") for reason in in_order]
 
 
-def chain_rows(divergence: Divergence, subject: ValueOrBranch) -> list[Row]:
+def chain_rows(
+    divergence: Divergence, subject: ValueOrBranch, lines: LineNames = PANE_LINES
+) -> list[Row]:
     first, *rest = divergence.chain(subject)
-    return [reason_row(first), *(reason_row(reason, " ") for reason in rest)]
+    return [reason_row(first, lines=lines), *(reason_row(reason, " ", lines) for reason in rest)]
 
 
-def verdict_rows(divergence: Divergence, at: Instruction) -> list[Row]:
+def verdict_rows(
+    divergence: Divergence, at: Instruction, lines: LineNames = PANE_LINES
+) -> list[Row]:
     """That an instruction's result or branch is uniform, or else why not, in short."""
     block = divergence.function.block_named[at.block]
     if at is block.instructions[-1] and is_branch(block):
@@ -79,12 +86,13 @@ def verdict_rows(divergence: Divergence, at: Instruction) -> list[Row]:
         return []
     if not divergence.has(subject):
         return [sentence(uniform, "ok")]
-    rows = chain_rows(divergence, subject)
+    rows = chain_rows(divergence, subject, lines)
     if (skipped := len(rows) - 2 * _CHAIN_ENDS) > 1:
         rows[_CHAIN_ENDS:-_CHAIN_ENDS] = [sentence(f"… through {skipped:,} more", "dim", 8)]
     return rows
 
 
-def branch_rows(divergence: Divergence) -> Iterator[Row]:
+def branch_rows(divergence: Divergence, lines: LineNames) -> Iterator[Row]:
     for name in divergence.branches:
-        yield from verdict_rows(divergence, divergence.function.block_named[name].instructions[-1])
+        branch = divergence.function.block_named[name].instructions[-1]
+        yield from verdict_rows(divergence, branch, lines)

@@ -28,6 +28,7 @@ from irdebug.features.lds.rows.presentation import SORTS, Presentation, row
 from irdebug.features.lds.rows.totals import comparison_rows, occupancy_rows
 from irdebug.features.lds.rows.uses import use_rows
 from irdebug.ir.module import Module
+from irdebug.ir.places import LineNames, line_name
 from irdebug.session.settings import Subject
 from irdebug.view.rows import Row
 
@@ -70,7 +71,7 @@ def main(options: Namespace) -> int:
     module = load_input(options)
     kernel = module.function(options.function).name if options.function else ""
     width = min(shutil.get_terminal_size((100, 24)).columns, 120)
-    how = Presentation(width, options.sort, options.filter, kernel)
+    how = Presentation(width, options.sort, options.filter, kernel, lines=LineNames(module))
     if options.globals or options.root:
         return _map_globals(module, options, how)
     try:
@@ -128,7 +129,7 @@ def _print_rows(*sections: Iterable[Row]) -> None:
 def _judge(report: LdsReport, max_bytes: int | None, kernel: str) -> int:
     """A filter hides kernels from the report, but not from the verdict."""
     frames = (frame for frame in report.frames.values() if kernel in ("", frame.kernel))
-    faults = [line for frame in frames for line in _excess(frame, max_bytes)]
+    faults = [line for frame in frames for line in _excess(report.backend.module, frame, max_bytes)]
     if report.refusal:
         faults.append(f"LLVM refuses {report.backend.module.name}: {report.refusal}")
     sys.stdout.flush()
@@ -136,7 +137,7 @@ def _judge(report: LdsReport, max_bytes: int | None, kernel: str) -> int:
     return 2 if report.refusal else int(bool(faults))
 
 
-def _excess(frame: KernelFrame, max_bytes: int | None) -> Iterator[str]:
+def _excess(module: Module, frame: KernelFrame, max_bytes: int | None) -> Iterator[str]:
     most, whose = frame.limit, f"the limit of {frame.gpu.cpu}"
     if max_bytes is not None and max_bytes < most:
         most, whose = max_bytes, "--max-bytes"
@@ -145,5 +146,5 @@ def _excess(frame: KernelFrame, max_bytes: int | None) -> Iterator[str]:
     over = f"{frame.bytes - most:,} over {whose} ({most:,})"
     yield f"{shown(frame.kernel)} needs {frame.bytes:,} B of LDS, {over}. Its largest variables:"
     for slot in frame.largest[:_NAMED_VARIABLES]:
-        where = f", line {slot.line}" if slot.line else ""
+        where = f", {line_name(module, slot.line)}" if slot.line else ""
         yield f"  {slot.size:>7,} B  {shown(slot.name)} ({slot.access}{where})"

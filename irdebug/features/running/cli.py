@@ -7,6 +7,7 @@ The exit status is the program's own, or 1 if the run did not end well.
 import gc
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from typing import Any
 
 from irdebug.backend.target import LdsOptions, Target
@@ -22,6 +23,7 @@ from irdebug.interp.reports import STATUS_WORDS, export_run, report_lines, summa
 from irdebug.interp.values import Drawn, Value, scalars
 from irdebug.interp.values.wording import show
 from irdebug.ir.model import Instruction
+from irdebug.ir.places import LineNames
 from irdebug.session.settings import Subject
 
 EXAMPLES = """\
@@ -48,7 +50,7 @@ def main(options: Namespace) -> int:
     if options.verbose and options.json:
         machine.hooks.result.append(lambda *result: trace.append(_traced(machine, *result)))
     elif options.verbose:
-        machine.hooks.result.append(_print_result)
+        machine.hooks.result.append(partial(_print_result, LineNames(module)))
     streams = Streams(machine, echo=not options.json)
     gc.disable()  # a run makes no cyclic garbage, and scanning its heap would take a third of it
     while not machine.outcome:
@@ -73,8 +75,8 @@ def _traced(machine: Machine, instruction: Instruction, value: Value) -> dict[st
     }
 
 
-def _print_result(instruction: Instruction, value: Value) -> None:
-    place = f"@{instruction.function}:{instruction.line}"
+def _print_result(lines: LineNames, instruction: Instruction, value: Value) -> None:
+    place = f"@{instruction.function}:{lines.short(instruction.line)}"
     print_lines([f"{place}  {instruction.name} = {show(instruction.type, value)}"], sys.stderr)
 
 

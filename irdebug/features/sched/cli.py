@@ -22,6 +22,7 @@ from irdebug.features.sched.cpu_rows import cpu_rows
 from irdebug.features.sched.document import ScheduleJson, cpus_json, schedule_json
 from irdebug.features.sched.dot import dot
 from irdebug.features.sched.report import ScheduleExcerpt, ScheduleText
+from irdebug.ir.places import LineNames
 from irdebug.session.settings import Subject
 from irdebug.text import suggestion
 from irdebug.view.rows import Row
@@ -70,6 +71,7 @@ def main(options: Namespace) -> int:
     width = min(max(shutil.get_terminal_size((100, 0)).columns, 60), 140)
     text = ScheduleText(width, edge_kinds(options.hide), options.edges, options.picks)
     module, variant = load_input(options), Variant(settings_from(options).target, options.fusion)
+    text = replace(text, lines=LineNames(module))
     if options.list_cpus:
         _list_cpus(resolve(module, variant.target).triple, options.json, width)
         return 0
@@ -80,12 +82,12 @@ def main(options: Namespace) -> int:
         changed = variant.changed(options.versus, schedule.triple)
         other = schedule_of(module, *changed, options.function)
     if options.dot:
-        print_lines(dot(excerpt.regions, text.hidden))
+        print_lines(dot(excerpt.regions, text.hidden, text.lines))
     elif options.json:
         print_json(_document(excerpt, other, options.cpu_table), module)
     elif options.cpu_table:
         *_, table = cpu_tables(schedule)
-        rows = cpu_rows(table, width, schedule.cpu)
+        rows = cpu_rows(table, width, schedule.cpu, text.lines)
         print_lines([schedule.triple, "", *(row.text for row in rows)])
     else:
         report = _comparison([schedule, other], blocks, width) if other else _report(excerpt, text)

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from irdebug.features.sched.analysis.cpus import CpuTable, Fusion
+from irdebug.ir.places import PANE_LINES, LineNames
 from irdebug.view.rows import Row, Span
 from irdebug.view.wrapping import paragraph
 
 
-def cpu_rows(table: CpuTable, width: int, current: str) -> list[Row]:
-    rows = list(_grid(table, width, current)) if table.pairs else []
+def cpu_rows(table: CpuTable, width: int, current: str, names: LineNames = PANE_LINES) -> list[Row]:
+    rows = list(_grid(table, width, current, names)) if table.pairs else []
     if not rows and table.answered == table.total:
         rows = paragraph("No CPU of this target fuses a pair in this code.", width)
     by_complaint = defaultdict(list)
@@ -20,14 +21,14 @@ def cpu_rows(table: CpuTable, width: int, current: str) -> list[Row]:
     return rows
 
 
-def _grid(table: CpuTable, width: int, current: str) -> Iterator[Row]:
+def _grid(table: CpuTable, width: int, current: str, names: LineNames) -> Iterator[Row]:
     """A column for each pair of opcodes, and a row for each group of CPUs that agree."""
     columns: dict[str, list[Fusion]] = defaultdict(list)
     for pair in table.pairs:
         columns[f"{pair.first} + {pair.second}"].append(pair)
     for number, (opcodes, pairs) in enumerate(columns.items(), 1):
-        lines = ", ".join(str(pair.line) for pair in pairs if pair.line)
-        where = f" ({'lines' if len(pairs) > 1 else 'line'} {lines})" if lines else ""
+        lines = [pair.line for pair in pairs if pair.line]
+        where = f" ({names.words(*lines, between=', ')})" if lines else ""
         yield from paragraph(opcodes + where, width, "fusion", (f"{number:>2} ", "strong"))
     numbers = "".join(f"{number:>2} " for number in range(1, len(columns) + 1))
     yield from (Row(), Row([(numbers, "strong"), (" CPUs", "dim")]))

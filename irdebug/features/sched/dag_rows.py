@@ -6,6 +6,7 @@ from itertools import pairwise
 from irdebug.features.sched import wording
 from irdebug.features.sched.analysis.model import EDGE_KINDS, DagEdge, Region
 from irdebug.features.sched.analysis.verdicts import Verdict
+from irdebug.ir.places import PANE_LINES, LineNames
 from irdebug.view.gutter import Cell, Gutter, Link
 from irdebug.view.rows import Row, Span
 from irdebug.view.wrapping import fit, paragraph, width_of
@@ -45,7 +46,9 @@ class DagTable:
         hidden: Collection[str] = (),
         scheduled: bool = True,
         verdicts: Iterable[Verdict] = (),
+        lines: LineNames = PANE_LINES,
     ) -> None:
+        self._lines = lines
         self.region, self.width, self.hidden = region, width, hidden
         self.sequence = region.sequence(scheduled=scheduled)
         self.row_of = {node: row for row, node in enumerate(self.sequence)}
@@ -73,7 +76,9 @@ class DagTable:
 
     def heading(self) -> Row:
         left = [(" " * self._gutter.width + "  SU  instruction", "dim")]
-        figures = "".join(f" {title:>3}" for title, _ in self._figures) + "  line"
+        figures = "".join(f" {title:>3}" for title, _ in self._figures) + "line".rjust(
+            self._lines.width + 1
+        )
         return self._spread(left, [], [], [(figures, "dim")])
 
     def row(self, index: int, focus: int | None = None, note: Span | None = None) -> Row:
@@ -93,7 +98,7 @@ class DagTable:
         operands = [(f"{padding} {node.instruction.brief}", "")] if node.opcode else []
         note = note or self._relation(node.id, focus) or self._notes.get(node.id)
         figures = "".join(f" {getattr(node, n):>{max(len(t), 3)}}" for t, n in self._figures)
-        right = [(figures, ""), (f" {node.line or '':>5}", "dim")]
+        right = [(figures, ""), (self._lines.short(node.line).rjust(self._lines.width + 1), "dim")]
         return self._spread(left, operands, [(" ", ""), note] if note else [], right)
 
     def _spread(

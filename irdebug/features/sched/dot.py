@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from irdebug.features.sched import wording
 from irdebug.features.sched.analysis.model import EXIT, DagEdge, Node, Region
+from irdebug.ir.places import PANE_LINES, LineNames
 from irdebug.text import one_line
 
 _FUSION, _CRITICAL = 'color="#c2188b"', 'color="#d9480f"'
@@ -17,7 +18,9 @@ _EDGE_LOOKS = {
 }
 
 
-def dot(regions: Sequence[Region], hidden: Collection[str] = ()) -> Iterator[str]:
+def dot(
+    regions: Sequence[Region], hidden: Collection[str] = (), lines: LineNames = PANE_LINES
+) -> Iterator[str]:
     yield "digraph schedule {"
     yield '  graph [fontname="Helvetica", labeljust=l];'
     yield '  node [shape=box, style=rounded, fontname="Courier", fontsize=11];'
@@ -27,14 +30,16 @@ def dot(regions: Sequence[Region], hidden: Collection[str] = ()) -> Iterator[str
         label = _quoted(title, wording.STAGE_NAMES[region.stage], wording.region_summary(region))
         yield f"  subgraph cluster_{number} {{"
         yield f"    label={label};"
-        yield from (f"    {line};" for line in _statements(region, f"r{number}_", hidden))
+        yield from (f"    {line};" for line in _statements(region, f"r{number}_", hidden, lines))
         yield "  }"
     yield "}"
 
 
-def _statements(region: Region, prefix: str, hidden: Collection[str]) -> Iterator[str]:
+def _statements(
+    region: Region, prefix: str, hidden: Collection[str], lines: LineNames
+) -> Iterator[str]:
     for node in region.nodes:
-        yield f"{prefix}{wording.node_name(node.id)} [{_node_look(region, node)}]"
+        yield f"{prefix}{wording.node_name(node.id)} [{_node_look(region, node, lines)}]"
     critical = set(pairwise(region.critical_path))
     for edge in (edge for edge in region.edges if edge.kind not in hidden):
         ends = " -> ".join(prefix + wording.node_name(n) for n in (edge.source, edge.target))
@@ -42,11 +47,11 @@ def _statements(region: Region, prefix: str, hidden: Collection[str]) -> Iterato
         yield f"{ends} [label={_quoted(wording.edge_label(edge))}, {look}]"
 
 
-def _node_look(region: Region, node: Node) -> str:
+def _node_look(region: Region, node: Node, lines: LineNames) -> str:
     figures = f"latency {node.latency}, depth {node.depth}, height {node.height}"
     label = _quoted(
         f"{wording.named(region, node.id)} {node.instruction.brief}",
-        figures + (f", line {node.line}" if node.line else ""),
+        figures + (f", {lines.words(node.line)}" if node.line else ""),
     )
     looks = [f"label={label}"]
     if node.id == EXIT:

@@ -6,19 +6,23 @@ from irdebug.features.sched import wording
 from irdebug.features.sched.analysis.model import Region
 from irdebug.features.sched.analysis.verdicts import CLUSTERED, Verdict
 from irdebug.features.sched.dag_rows import edge_rows
+from irdebug.ir.places import PANE_LINES, LineNames
 from irdebug.view.rows import Row, Span
 from irdebug.view.wrapping import paragraph
 
 
 def verdict_rows(
-    verdicts: Iterable[Verdict], width: int, offer: Verdict | None = None
+    verdicts: Iterable[Verdict],
+    width: int,
+    offer: Verdict | None = None,
+    lines: LineNames = PANE_LINES,
 ) -> list[Row]:
     """`offer` is the one whose feature a key turns on."""
     rows: list[Row] = []
     for verdict in verdicts:
         glyph, _, meaning = wording.VERDICT_LABELS[verdict.kind]
         lead = (f"{glyph} ", meaning)
-        title, *rest = paragraph(wording.pair_title(verdict), width, meaning, lead)
+        title, *rest = paragraph(wording.pair_title(verdict, lines), width, meaning, lead)
         if verdict is offer and offer.features:
             title = Row([*title.spans, ("   J ", "key"), (f"turns on {offer.features[0]}", "dim")])
         text = wording.verdict_sentence(verdict)

@@ -11,6 +11,7 @@ from irdebug.features.sched.analysis.query import Schedule
 from irdebug.features.sched.analysis.verdicts import QUICK_SIZE, Verdict, fusion_features, judge
 from irdebug.features.sched.dag_rows import DagTable, edge_rows
 from irdebug.features.sched.node_rows import pick_rows, verdict_rows
+from irdebug.ir.places import PANE_LINES, LineNames
 from irdebug.view.rows import Row
 from irdebug.view.wrapping import paragraph
 
@@ -61,6 +62,7 @@ class ScheduleText:
     hidden: Collection[str] = ()  # kinds of edge
     edges: bool = False  # list each node's edges in words
     picks: bool = False
+    lines: LineNames = PANE_LINES
 
     def heading(self, schedule: Schedule) -> Iterator[Row]:
         yield Row([(f"{schedule.triple}  {wording.target_title(schedule)}", "heading")])
@@ -75,15 +77,17 @@ class ScheduleText:
             yield from (Row(), *self._region(region, by_region[region]))
         if elsewhere := [verdict for verdict in verdicts if not verdict.shown]:
             title = Row([("Pairs that exist only in the code that fuses them", "heading")])
-            yield from (Row(), title, *verdict_rows(elsewhere, self.width))
+            yield from (Row(), title, *verdict_rows(elsewhere, self.width, lines=self.lines))
 
     def _region(self, region: Region, verdicts: Sequence[Verdict]) -> Iterator[Row]:
         yield Row([(f"@{region.function}  {wording.region_title(region)}", "heading")])
         yield from paragraph(wording.region_summary(region), self.width, "dim")
-        table = DagTable(region, self.width, hidden=self.hidden, verdicts=verdicts)
+        table = DagTable(
+            region, self.width, hidden=self.hidden, verdicts=verdicts, lines=self.lines
+        )
         yield table.heading()
         yield from map(table.row, range(len(table.sequence)))
-        yield from verdict_rows(verdicts, self.width)
+        yield from verdict_rows(verdicts, self.width, lines=self.lines)
         for node in table.sequence if self.edges else ():
             yield Row([(f"{wording.node_name(node)}  {region.node[node].text}", "strong")])
             for row in edge_rows(region, node, self.width - 4, self.hidden):

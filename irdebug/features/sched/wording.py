@@ -7,6 +7,7 @@ from irdebug.features.sched.analysis.machine import MachineInstruction
 from irdebug.features.sched.analysis.model import EXIT, POST_RA, PRE_RA, DagEdge, Pick, Region
 from irdebug.features.sched.analysis.query import Schedule
 from irdebug.features.sched.analysis.verdicts import Verdict
+from irdebug.ir.places import PANE_LINES, LineNames
 from irdebug.text import counted
 
 STAGE_NAMES = {PRE_RA: "before register allocation", POST_RA: "after register allocation"}
@@ -114,10 +115,10 @@ def pick_sentence(region: Region, pick: Pick) -> str:
     return f"{placed}. Why is unknown: LLVM printed no reason."
 
 
-def pair_title(verdict: Verdict) -> str:
+def pair_title(verdict: Verdict, names: LineNames = PANE_LINES) -> str:
     pair = verdict.pair
-    lines = dict.fromkeys(str(line) for line in (pair.first.line, pair.second.line) if line)
-    where = f" ({'lines' if len(lines) > 1 else 'line'} {' and '.join(lines)})" if lines else ""
+    lines = dict.fromkeys(filter(None, (pair.first.line, pair.second.line)))
+    where = f" ({names.words(*lines)})" if lines else ""
     return f"{' + '.join(pair.opcodes)}{where}"
 
 

@@ -35,5 +35,5 @@ def main(options: Namespace) -> int:
     if options.json:
         print_json(explore.document(found), module)
     else:
-        print_page(outcomes_page(found))
+        print_page(outcomes_page(module, found))
     return int([ending.data["status"] for ending in found.endings] != ["ok"])

@@ -3,6 +3,8 @@
 import json
 
 from irdebug.features.undef.analysis.explore import Exploration
+from irdebug.ir.module import Module
+from irdebug.ir.places import line_name
 from irdebug.text import counted
 from irdebug.view.page import Page
 from irdebug.view.rows import Row, prose
@@ -10,10 +12,10 @@ from irdebug.view.rows import Row, prose
 _SHOWN_SEEDS, _SHOWN_TEXT = 3, 120
 
 
-def outcomes_page(found: Exploration) -> Page:
+def outcomes_page(module: Module, found: Exploration) -> Page:
     hints = prose("Enter starts again with an outcome's seed.", "dim")
     footer = prose(_caveat(found), "dim")
-    return Page(_ending_rows(found), heading(found), footer=footer, hints=hints)
+    return Page(_ending_rows(module, found), heading(found), footer=footer, hints=hints)
 
 
 def heading(found: Exploration) -> str:
@@ -29,14 +31,14 @@ def _caveat(found: Exploration) -> str:
     )
 
 
-def _ending_rows(found: Exploration) -> list[Row]:
+def _ending_rows(module: Module, found: Exploration) -> list[Row]:
     rows = []
     for ending in found.endings:
         data, replay = ending.data, f"set seed {ending.seeds[0]}"
         line = (data["error"] and data["error"]["line"]) or 0
         glyph, meaning = ("✓", "ok") if data["status"] == "ok" else ("!", "error")
         head = [(f"{glyph} ", meaning), (f"{len(ending.seeds):>3}× ", "strong")]
-        spans = [(ending.summary, meaning), (f", line {line}" if line else "", "dim")]
+        spans = [(ending.summary, meaning), (f", {line_name(module, line)}" if line else "", "dim")]
         rows.append(Row(spans, head, wrap=True, line=line, enter=replay))
         more = ", …" if len(ending.seeds) > _SHOWN_SEEDS else ""
         details = {

@@ -23,7 +23,7 @@ class Outcomes(State):
 @page("explore")
 def outcomes(session: Session, _: Viewport) -> Page:
     if found := session.state(Outcomes).found:
-        return outcomes_page(found)
+        return outcomes_page(session.module, found)
     raise NothingToShow("Press X to run this program under many choices of undef.", "Outcomes")
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from irdebug.backend.lds.naming import shown
 from irdebug.demangle import demangle
+from irdebug.ir.places import PANE_LINES, LineNames
 from irdebug.view.rows import Row, Span
 from irdebug.view.wrapping import paragraph
 
@@ -36,6 +37,7 @@ class Presentation:
     kernel: str = ""  # this one alone
     folds: bool = False  # as in a pane: rows open and close, and names are cut to fit
     opened: frozenset[Topic] = frozenset()
+    lines: LineNames = PANE_LINES
 
     def matches(self, name: str) -> bool:
         wanted = self.filter.lower()

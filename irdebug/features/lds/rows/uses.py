@@ -50,7 +50,7 @@ def path_summary(path: CallPath, variable: str, how: Presentation, indent: int) 
     like = Row(line=(leap or path.steps[0]).call.site.line, about=topic)
     yield from how.prose(path_text(path), "accent", indent, like)
     if leap and leap.taken:
-        where = f"{shown(leap.taken.holder)}, line {leap.taken.line}"
+        where = f"{shown(leap.taken.holder)}, {how.lines.words(leap.taken.line)}"
         text = f"the address of {shown(leap.target)} is taken in {where}"
         yield from how.prose(text, "dim", indent, Row(line=leap.taken.line, about=topic))
 
@@ -58,10 +58,10 @@ def path_summary(path: CallPath, variable: str, how: Presentation, indent: int) 
 def path_steps(reach: Reach, variable: str, how: Presentation, indent: int) -> Iterator[Row]:
     """One row for each line of the IR that has a part in a use."""
     steps = list(_steps(reach, variable))
-    width = max((len(f"line {line}  ") for line, _ in steps), default=0)
+    width = max((len(how.lines.words(line)) + 2 for line, _ in steps), default=0)
     for line, text in steps:
         like = Row(line=line, about=Topic(reach.root, variable))
-        label = (" " * indent + f"line {line}".ljust(width), "dim")
+        label = (" " * indent + how.lines.words(line).ljust(width), "dim")
         yield from how.prose(text, "", label, like)
 
 
