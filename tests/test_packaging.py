@@ -7,7 +7,7 @@ import sys
 import sysconfig
 import zipfile
 
-from irdebug.cli.main import COMMANDS
+from irdebug.cli.main import commands
 
 from support import ROOT, cli
 
@@ -77,7 +77,7 @@ def test_the_wheel(tmp_path):
 
 def test_version_and_help():
     assert cli("--version").stdout.startswith("irdebug 0.")
-    for command in ["", *COMMANDS]:
+    for command in ["", *commands()]:
         assert "examples:\n  irdebug" in cli(*command.split(), "--help").stdout
 
 
