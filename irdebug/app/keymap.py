@@ -10,13 +10,7 @@ from irdebug.errors import InputError
 from irdebug.session.commands import Command, all_commands, split_command
 from irdebug.view.rows import Row
 
-_NAMES = {
-    "escape": "Esc",
-    "backspace": "Bksp",
-    "delete": "Del",
-    "pagedown": "PgDn",
-    "pageup": "PgUp",
-}
+_NAMES = {"escape": "Esc", "backspace": "Bksp", "pagedown": "PgDn", "pageup": "PgUp"}
 _NAMED_KEYS = "space|enter|tab|backspace|delete|insert|home|end|pageup|pagedown|up|down|left|right"
 _KEY = re.compile(rf"\S|((ctrl|alt|shift)\+)*([a-z]|f\d\d?|{_NAMED_KEYS})")
 _RESERVED = (":", "ctrl+c", "ctrl+p")  # with these, any remapping can be undone

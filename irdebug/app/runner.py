@@ -11,7 +11,7 @@ from textual.dom import DOMNode
 
 from irdebug.errors import Cancelled, InputError
 from irdebug.session.commands import split_command
-from irdebug.session.parts import Activity
+from irdebug.session.parts import BusyWith
 from irdebug.session.replies import Reply
 from irdebug.session.session import Session
 from irdebug.toolchain.process import CancelScope
@@ -98,7 +98,7 @@ class Runner:
         shown, ticks = 0.0, 0
         while self._work is work:
             if monotonic() > shown + _PROGRESS_EVERY:
-                activity = self._session.state(Activity).text or "working…"
+                activity = self._session.state(BusyWith).text or "working…"
                 self._say(f"{SPINNER[ticks % len(SPINNER)]} {activity} Escape stops", "accent")
                 self._session.run.moved()
                 shown, ticks = monotonic(), ticks + 1

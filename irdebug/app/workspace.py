@@ -7,13 +7,12 @@ from textual.containers import Container
 from textual.screen import Screen
 
 from irdebug.app.keymap import Keymap
-from irdebug.session.features import panes
+from irdebug.session.features import PaneInfo, panes
 from irdebug.session.pages import views_of
 from irdebug.session.replies import Reply
 from irdebug.session.session import Session
 from irdebug.session.state import Change
 from irdebug.widgets.bars import Foot, StatusBar, Tabs
-from irdebug.widgets.base import SessionWidget
 from irdebug.widgets.console import Console
 from irdebug.widgets.paint import as_text, palette_of
 from irdebug.widgets.pane import Pane
@@ -35,12 +34,7 @@ class Workspace(Screen[None]):
             name: Pane(session, info) for name, info in panes().items() if not info.is_tab
         }
         self.foot, self.console = Foot(session), Console(session)
-        self._bars: list[SessionWidget] = [
-            StatusBar(session),
-            Tabs(session),
-            Timeline(session),
-            self.foot,
-        ]
+        self._bars = (StatusBar(session), Tabs(session), Timeline(session), self.foot)
         self._side_panes = Container(self._new_pane(session.layout.pane), id="panes")
         self._answered: Reply | None = None
         self._hinting = False
@@ -87,7 +81,7 @@ class Workspace(Screen[None]):
         has_lesson = "lesson" in layout.modes
         lesson_beside = has_lesson and width >= _SIDE_BY_SIDE
         narrow = (width - _LESSON_WIDTH if lesson_beside else width) < _SIDE_BY_SIDE
-        shown = {layout.zoomed} if layout.zoomed else self._unzoomed(front, narrow)
+        shown = {layout.zoomed} if layout.zoomed else self._unzoomed(front.info, narrow)
         lesson_above = has_lesson and not lesson_beside and not layout.zoomed
         if single := lesson_above and self.app.size.height < _TWO_UNDER_LESSON:
             shown = {("answer" if layout.answer else front.info.name) if self._aside else "ir"}
@@ -110,21 +104,15 @@ class Workspace(Screen[None]):
         self.set_class(len(layout.answer.rows if layout.answer else ()) > _SHORT_ANSWER, "wordy")
         self._follow_answer()
 
-    def _unzoomed(self, front: Pane, narrow: bool) -> set[str]:
+    def _unzoomed(self, front: PaneInfo, narrow: bool) -> set[str]:
         if self.session.layout.answer:
-            return {"ir"} if narrow else {"ir", front.info.name}
-        return (
-            {"ir", front.info.name}
-            if front.info.wide
-            else {"ir", front.info.name, "stack", "output"}
-        )
+            return {"ir"} if narrow else {"ir", front.name}
+        return {"ir", front.name} if front.wide else {"ir", front.name, "stack", "output"}
 
     def _follow_answer(self) -> None:
         """A new answer takes the keys, so that Enter works on it at once."""
-        answer, is_new = (
-            self.session.layout.answer,
-            self.session.layout.answer is not self._answered,
-        )
+        answer = self.session.layout.answer
+        is_new = answer is not self._answered
         self._answered = answer
         if answer and is_new:
             self.focus_pane("answer")
@@ -133,17 +121,13 @@ class Workspace(Screen[None]):
             self.focus_pane(self.session.layout.zoomed or in_view)
 
     def _show_keys(self, pane: Pane) -> None:
-        hints, answer = self.keymap.hints(pane.info.name), self.session.layout.answer
-        taken = {key for mode in self.session.layout.modes for key, _ in self.keymap.hints(mode)}
-        hints = [
-            hint
-            for hint in hints
-            if pane.info.name in self.session.layout.modes or hint[0] not in taken
-        ]
-        views = {"view next": "view"} if len(views_of(pane.info.name)) > 1 else {}
-        hints = self.keymap.hints_for(views) + hints + self.keymap.hints_for(pane.info.hints)
-        if pane.info.name == "answer" and answer:
-            hints = [("Enter", "go there")] if any(row.enter for row in answer.rows) else []
+        name, layout, keymap = pane.info.name, self.session.layout, self.keymap
+        taken = {key for mode in layout.modes - {name} for key, _ in keymap.hints(mode)}
+        own = [(key, word) for key, word in keymap.hints(name) if key not in taken]
+        views = {"view next": "view"} if len(views_of(name)) > 1 else {}
+        hints = [*keymap.hints_for(views), *own, *keymap.hints_for(pane.info.hints)]
+        if name == "answer" and layout.answer:
+            hints = [("Enter", "go there")] if any(row.enter for row in layout.answer.rows) else []
             hints.append(("Esc", "close"))
         spans = [span for key, word in hints for span in ((f" {key}", "key"), (f" {word} ", "dim"))]
         pane.border_subtitle = as_text(palette_of(self), spans) if spans else None

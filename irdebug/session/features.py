@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from irdebug.session.session import Session
 
 _PACKAGE = "irdebug.features"
+CHOOSE_CPU = {"choose cpu": "CPU"}  # for `PaneInfo.hints`
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,8 @@ class PaneInfo:
     key: str = ""  # the digit that shows it
     short_title: str = ""  # for a narrow screen
     is_tab: bool = True  # or else it has a place of its own on the screen
-    applies: Callable[["Session"], bool] = lambda _: True  # or else it has a tab only while shown
+    # Or else it has a tab only while it is on show.
+    applies: Callable[["Session"], bool] = lambda session: bool(session.module.defined_functions)
     wide: bool = False  # takes room from the IR, the stack and the output
     redraw_on: Change = EVERYTHING
     view_lifetime: Lifetime = Lifetime.PROGRAM  # when it ends, the first view comes back

@@ -151,7 +151,7 @@ class Layout(State):
         self.modes = self.modes | {mode} if on else self.modes - {mode}
 
 
-class Activity(State):
+class BusyWith(State):
     """What a slow command is doing, where "working" would not say it."""
 
     LIFETIME = Lifetime.SESSION

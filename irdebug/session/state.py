@@ -16,6 +16,7 @@ class Change(Flag):
 
 
 EVERYTHING = ~Change(0)
+STATIC = Change.SELECTION | Change.SETTINGS | Change.VIEW  # for a pane that is not about the run
 
 
 class Lifetime(IntEnum):

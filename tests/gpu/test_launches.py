@@ -113,7 +113,7 @@ def test_a_built_in_declared_with_another_type_is_unsupported(launch):
 
 
 def test_lds_is_where_llvm_puts_it_and_its_first_byte_is_not_null(hip, compiled):
-    offsets = kernel_layout(compiled("kernels.hip", "-O0"), "addresses", Target()).offsets
+    offsets = kernel_layout(compiled("kernels.hip", "-O0"), "addresses", Target(), "hybrid").offsets
     wanted = [
         next(at for name, at in offsets.items() if stem in name)
         for stem in ("small", "large", "words")

@@ -54,7 +54,7 @@ def test_a_session_reopens_at_the_same_moment(tmp_path):
     session = session_on(COUNTER, entry="count", arguments=("20",), seed=5)
     transcript(session, *SETUP, f"save {tmp_path}/at 19")
     again = reopened(tmp_path / "at 19.irdebug")
-    assert (again.options, again.target, again.breakpoints) == (
+    assert (again.options, again.target, again.breakpoints.by_number) == (
         session.options,
         session.target,
         session.breakpoints.by_number,

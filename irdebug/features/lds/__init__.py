@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from irdebug.backend.target import LdsOptions
 from irdebug.interp.program import LDS_ADDRESS_SPACE
 from irdebug.session.features import Feature, PaneInfo
-from irdebug.session.state import Change
+from irdebug.session.state import STATIC
 
 if TYPE_CHECKING:
     from irdebug.ir.module import Module
@@ -27,15 +27,8 @@ def _has_lds(module: "Module") -> bool:
     )
 
 
-_PANE = PaneInfo(
-    "lds",
-    "LDS",
-    "4",
-    applies=_applies,
-    wide=True,
-    redraw_on=Change.SETTINGS | Change.VIEW | Change.SELECTION,
-    hints={"choose cpu": "GPU"},
-)
+_HINTS = {"choose cpu": "GPU"}
+_PANE = PaneInfo("lds", "LDS", "4", applies=_applies, wide=True, redraw_on=STATIC, hints=_HINTS)
 FEATURE = Feature(
     "LDS", [_PANE], options=[LdsOptions], cli={"lds": "show where each AMDGPU kernel's LDS goes"}
 )

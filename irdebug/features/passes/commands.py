@@ -5,12 +5,7 @@ from dataclasses import replace
 from irdebug.errors import InputError
 from irdebug.features.passes.analysis.preparing import LEVELS
 from irdebug.features.passes.analysis.stages import Pipeline, module_at, trace_pipeline
-from irdebug.features.passes.state import (
-    OpenStage,
-    PassesState,
-    open_stage,
-    pipeline_request,
-)
+from irdebug.features.passes.state import OpenStage, PassesState, open_stage, pipeline_request
 from irdebug.ir.module import Module
 from irdebug.options import one_of
 from irdebug.session.commands import Command

@@ -8,7 +8,7 @@ from irdebug.errors import InputError
 from irdebug.files import path_to_write
 from irdebug.session.commands import Command, split_command
 from irdebug.session.moving import describe
-from irdebug.session.parts import Activity
+from irdebug.session.parts import BusyWith
 from irdebug.session.replies import Reply
 from irdebug.session.requests import Bind, Screenshot, SetTheme
 from irdebug.session.session import Session
@@ -31,7 +31,7 @@ def _set_pace(session: Session, pace: float) -> str:
     playback.pace = min(max(pace, _PACES[0]), _PACES[1])
     message = f"{playback.pace:.3g} steps a second"
     if playback.playing:
-        session.state(Activity).text = f"playing at {message}; + and - change that,"
+        session.state(BusyWith).text = f"playing at {message}; + and - change that,"
     return message
 
 
@@ -70,7 +70,7 @@ def _playing(session: Session, playback: Playback) -> Work[str]:
         return "paused"
     finally:
         session.moved()
-        playback.playing, session.state(Activity).text = False, ""
+        playback.playing, session.state(BusyWith).text = False, ""
 
 
 @_for_presenter("faster", keys=["+"])

@@ -1,9 +1,10 @@
 """Choosing what to run, and with which options; files and saved sessions."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from irdebug.backend.codegen import COMMON_TRIPLES, GPU_TRIPLE, catalog, triple_of
+from irdebug.backend.codegen import COMMON_TRIPLES, GPU_TRIPLE, catalog, family, triple_of
 from irdebug.debug.expressions import spelled
 from irdebug.demangle import demangle
 from irdebug.errors import InputError
@@ -25,12 +26,11 @@ from irdebug.session.source_lines import line_to_edit
 from irdebug.view.rows import Row
 from irdebug.work import Work
 
+_CHIP = re.compile(r"gfx\w+")
+
 
 @Command(
-    "start",
-    "[FUNCTION] [ARGUMENT...] [--SETTING VALUE...]",
-    keys=["x"],
-    complete=naming.functions,
+    "start", "[FUNCTION] [ARGUMENT...] [--SETTING VALUE...]", keys=["x"], complete=naming.functions
 )
 def start(session: Session, arguments: str) -> Work[str]:
     """Begin a run of any function: `start sum i32:1,2,3 3`.
@@ -132,11 +132,17 @@ def choose(session: Session, name: str) -> Work[Reply]:
         default = GPU_TRIPLE if session.module.has_kernel else ""
         triple = yield from session.ask(triple_of, session.module, session.target, default)
         title, values = f"CPUs of {triple}", (yield from session.ask(catalog, triple)).cpus
+        if family(triple) == "amdgcn":
+            values = tuple(sorted(filter(_CHIP.fullmatch, values), key=_newest_first))
     elif not values:
         raise InputError(f"There is no list for {name}. Try: set {name} VALUE.")
     now = session.settings.written(name)
     choices = [Choice(value, "", f"set {name} {value}") for value in values]
     return session.offer(Choose(title, choices, values.index(now) if now in values else 0))
+
+
+def _newest_first(chip: str) -> int:
+    return -int(chip.removeprefix("gfx"), 36)
 
 
 def _choosable() -> list[str]:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from irdebug.options import Option, switch
-from irdebug.session.features import Feature, PaneInfo
-from irdebug.session.state import Change
+from irdebug.session.features import CHOOSE_CPU, Feature, PaneInfo
+from irdebug.session.state import STATIC
 
 
 @dataclass(frozen=True)
@@ -15,18 +15,7 @@ class FusionOptions:
 
 FEATURE = Feature(
     "Scheduling",
-    [
-        PaneInfo(
-            "sched",
-            "Schedule",
-            "5",
-            "Sched",
-            applies=lambda session: bool(session.module.defined_functions),
-            wide=True,
-            redraw_on=Change.SELECTION | Change.SETTINGS | Change.VIEW,
-            hints={"choose cpu": "CPU"},
-        )
-    ],
+    [PaneInfo("sched", "Schedule", "5", "Sched", wide=True, redraw_on=STATIC, hints=CHOOSE_CPU)],
     options=[FusionOptions],
     cli={"sched": "show the machine scheduler's DAGs and fused pairs"},
 )

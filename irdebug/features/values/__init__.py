@@ -3,6 +3,5 @@
 from irdebug.session.features import Feature, PaneInfo
 
 FEATURE = Feature(
-    "Values",
-    [PaneInfo("values", "Values", "1", "Val"), PaneInfo("stack", "Stack", is_tab=False)],
+    "Values", [PaneInfo("values", "Values", "1", "Val"), PaneInfo("stack", "Stack", is_tab=False)]
 )

@@ -1,14 +1,7 @@
 """Whether a pointer may be used to touch memory, and the UB when it may not."""
 
 from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import (
-    DORMANT,
-    FREED,
-    LIVE,
-    STACK,
-    WILDCARD,
-    MemoryObject,
-)
+from irdebug.interp.memory.objects import DORMANT, FREED, LIVE, STACK, WILDCARD, MemoryObject
 from irdebug.interp.stops import Kind, Notes, UndefinedBehavior
 from irdebug.interp.taint import defined, defined_pointer
 from irdebug.interp.values import Pointer, Tainted, Value

@@ -5,13 +5,7 @@ from collections.abc import Callable, Iterator
 from irdebug.interp.checks.access import load, store
 from irdebug.interp.intrinsics.vector import REDUCTIONS, defined_mask, lane_count
 from irdebug.interp.machine import Machine
-from irdebug.interp.registry import (
-    Handler,
-    Site,
-    borrowed,
-    intrinsic,
-    without_types,
-)
+from irdebug.interp.registry import Handler, Site, borrowed, intrinsic, without_types
 from irdebug.interp.stops import Kind, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import defined, new_poison, passed_on
 from irdebug.interp.values import Value, signed

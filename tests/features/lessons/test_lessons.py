@@ -128,7 +128,7 @@ def test_the_manual_lists_every_probe():
         ("found data-rice", "no kind of report 'data-rice'. Did you mean data-race"),
         ("lds", "Name the kernel"),
         ("waves nobody", "nobody"),
-        ("divergent %x", "AMDGPU alone"),
+        ("divergent %x", "belong to AMDGPU"),
         ("fused 99", "schedules nothing from line 99"),
         ("between A", "needs two opcodes|schedules nothing"),
     ],
