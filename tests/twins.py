@@ -54,8 +54,7 @@ def _frame(frame):
 
 def state(machine):
     memory, last = machine.memory, machine.last_write
-    group = getattr(machine, "group", None)
-    threads = map(group.thread, group.items) if group else [machine.thread]
+    threads = map(machine.scheduler.thread, machine.scheduler.items)
     return {
         "steps": machine.steps,
         "outcome": seen(machine.outcome),

@@ -1,13 +1,13 @@
 """One work-group: its work-items, which of them wait at a barrier, and whose turn it is."""
 
-from copy import copy
-from itertools import chain
 from typing import NamedTuple
 
 from irdebug.gpu.shape import Shape
 from irdebug.interp.frames import Thread
+from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import Moment
 from irdebug.interp.reports import line_words
+from irdebug.interp.scheduler import Scheduler
 from irdebug.interp.stops import Kind, Notes, Outcome, Report
 from irdebug.ir.model import Instruction
 from irdebug.ir.module import Module
@@ -15,6 +15,7 @@ from irdebug.ir.module import Module
 # What a barrier orders. These are the values of CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE.
 LOCAL_FENCE, GLOBAL_FENCE = 1, 2
 BOTH_FENCES = LOCAL_FENCE | GLOBAL_FENCE
+_TURN_STEPS = 20_000  # so that a work-item that spins on a flag lets another set it
 
 
 class Arrival(NamedTuple):
@@ -23,47 +24,19 @@ class Arrival(NamedTuple):
     fences: int
 
 
-class Group:
-    """A snapshot shares the threads. Each is copied when it next gets a turn."""
+class Group(Scheduler[Arrival]):
+    """Its leader goes first after a barrier."""
 
     def __init__(self, first: int, threads: list[Thread], started: int) -> None:
-        self.items = range(first, first + len(threads))
+        super().__init__(first, threads, started + _TURN_STEPS)
         self.started = started  # the step at which it did
         self.phase_started = started  # the step at which the last barrier opened
         self.barriers_passed = 0
-        self.waiting: dict[int, Arrival] = {}
         self.faults: dict[int, Outcome] = {}  # each ends the run at its work-item's next turn
-        self.leader = first  # goes first after a barrier
-        self._threads = threads
-        self._unshared = set(self.items)
 
-    def thread(self, item: int) -> Thread:
-        """It may be shared with a snapshot, so it must not be changed."""
-        return self._threads[item - self.items.start]
-
-    def thread_to_run(self, item: int) -> Thread:
-        if item not in self._unshared:
-            self.put(item, self.thread(item).copy())
-        return self.thread(item)
-
-    def put(self, item: int, thread: Thread) -> None:
-        self._threads[item - self.items.start] = thread
-        self._unshared.add(item)
-
-    def copy(self) -> "Group":
-        self._unshared, twin = set(), copy(self)
-        vars(twin).update({name: copy(part) for name, part in vars(self).items()})
-        return twin
-
-    def has_finished(self, item: int) -> bool:
-        return not self.thread(item).frames
-
-    def can_run(self, item: int) -> bool:
-        return item in self.items and item not in self.waiting and not self.has_finished(item)
-
-    def next_to_run(self, start: int) -> int | None:
-        around = chain(range(start, self.items.stop), range(self.items.start, start))
-        return next(filter(self.can_run, around), None)
+    def begin_turn(self, machine: Machine) -> None:
+        self.turn_ends = machine.steps + _TURN_STEPS
+        machine.outcome = self.faults.get(machine.item)
 
     def open_barrier(self, step: int) -> int:
         """Let everyone go on. Returns the fences that all asked for."""

@@ -5,8 +5,7 @@ returns or has had a long turn, and then the next one does, unless `options.swit
 otherwise. Between steps, `thread` is always the one that takes the next step.
 """
 
-from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from irdebug.gpu import faults, lds, spaces
@@ -15,7 +14,7 @@ from irdebug.gpu.group import Arrival, Group
 from irdebug.gpu.shape import Shape
 from irdebug.interp import stack
 from irdebug.interp.frames import SWITCHED, Thread
-from irdebug.interp.machine import FOREVER, Machine
+from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import MemoryObject
 from irdebug.interp.options import RunOptions
 from irdebug.interp.program import LDS_ADDRESS_SPACE
@@ -27,13 +26,14 @@ from irdebug.ir.model import Global
 from irdebug.ir.module import Module
 from irdebug.ir.types import PointerType
 
-_TURN_STEPS = 20_000  # so that a work-item that spins on a flag lets another set it
 _STACK_BYTES = 2 << 20  # between the stacks of two work-items
 _FIRST_STACK = 16 << 20  # keeps 32-bit private addresses apart from those of LDS
 
 
 class Launch(Machine):
     """Create one with `gpu.startup.start`."""
+
+    scheduler: Group
 
     def __init__(
         self, module: Module, options: RunOptions, shape: Shape, placement: lds.Placement
@@ -45,11 +45,13 @@ class Launch(Machine):
         self.segments: dict[str, MemoryObject | None] = {}  # by the intrinsic that gives each
         self.notes: list[str] = []  # where this launch differs from one on a GPU
 
-        self.group = Group(0, [self.thread], 0)
+        self.scheduler = Group(0, [self.thread], 0)
         self.activity = Activity(self.hooks)
-        self._switch_steps = sorted(options.switches)
-        self._turn_ends = _TURN_STEPS
         self.due = 0
+
+    @property
+    def group(self) -> Group:
+        return self.scheduler
 
     def allocate_global(self, variable: Global) -> MemoryObject:
         if variable.address_space == LDS_ADDRESS_SPACE:
@@ -74,20 +76,8 @@ class Launch(Machine):
         # each get a turn before the fault ends the run.
         if self.outcome and faults.comes_from_unwritten(reason, self.lds.objects):
             self.group.faults[self.item], self.outcome = self.outcome, None
-            self._turn_ends = self.due = 0
+            self.group.turn_ends = self.due = 0
         return None
-
-    def _next_change(self) -> int:
-        """The next step after which another work-item may get a turn without a barrier."""
-        steps = self._switch_steps
-        index = bisect_right(steps, self.steps)
-        return min(self._turn_ends, steps[index] if index < len(steps) else FOREVER)
-
-    def after_step(self) -> None:
-        super().after_step()
-        if not self.outcome and (self.item in self.group.waiting or self.steps >= self._turn_ends):
-            self._pass_turn()
-        self._obey_switch()
 
     # Turns
 
@@ -101,31 +91,31 @@ class Launch(Machine):
             frame = stack.new_frame(self, self.entry)
             frame.then = self._returned
             stack.enter(self, frame, self.arguments)
-        self.group = Group(number * size, threads, self.steps)
+        self.scheduler = Group(number * size, threads, self.steps)
         self.lds.refresh()
         self.lds.date_from(self.steps)
         for hook in self.hooks.group:
             hook()
         self.signal(Event.GROUP)
-        self._give_turn(self.group.leader)
-        self._obey_switch()
+        self.give_turn(self.group.leader)
+        self.obey_switch()
 
     def wait_at_barrier(self, fences: int) -> None:
         self.group.waiting[self.item] = Arrival(self.call_path(), self.steps, fences)
         self.due = 0
 
     def _returned(self, _machine: Machine, _value: Value) -> object:
-        self._pass_turn()
+        self.pass_turn()
         return SWITCHED
 
-    def _pass_turn(self) -> None:
+    def pass_turn(self) -> None:
         group = self.group
         following = group.next_to_run(self.item + 1)
         if following is None and group.waiting:
             self._open_barrier()
             following = group.next_to_run(group.leader)
         if following is not None:
-            return self._give_turn(following)
+            return self.give_turn(following)
         number = group.items.stop // self.shape.group_size
         if number == self.shape.groups:
             raise Exited(0)
@@ -139,48 +129,9 @@ class Launch(Machine):
             hook(fences)
         self.signal(Event.BARRIER)
 
-    def _give_turn(self, item: int) -> None:
-        self.item = self.shown_item = item
-        self.switch_to(self.group.thread_to_run(item))
-        self._turn_ends = self.steps + _TURN_STEPS
-        self.outcome = self.group.faults.get(item)
-        self.due = 0
-
-    def _obey_switch(self) -> None:
-        """Ignore the choice of a work-item that cannot run: it was made in a different run."""
-        chosen = self.options.switches.get(self.steps)
-        if chosen is not None and not self.outcome and self.group.can_run(chosen):
-            self.group.leader = chosen
-            self._give_turn(chosen)
-        self.due = self._next_change()
-
-    def set_switches(self, switches: Mapping[int, int]) -> None:
-        super().set_switches(switches)
-        self._switch_steps = sorted(switches)
-        self._obey_switch()
-
-    def look_at(self, item: int) -> None:
-        self.shown_item = item
-        self.switch_to(self.group.thread(item))
-
-    # History
-
-    def save_state(self) -> dict[str, Any]:
-        shown = self.shown_item
-        self.look_at(self.item)
-        state, group = super().save_state(), self.group.copy()
-        group.put(self.item, state["thread"])
-        self.group.put(self.item, self.thread)
-        self.look_at(shown)
-        return state | {"launch": (group, self.item, self._turn_ends)}
-
     def load_state(self, state: dict[str, Any]) -> None:
         super().load_state(state)
-        group, self.item, self._turn_ends = state["launch"]
-        self.group, self.shown_item = group.copy(), self.item
-        self.group.put(self.item, self.thread)
         self.lds.date_from(self.group.started)
-        self._obey_switch()
 
 
 def as_launch(machine: Machine | None) -> Launch | None:

@@ -78,7 +78,7 @@ class Code:
     def _constant(self, operand: op.Operand) -> Value:
         if isinstance(operand, op.GlobalRef) and operand.name.startswith("llvm."):
             return None  # an intrinsic, which is called by name
-        if has_effects(operand):
+        if has_effects(operand) or self.program.differs_by_thread(operand):
             return Fresh(operand)
         machine = self.program.machine
         first_poison, trapped = machine.first_poison, machine.trapped

@@ -1,6 +1,6 @@
 """The call stack, as plain data that can be copied and put back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,6 +10,7 @@ from irdebug.interp.memory.objects import MemoryObject, Moment
 from irdebug.interp.stops import Report
 from irdebug.interp.values import Pointer, Value
 from irdebug.ir.model import Attributes, Instruction
+from irdebug.ir.module import Function
 from irdebug.ir.types import Type
 
 if TYPE_CHECKING:
@@ -19,6 +20,19 @@ if TYPE_CHECKING:
 Continuation = Callable[["Machine", Value], Value]
 # Returned by a continuation that has moved on to another thread or frame, so no caller resumes.
 SWITCHED = object()
+# Gives the result of a call in which a thread has waited. It too must keep no state that changes.
+Resume = Callable[[], int]
+Call = tuple[Value, Sequence[Value]]  # a function pointer and its arguments
+
+
+class Guarded(NamedTuple):
+    """A continuation that is also told if its function is left by an exception or a longjmp."""
+
+    then: Continuation
+    abandoned: Callable[[], object]
+
+    def __call__(self, machine: "Machine", result: Value) -> Value:
+        return self.then(machine, result)
 
 
 class CallBack(NamedTuple):
@@ -97,6 +111,15 @@ class Frame:
 
 class Thread:
     """One call stack. A kernel launch has one for each work-item."""
+
+    # Most threads have none of these. Each is replaced, never changed.
+    function: Function | None = None  # that it was started with
+    variables: Mapping[MemoryObject, MemoryObject] = {}  # its copy of each thread_local global
+    errno: MemoryObject | None = None
+    specific: Mapping[int, Pointer] = {}  # by pthread key
+    at_exit: tuple[Call, ...] = ()  # the destructors of its thread-locals
+    resume: Resume | None = None
+    result: Value = None
 
     def __init__(self, stack_base: int, label: str = "") -> None:
         self.stack_base = stack_base

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from irdebug.interp.memory.objects import MemoryObject
+from irdebug.interp.memory.objects import Access, MemoryObject
 from irdebug.interp.values import Value
 from irdebug.ir.model import Instruction
 
@@ -21,6 +21,9 @@ class Hooks:
         # a constant. A write has yet to be made.
         self.read: list[AccessHook] = []
         self.write: list[AccessHook] = []
+        self.stacks = False  # if set, they hear of the stack too, but maybe not of a plain local
+        # A cmpxchg, which `write` has heard of, has turned out to have this ordering and to write.
+        self.exchange: list[Callable[[Instruction, Access, str, bool], None]] = []
         # An instruction has given a named result. While any listens, the fast tier is off.
         self.result: list[Callable[[Instruction, Value], None]] = []
         # Threads synchronise: at a fence with these orderings, at a barrier that orders these
@@ -28,6 +31,11 @@ class Hooks:
         self.fence: list[Callable[[frozenset[str]], None]] = []
         self.barrier: list[Callable[[int], None]] = []
         self.group: list[Callable[[], None]] = []
+        # A model has a thread acquire or release a lock or the like, or has all that one thread
+        # did so far come before what another does next.
+        self.acquire: list[Callable[[int, Access], None]] = []
+        self.release: list[Callable[[int, Access], None]] = []
+        self.order: list[Callable[[int, int], None]] = []
         # A step is complete in which a hook set `Machine.due` to 0. It may be called after other
         # steps too. Of all hooks, only these may end the run by raising Stop.
         self.after_step: list[Callable[[], None]] = []

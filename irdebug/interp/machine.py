@@ -1,6 +1,7 @@
 """The state of one run, and the stepper that advances it."""
 
 import gc
+from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sized
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,15 +14,16 @@ from irdebug.interp.memory.objects import Access, MemoryObject, ObjectKind, new_
 from irdebug.interp.memory.space import MemoryMark
 from irdebug.interp.options import RunOptions
 from irdebug.interp.program import LoadedProgram
+from irdebug.interp.scheduler import Scheduler
 from irdebug.interp.state import RunState
 from irdebug.interp.stops import (
     Exited,
     Kind,
     LimitReached,
     Outcome,
+    Reported,
     Status,
     Stop,
-    Uncaught,
     Unsupported,
 )
 from irdebug.interp.traps import NO_TRAPS, Event, Traps
@@ -35,6 +37,7 @@ FOREVER = 1 << 62
 # What a snapshot holds by plain assignment.
 _SCALAR_STATE = (
     "steps",
+    "item",
     "outcome",
     "draw_count",
     "last_draw",
@@ -77,6 +80,8 @@ class Machine(RunState):
         self.buffers: dict[int, MemoryObject] = {}  # given as arguments, by parameter
 
         self.switch_to(Thread(self.memory.stack_base))
+        self.scheduler: Scheduler[Any] = Scheduler(0, [self.thread], FOREVER)
+        self._switch_steps = sorted(options.switches)
         self.item = 0  # the number of the thread that takes the next step
         self.shown_item = 0  # the number of `thread`; see `look_at`
         self.outcome: Outcome | None = None
@@ -178,7 +183,11 @@ class Machine(RunState):
             return True
         if self.outcome:
             return False
-        return len(self.frames) <= self.traps.depth or self.instruction in self.traps.before
+        return self.is_shallow() or self.instruction in self.traps.before
+
+    def is_shallow(self) -> bool:
+        """Whether the trap on the depth of the stack holds."""
+        return len(self.frames) <= self.traps.depth and self.traps.item in (None, self.item)
 
     def end(self, reason: Exception) -> None:
         if isinstance(reason, Exited):
@@ -188,7 +197,7 @@ class Machine(RunState):
             reason = LimitReached(Kind.MAX_MEM, "the host has no more memory")
         stop = reason if isinstance(reason, Stop) else Unsupported("a value of a type with no size")
         report = self.report(stop.kind, stop.message, stop.origin, stop.notes)
-        self.outcome = Outcome(stop.status, error=stop.report if type(stop) is Uncaught else report)
+        self.outcome = Outcome(stop.status, error=stop.report if type(stop) is Reported else report)
 
     def wrote(self, target: MemoryObject, offset: int, size: int) -> None:
         self.last_write = new_tuple(Access, (target, offset, size))
@@ -200,10 +209,15 @@ class Machine(RunState):
         for hook in self.hooks.fence:
             hook(orderings)
 
+    # Turns
+
     def switch_to(self, thread: Thread) -> None:
         self.thread, self.frames, self.thread_label = thread, thread.frames, thread.label
 
-    # What a kernel launch does differently
+    def look_at(self, item: int) -> None:
+        """Show the frames of any thread, until the run next moves."""
+        self.shown_item = item
+        self.switch_to(self.scheduler.thread(item))
 
     def after_step(self) -> None:
         self.due = FOREVER
@@ -212,6 +226,39 @@ class Machine(RunState):
                 hook()
         except Stop as reason:
             self.end(reason)
+        is_over = self.item in self.scheduler.waiting or self.steps >= self.scheduler.turn_ends
+        if is_over and not self.outcome:
+            self.pass_turn()
+        self.obey_switch()
+
+    def pass_turn(self) -> None:
+        try:
+            self.give_turn(self.scheduler.choose_next(self))
+        except Stop as reason:
+            self.end(reason)
+
+    def give_turn(self, item: int) -> None:
+        self.item = self.shown_item = item
+        self.switch_to(self.scheduler.thread_to_run(item))
+        self.scheduler.begin_turn(self)
+        self.due = 0
+
+    def obey_switch(self) -> None:
+        """Ignore the choice of a thread that cannot run: it was made in a different run."""
+        chosen = self.options.switches.get(self.steps)
+        if chosen is not None and not self.outcome and self.scheduler.can_run(chosen):
+            self.scheduler.leader = chosen
+            self.give_turn(chosen)
+        index = bisect_right(self._switch_steps, self.steps)
+        self.due = min([self.scheduler.turn_ends, *self._switch_steps[index : index + 1]])
+
+    def set_switches(self, switches: Mapping[int, int]) -> None:
+        """Change the choices of thread from this step on. Those before it must stay as they are."""
+        self.options = replace(self.options, switches=switches)
+        self._switch_steps = sorted(switches)
+        self.obey_switch()
+
+    # What a kernel launch does differently
 
     def allocate_global(self, variable: Global) -> MemoryObject:
         size, alignment = self.program.size_and_alignment(variable)
@@ -222,13 +269,6 @@ class Machine(RunState):
     def pointer_cast(self, source: PointerType, result: PointerType) -> Callable[[Value], Value]:
         """For `addrspacecast`. A narrower address space shows the low bits of the same address."""
         return lambda pointer: pointer
-
-    def look_at(self, item: int) -> None:
-        """Show the frames of any thread, until the run next moves."""
-
-    def set_switches(self, switches: Mapping[int, int]) -> None:
-        """Change the choices of thread from this step on. Those before it must stay as they are."""
-        self.options = replace(self.options, switches=switches)
 
     # History
 
@@ -243,8 +283,12 @@ class Machine(RunState):
     def save_state(self) -> dict[str, Any]:
         """Everything but memory."""
         grown: list[Sized] = [self.output, self.error_output, self.draws, self.findings]
+        running = self.scheduler.thread_to_run(self.item)
+        scheduler = self.scheduler.copy()
+        scheduler.put(self.item, running.copy())
+        self.scheduler.put(self.item, running)
         return {name: getattr(self, name) for name in _SCALAR_STATE} | {
-            "thread": self.thread.copy(),
+            "scheduler": scheduler,
             "library": self.library.copy(),
             "checkers": [(checker, checker.save()) for checker in self.hooks.rewound],
             "lengths": tuple(map(len, grown)),
@@ -253,10 +297,12 @@ class Machine(RunState):
     def load_state(self, state: dict[str, Any]) -> None:
         for name in _SCALAR_STATE:
             setattr(self, name, state[name])
-        self.switch_to(state["thread"].copy())
+        self.scheduler, self.shown_item = state["scheduler"].copy(), self.item
+        self.switch_to(self.scheduler.thread_to_run(self.item))
         self.library = state["library"].copy()
         for checker, saved in state["checkers"]:
             checker.load(saved)
         output, error_output, draws, findings = state["lengths"]
         del self.output[output:], self.error_output[error_output:], self.draws[draws:]
         self.findings = dict(islice(self.findings.items(), findings))
+        self.obey_switch()

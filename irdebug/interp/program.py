@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from irdebug.interp.machine import Machine
 
 _FUNCTION_ALIGNMENT = 16
+_THREAD_STARTERS = ("pthread_create", "thrd_create")
 LDS_ADDRESS_SPACE = 3
 STREAMS = ("stdin", "stdout", "stderr")  # by file descriptor
 _STREAM_SYMBOLS = {symbol: name for name in STREAMS for symbol in (name, f"__{name}p")}
@@ -46,6 +47,8 @@ class LoadedProgram:
         self.variables: dict[MemoryObject, Global] = {}
         self.blocks: dict[MemoryObject, tuple[str, str]] = {}  # those whose address is taken
         self.block_objects: dict[tuple[str, str], MemoryObject] = {}
+        self.starts_threads = False  # whether it can
+        self.thread_locals: list[MemoryObject] = []  # if it can
         self.code = cache(partial(Code, self))
         self.codec = cache(partial(build_codec, self.layout))
 
@@ -65,6 +68,24 @@ class LoadedProgram:
                 )
         for created, variable in self.variables.items():
             self._initialize(variable, created)
+        self.starts_threads = any(name in self.objects for name in _THREAD_STARTERS)
+        if self.starts_threads:
+            variables = self.variables.items()
+            self.thread_locals = [o for o, found in variables if "thread_local" in found.attributes]
+
+    def thread_local_copies(self) -> dict[MemoryObject, MemoryObject]:
+        """For a new thread. The main thread has the globals themselves."""
+        copies = {o: self.machine.allocate_global(self.variables[o]) for o in self.thread_locals}
+        for original, created in copies.items():
+            self._initialize(self.variables[original], created)
+        return copies
+
+    def differs_by_thread(self, constant: op.Operand) -> bool:
+        named = (part for part in op.walk(constant) if isinstance(part, op.GlobalRef))
+        symbols = (self.linkage.resolve(found.name, found.library) for found in named)
+        return bool(self.thread_locals) and any(
+            symbol.variable and "thread_local" in symbol.variable.attributes for symbol in symbols
+        )
 
     def _keep(self, symbol: Symbol, created: MemoryObject) -> MemoryObject:
         self._objects[symbol] = created
@@ -135,7 +156,10 @@ class LoadedProgram:
             raise Unsupported(
                 f"the address of {variable.kind if variable else 'intrinsic'} @{name}"
             )
-        return NULL if self.linkage.is_null(name, library) else Pointer(self._objects[symbol])
+        if self.linkage.is_null(name, library):
+            return NULL
+        target = self._objects[symbol]
+        return Pointer(self.machine.thread.variables.get(target, target))
 
     def block_address(self, address: op.BlockAddress) -> Pointer:
         function, block = address.function, address.block

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from irdebug.interp.frames import CallBack, Frame
+from irdebug.interp.frames import CallBack, Frame, Guarded
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import MemoryObject
 from irdebug.interp.stops import Kind, LimitReached, UndefinedBehavior, Unsupported
@@ -67,7 +67,10 @@ def abandon(machine: Machine, count: int) -> None:
     """Leave frames that do not return, as an exception or a longjmp does."""
     moment = machine.now
     for _ in range(count):
-        for owned in machine.frames.pop().allocas:
+        frame = machine.frames.pop()
+        if isinstance(frame.then, Guarded):
+            frame.then.abandoned()
+        for owned in frame.allocas:
             machine.memory.free(owned, moment)
 
 

@@ -6,18 +6,17 @@ from functools import partial
 from irdebug.interp.arguments import entry_arguments
 from irdebug.interp.checks.promises import as_promised
 from irdebug.interp.constants import evaluate
-from irdebug.interp.frames import CallBack
+from irdebug.interp.frames import Call, CallBack
 from irdebug.interp.machine import FastTier, Machine
 from irdebug.interp.options import RunOptions
 from irdebug.interp.stack import call_back
 from irdebug.interp.stops import Exited, Kind, Stop, UndefinedBehavior
 from irdebug.interp.taint import defined
+from irdebug.interp.threads.races import ThreadRaceChecker
 from irdebug.interp.values import Pointer, Value
 from irdebug.ir import operands as op
 from irdebug.ir.module import Module
 from irdebug.ir.types import IntType
-
-Call = tuple[Value, Sequence[Value]]  # a function pointer and its arguments
 
 
 def start(
@@ -29,6 +28,9 @@ def start(
     entry = machine.entry = module.function(options.entry)
     try:
         machine.program.load()
+        if machine.program.starts_threads:
+            machine.thread.label = machine.thread_label = "thread 0"
+            ThreadRaceChecker(machine)
         given = entry_arguments(machine, entry)
         arguments = as_promised(machine, entry, given, f" of @{entry.name}")
         run_entry = CallBack(Pointer(machine.program.objects[entry.name]), arguments, _returned)
@@ -86,7 +88,7 @@ def at_exit(machine: Machine, function: Value, arguments: Sequence[Value] = ()) 
 
 
 def shut_down(machine: Machine, code: int, value: Value = None) -> CallBack:
-    """Run the exit handlers, newest first, and the global destructors; then end the run."""
+    """Run the thread's destructors, the exit handlers and the global destructors; end the run."""
     if machine.library.get("exiting"):
         raise UndefinedBehavior(Kind.EXIT_DURING_EXIT, "exit was called by an exit handler")
     machine.library["exiting"] = True
@@ -94,7 +96,10 @@ def shut_down(machine: Machine, code: int, value: Value = None) -> CallBack:
     machine.library["at_exit"] = (*destructors, *machine.library.get("at_exit", ()))
 
     def next_handler(machine: Machine, _result: Value = None) -> CallBack:
-        handlers = machine.library["at_exit"]
+        handlers, thread = machine.library["at_exit"], machine.thread
+        if thread.at_exit:
+            thread.at_exit, newest = thread.at_exit[:-1], thread.at_exit[-1]
+            return CallBack(*newest, next_handler)
         if not handlers:
             raise Exited(code, value)
         machine.library["at_exit"] = handlers[:-1]

@@ -66,6 +66,8 @@ class Kind(StrEnum):
     UNDEF_OBSERVED = "undef-observed"
     DATA_RACE = "data-race"
     BARRIER_DIVERGENCE = "barrier-divergence"
+    DEADLOCK = "deadlock"
+    THREAD_MISUSE = "thread-misuse"
     ABORT = "abort"
     ASSERTION = "assertion"
     PANIC = "panic"
@@ -108,8 +110,8 @@ class Aborted(Stop):
     status = Status.ABORTED
 
 
-class Uncaught(Aborted):
-    """It is reported where the exception was thrown, which the run may since have left."""
+class Reported(Aborted):
+    """It brings its own report. That of an exception is at the throw, which the run has left."""
 
     def __init__(self, report: "Report") -> None:
         super().__init__(report.kind, report.message)
@@ -126,6 +128,10 @@ class Unsupported(Stop):
 class Exited(Exception):
     def __init__(self, exit_code: int, value: Any = None) -> None:
         self.exit_code, self.value = exit_code, value
+
+
+class Blocked(Exception):
+    """Raised by a model whose thread now waits. Once woken, it executes the same call again."""
 
 
 class MakesPoison(Exception):

@@ -24,6 +24,7 @@ class Traps:
     events: frozenset[Event] = frozenset()  # one of these has just happened
     writes: tuple[tuple[int, range], ...] = ()  # bytes of the object with this id were written
     depth: int = 0  # the stack has at most this many frames
+    item: int | None = None  # the thread that `depth` is about, if not all
 
 
 NO_TRAPS = Traps()

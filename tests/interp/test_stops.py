@@ -19,7 +19,7 @@ declare void @free(ptr)
 declare i64 @strlen(ptr)
 declare i32 @printf(ptr, ...)
 declare ptr @fopen(ptr, ptr)
-declare i32 @pthread_create(ptr, ptr, ptr, ptr)
+declare i32 @fork()
 declare void @__cxa_throw(ptr, ptr, ptr)
 declare double @strcmp(double)
 declare void @abort()
@@ -73,9 +73,7 @@ ENDINGS = {
     "aborted abort": "call void @abort()",
     "aborted trap": "call void @llvm.trap()",
     "unsupported unsupported files": "call ptr @fopen(ptr @percent_d, ptr @percent_d)",
-    "unsupported unsupported threads": (
-        "call i32 @pthread_create(ptr null, ptr null, ptr null, ptr null)"
-    ),
+    "unsupported unsupported processes": "call i32 @fork()",
     "ub invalid-exception": "call void @__cxa_throw(ptr null, ptr null, ptr null)",
     "unsupported unsupported assembly": 'call void asm "rdtsc", ""()',
     "unsupported unsupported prototype": "call double @strcmp(double 1.0)",

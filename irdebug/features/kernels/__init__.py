@@ -12,8 +12,10 @@ PANE = "gpu"
 
 
 def _applies(session: "Session") -> bool:
-    """With --block, any void function is launched. Only a work-item's thread has a label."""
-    return session.module.has_kernel or bool(session.machine and session.machine.thread.label)
+    """With --block, any void function is launched. A work-item's thread has a label."""
+    machine = session.machine
+    labelled = machine and machine.thread.label and not machine.program.starts_threads
+    return session.module.has_kernel or bool(labelled)
 
 
 FEATURE = Feature(

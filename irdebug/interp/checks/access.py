@@ -31,8 +31,8 @@ def checked(
         machine.memory.touch(target)
         machine.wrote(target, offset, size)
     hooks = machine.hooks.write if write else machine.hooks.read
-    if hooks and size and target.kind is not STACK and not target.constant:
-        for hook in hooks:
+    if hooks and size and not target.constant:
+        for hook in hooks if target.kind is not STACK or machine.hooks.stacks else ():
             hook(machine.frames[-1].instruction, target, offset, size)
     return pointer
 

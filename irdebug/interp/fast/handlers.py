@@ -27,7 +27,8 @@ def tell_hooks(w: Writer, hooks: list[AccessHook], at: Ptr, size: int) -> str:
     if (known := w.unit.namespace.get(at.object)) and not known.constant:  # a global variable
         w.emit(line)
         return "m.trapped or not m.due"
-    w.emit(f"if xs := {at.object}.kind is not STACK and not {at.object}.constant: {line}")
+    heard = "" if w.unit.machine.hooks.stacks else f"{at.object}.kind is not STACK and "
+    w.emit(f"if xs := {heard}not {at.object}.constant: {line}")
     return "xs and (m.trapped or not m.due)"
 
 

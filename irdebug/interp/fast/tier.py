@@ -68,7 +68,7 @@ class Tier:
         budget = min(min(until, machine.due) - machine.steps, _MOST_STEPS)
         if frame in self._suspended:
             return self._wake(frame, budget)
-        if not self._is_hot(frame.code, _SAMPLE_EVERY) or len(machine.frames) <= traps.depth:
+        if not self._is_hot(frame.code, _SAMPLE_EVERY) or machine.is_shallow():
             return _SAMPLE_EVERY
         if budget < len(frame.code.instructions):
             return max(1, min(budget, _SAMPLE_EVERY))
@@ -83,12 +83,12 @@ class Tier:
         return self._pause_after(machine.steps - before - ENTERING - frames * _HANDING_OVER_A_FRAME)
 
     def _unit_for(self, traps: Traps) -> Compiler:
-        if not self._latest or self._latest[0] is not traps:
+        hooked = bool(self._machine.hooks.read or self._machine.hooks.write)
+        latest = self._latest
+        if not latest or latest[0] is not traps or latest[1].mode.hooked != hooked:
             watched = frozenset(id_ for id_, _ in traps.writes)
-            hooks = self._machine.hooks
-            mode = Mode(traps.before, watched, bool(hooks.read or hooks.write))
-            self._latest = (traps, self._unit(mode))
-        return self._latest[1]
+            latest = self._latest = (traps, self._unit(Mode(traps.before, watched, hooked)))
+        return latest[1]
 
     def _pause_after(self, gain: int) -> int:
         self._credit = min(self._credit + gain, _MOST_CREDIT)
@@ -124,7 +124,7 @@ class Tier:
 
     def _wake(self, frame: Frame, budget: int) -> int:
         machine, (unit, generator) = self._machine, self._suspended.pop(frame)
-        if budget < len(frame.code.instructions) or len(machine.frames) <= machine.traps.depth:
+        if budget < len(frame.code.instructions) or machine.is_shallow():
             handover.settle(unit, frame, generator)
         else:
             self._enter(unit, frame, budget, lambda: generator, budget)

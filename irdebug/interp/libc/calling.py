@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from irdebug.interp.frames import CallBack
+from irdebug.interp.frames import SWITCHED, CallBack, with_frames
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import ObjectKind
 from irdebug.interp.registry import Handler, Site, external
-from irdebug.interp.stops import Unsupported
+from irdebug.interp.stops import Blocked, Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value, ones, signed
 from irdebug.interp.values.bits import scalar_from_bits
@@ -64,10 +64,13 @@ def bind(site: Site, result: str, kinds: list[str], model: Callable[..., Value])
         return arguments
 
     def run(machine: Machine, *given: Value) -> Value:
-        if as_given and _CLEAN.issuperset(map(type, given)):
-            returned = model(machine, *given)
-        else:
-            returned = model(machine, *converted(machine, given))
+        try:
+            if as_given and _CLEAN.issuperset(map(type, given)):
+                returned = model(machine, *given)
+            else:
+                returned = model(machine, *converted(machine, given))
+        except Blocked:
+            return with_frames(lambda *_: SWITCHED)
         if type(returned) is CallBack:
             return returned
         if ignored or returned is None:

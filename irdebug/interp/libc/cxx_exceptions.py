@@ -10,8 +10,8 @@ With the files beside it, this supplies all that a runtime library must not defi
 - cxx_terminate.py: `std::` terminate, set_terminate, get_terminate, unexpected, set_unexpected
   and get_unexpected; `__cxa_` call_terminate and call_unexpected.
 - cxx_support.py: operators new and delete; `std::` set_new_handler and get_new_handler; `__cxa_`
-  bad_cast, bad_typeid, throw_bad_array_new_length, demangle and guard_abort.
-- runtimes.py: `__cxa_` guard_acquire and guard_release.
+  bad_cast, bad_typeid, throw_bad_array_new_length, and demangle.
+- thread_signals.py: `__cxa_` guard_acquire, guard_release and guard_abort.
 - cxx_types.py: `__dynamic_cast`, the vtables of the `__cxxabiv1::__*_type_info` classes, and the
   type_infos of fundamental types and of pointers to them.
 - unwind_h.py: `_Unwind_` RaiseException, Resume and DeleteException. No personality is called.
@@ -31,7 +31,7 @@ from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.cxx_terminate import terminate, terminate_uncaught
 from irdebug.interp.libc.unwind_h import delete_exception
 from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import FREED, ObjectKind
+from irdebug.interp.memory.objects import FREED, Access, ObjectKind
 from irdebug.interp.stops import Kind, Report, UndefinedBehavior
 from irdebug.interp.values import NULL, Pointer, Value
 from irdebug.interp.values.wording import show_pointer
@@ -110,6 +110,8 @@ def initialize(
 def _count(machine: Machine, thrown: Pointer, change: int) -> _Record:
     thrown = machine.memory.resolve(thrown)
     record = _record(machine, thrown)
+    for hook in (*machine.hooks.acquire, *machine.hooks.release):  # the count is atomic
+        hook(machine.item, Access(thrown.object, 0, 1))
     record = machine.library[_key(thrown)] = replace(record, references=record.references + change)
     return record
 

@@ -60,7 +60,7 @@ def _vtable(machine: Machine, name: str, type_info: Pointer) -> Pointer:
     return vtable
 
 
-@c_function("void irdebug_destroy|__cxa_guard_abort(ptr)")
+@c_function("void irdebug_destroy(ptr)")
 def nothing_to_undo(machine: Machine, this: Pointer) -> None:
     pass
 

@@ -10,7 +10,7 @@ from irdebug.interp.libc.strings import read_string
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.peek import peek
 from irdebug.interp.stack import function_at
-from irdebug.interp.stops import Aborted, Kind, Notes, Thrown, Uncaught, Unsupported
+from irdebug.interp.stops import Aborted, Kind, Notes, Reported, Thrown, Unsupported
 from irdebug.interp.taint import defined_pointer
 from irdebug.interp.unwinding import end_flight, in_flight
 from irdebug.interp.values import Pointer, Value, signed
@@ -179,7 +179,7 @@ def _plain_value(machine: Machine, symbol: str, thrown: Pointer) -> str | None:
 
 def _uncaught(
     machine: Machine, flight: Flight, reason: str, notes: Notes, what: str | None
-) -> Uncaught:
+) -> Reported:
     assert flight.first
     name, shown = "", what
     if flight.type_info:
@@ -188,4 +188,4 @@ def _uncaught(
     if flight.latest and flight.latest.step != flight.first.step:
         notes = (("it was rethrown here", flight.latest), *notes)
     message = reason.format(flight.description) + (f": {shown}" if shown else "")
-    return Uncaught(replace(flight.first, message=message, notes=notes, thrown=Thrown(name, what)))
+    return Reported(replace(flight.first, message=message, notes=notes, thrown=Thrown(name, what)))

@@ -5,6 +5,7 @@ from irdebug.interp.libc.calling import c_function, library_object
 from irdebug.interp.libc.stdio_h import emit_to
 from irdebug.interp.libc.strings import read_string
 from irdebug.interp.machine import Machine
+from irdebug.interp.memory.objects import ObjectKind
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import Pointer
 from irdebug.ir.types import I32
@@ -25,7 +26,9 @@ _MESSAGES = {
 
 @c_function("ptr __errno_location|__error()")
 def errno(machine: Machine) -> Pointer:
-    return library_object(machine, "errno", lambda: bytes(4))
+    if not machine.thread.errno:
+        machine.thread.errno = machine.memory.allocate(ObjectKind.GLOBAL, "errno", 4, 16)
+    return Pointer(machine.thread.errno)
 
 
 def set_errno(machine: Machine, code: int) -> None:

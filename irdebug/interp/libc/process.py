@@ -12,7 +12,7 @@ from irdebug.interp.values import NULL, Pointer
 from irdebug.ir.types import IntType
 
 _OUT_OF_REACH = {
-    "creating a thread": "pthread_create thrd_create fork",
+    "creating a process": "fork",
     "using the host's files": "fopen fopen64 freopen open open64 tmpfile opendir remove unlink",
     "using the host's programs or network": "system popen execve execvp execl socket dlopen",
 }
@@ -29,7 +29,7 @@ def exit_at_once(machine: Machine, code: int) -> None:
 
 
 @c_function("int atexit(ptr)")
-@c_function("int __cxa_atexit|__cxa_thread_atexit(ptr, ptr)")
+@c_function("int __cxa_atexit(ptr, ptr)")
 def atexit(machine: Machine, function: Pointer, *arguments: Pointer) -> int:
     startup.at_exit(machine, function, arguments)
     return 0
@@ -80,12 +80,6 @@ def setlocale(machine: Machine, category: int, name: Pointer) -> Pointer:
 @c_function("int clock()")
 def clock(machine: Machine) -> int:
     return machine.steps
-
-
-@c_function("int pthread_mutex_lock|pthread_mutex_unlock(ptr)")
-def uncontested(machine: Machine, state: Pointer) -> int:
-    """With no threads, these have nothing to do."""
-    return 0
 
 
 @external(*" ".join(_OUT_OF_REACH.values()).split())

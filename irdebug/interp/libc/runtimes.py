@@ -3,7 +3,6 @@
 import re
 
 from irdebug.demangle import demangle
-from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.libc import heap
 from irdebug.interp.libc.calling import bind, c_function
 from irdebug.interp.linking import last_resort
@@ -12,21 +11,10 @@ from irdebug.interp.memory.objects import ObjectKind
 from irdebug.interp.registry import Builder, Handler, Site, external_matcher, raising
 from irdebug.interp.stops import Aborted, Kind, Unsupported
 from irdebug.interp.values import Pointer
-from irdebug.ir.types import I8
 
 _RUST_ALLOCATOR = re.compile(r"__rust_(alloc|alloc_zeroed|dealloc|realloc|no_alloc_shim\w*)$")
 _RUST_LIBRARY = re.compile(r"<?(core|alloc|std)(\[\w+\])?::")
 _RUST_SYMBOL = re.compile(r"_R|_ZN.*17h[0-9a-f]{16}E")
-
-
-@c_function("int __cxa_guard_acquire(ptr)")
-def guard_acquire(machine: Machine, guard: Pointer) -> int:
-    return int(not load_defined(machine, guard, I8, "the guard"))
-
-
-@c_function("void __cxa_guard_release(ptr)")
-def guard_release(machine: Machine, guard: Pointer) -> None:
-    store(machine, guard, I8, 1)
 
 
 @c_function("void _ZNSt8ios_base4InitC1Ev|_ZNSaIcEC1Ev|_ZNSaIcED1Ev|_ZNSaIcEC2Ev|_ZNSaIcED2Ev()")

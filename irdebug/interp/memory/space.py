@@ -1,6 +1,7 @@
 """All objects of a run: their addresses, their lifetimes, and undoing changes to them."""
 
 from bisect import bisect_right, insort
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any
@@ -16,7 +17,7 @@ _NO_ENTRIES: dict[int, Any] = {}
 _SAVED_OBJECT_BYTES = 1000
 _LISTED_OBJECT_BYTES = 50
 _CODE = {ObjectKind.FUNCTION, ObjectKind.BLOCK}
-_HEAP = {ObjectKind.MALLOC, ObjectKind.NEW, ObjectKind.NEW_ARRAY, ObjectKind.RUST}
+HEAP_KINDS = {ObjectKind.MALLOC, ObjectKind.NEW, ObjectKind.NEW_ARRAY, ObjectKind.RUST}
 # The heap objects that get a cache of loaded values: see fast/storage/fields.py.
 _FIELDS_SIZE, FIELDS_ALIGNMENT = 128, 16
 
@@ -62,6 +63,7 @@ class Memory:
         self.listed: dict[int, MemoryObject] = {}  # live objects that no frame owns, by id
         self.exposed: list[MemoryObject] = []  # by address
         self.epoch = 0
+        self.on_free: list[Callable[[MemoryObject], None]] = []  # a checker's hook
         self._newest: MemoryMark | None = None
 
     def allocate(
@@ -74,7 +76,7 @@ class Memory:
         created = self.create(kind, name, base, size, zeroed)
         if kind not in _CODE:
             self.listed[created.id] = created
-        if kind in _HEAP and size <= _FIELDS_SIZE and alignment >= FIELDS_ALIGNMENT:
+        if kind in HEAP_KINDS and size <= _FIELDS_SIZE and alignment >= FIELDS_ALIGNMENT:
             created._fields = [None] * size
         return created
 
@@ -103,6 +105,8 @@ class Memory:
         return created
 
     def free(self, freed: MemoryObject, moment: Moment) -> None:
+        for hook in self.on_free:
+            hook(freed)
         freed._fields = None
         self.touch(freed)
         freed.state, freed.ended = FREED, moment

@@ -1,9 +1,11 @@
 """Atomic instructions. Threads never run at once, so each is a load and a store."""
 
+import re
 from collections.abc import Callable
 
 from irdebug.interp.checks.access import checked
 from irdebug.interp.machine import Machine
+from irdebug.interp.memory.objects import Access
 from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.registry import Handler, Site, borrowed, instruction
 from irdebug.interp.stops import Kind, Unsupported
@@ -62,12 +64,17 @@ def cmpxchg(site: Site) -> Handler:
     type_ = site.operand_type(1)
     size, read, write = site.program.codec(type_)
     equal = borrowed(site, "icmp", I1, type_, type_, predicate="eq")
+    on_success, on_failure = re.findall(r"(\w+) (\w+), align \d", site.instruction.text)[-1]
 
     def run(machine: Machine, address: Value, expected: Value, new: Value) -> Value:
         pointer = checked(machine, address, size, site.instruction.align, write=True)
         old = read(machine, pointer.object, pointer.offset)
         same = equal(machine, old, expected)
-        if defined(machine, same, "the comparison of cmpxchg", Kind.BRANCH_ON_POISON):
+        writes = bool(defined(machine, same, "the comparison of cmpxchg", Kind.BRANCH_ON_POISON))
+        for hook in machine.hooks.exchange:
+            place = Access(pointer.object, pointer.offset, size)
+            hook(site.instruction, place, on_success if writes else on_failure, writes)
+        if writes:
             write(machine, pointer.object, pointer.offset, new)
         return (old, same)
 
