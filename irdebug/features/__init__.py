@@ -17,6 +17,7 @@ FEATURES = (
     "sched",
     "lds",
     "kernels",
+    "threads",
     "screen",
     "presenting",
     "lessons",

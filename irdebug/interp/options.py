@@ -32,7 +32,7 @@ class RunOptions:
     arguments: tuple[str, ...] = ()  # one per parameter, written as for --arg
     program_arguments: tuple[str, ...] = ()  # for the argv of main
     pins: Mapping[int, int] = field(default_factory=dict)  # the bits chosen for a draw, by number
-    switches: Mapping[int, int] = field(default_factory=dict)  # the work-item chosen at a step
+    switches: Mapping[int, int] = field(default_factory=dict)  # the thread chosen at a step
     seed: Annotated[int, Option(parse_number, "N", "below 0, draws are boundary values", UNDEF)] = 0
     undef_behavior: Annotated[
         str,

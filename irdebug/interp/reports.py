@@ -8,6 +8,7 @@ from irdebug.interp.export import export_buffers, export_result
 from irdebug.interp.machine import Machine
 from irdebug.interp.origins import Origin
 from irdebug.interp.stops import Report, Status
+from irdebug.interp.threads.status import export_threads, has_several_threads
 from irdebug.interp.values.wording import show
 from irdebug.ir.model import Instruction
 from irdebug.ir.module import Module
@@ -100,6 +101,7 @@ def export_run(machine: Machine) -> dict[str, Any]:
         "error": outcome and outcome.error and export_report(outcome.error),
         "findings": [export_report(finding) for finding in machine.findings.values()],
         "buffers": export_buffers(machine),
+        **({"threads": export_threads(machine)} if has_several_threads(machine) else {}),
     }
 
 

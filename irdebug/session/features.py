@@ -20,7 +20,7 @@ CHOOSE_CPU = {"choose cpu": "CPU"}  # for `PaneInfo.hints`
 class PaneInfo:
     name: str
     title: str
-    key: str = ""  # the digit that shows it
+    key: str = ""  # the key that shows it
     short_title: str = ""  # for a narrow screen
     is_tab: bool = True  # or else it has a place of its own on the screen
     # Or else it has a tab only while it is on show.

@@ -1,6 +1,7 @@
 """For commands that move the run: the views follow, and the stop is put into words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import wraps
 
 from irdebug.debug.breakpoints import Breakpoint
@@ -32,6 +33,16 @@ def move(make: Callable[[Session, str], Work[Stopped | str]]) -> Action:
         return describe(session, stopped) if isinstance(stopped, Stopped) else stopped
 
     return action
+
+
+def give_turns(session: Session, items: Sequence[int]) -> None:
+    """To threads or work-items, one step each. Earlier choices for later steps are dropped."""
+    debugger = session.require_run()
+    machine, now = debugger.machine, debugger.machine.steps
+    earlier = {step: item for step, item in machine.options.switches.items() if step < now}
+    machine.set_switches(earlier | dict(enumerate(items, now)))
+    session.configuration.record(replace(session.options, switches=machine.options.switches))
+    debugger.forget_future()
 
 
 def describe(session: Session, stopped: Stopped) -> str:

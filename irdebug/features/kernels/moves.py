@@ -1,7 +1,6 @@
 """Moving through a launch: by work-item, by wave and by barrier."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from irdebug.debug.moves import Reason, Stopped, forwards, stop_after
@@ -9,6 +8,7 @@ from irdebug.errors import InputError
 from irdebug.features.kernels.state import LaunchState, launch_of
 from irdebug.gpu.waves import active_lanes
 from irdebug.interp.traps import Event, Traps
+from irdebug.session.moving import give_turns
 from irdebug.session.session import Session
 from irdebug.work import Work
 
@@ -19,13 +19,8 @@ class WaveStep(NamedTuple):
 
 
 def _give_turns(session: Session, items: Sequence[int]) -> None:
-    """One step each, from now on. What had been chosen for later steps no longer applies."""
-    launch, state = launch_of(session), session.state(LaunchState)
-    now = launch.steps
-    earlier = {step: item for step, item in launch.options.switches.items() if step < now}
-    launch.set_switches(earlier | dict(enumerate(items, now)))
-    session.configuration.record(replace(session.options, switches=launch.options.switches))
-    session.require_run().forget_future()
+    give_turns(session, items)
+    state, now = session.state(LaunchState), launch_of(session).steps
     state.wave_starts = {end: start for end, start in state.wave_starts.items() if end <= now}
 
 

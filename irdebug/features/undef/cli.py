@@ -1,4 +1,4 @@
-"""Run under many choices of undef, and group the outcomes, each with seeds that give it.
+"""Run under many choices of undef and schedules of threads, and group the outcomes by seed.
 
 Boundary values are tried as well as random ones. The result is a sample, not a proof.
 The exit status is 1 if the runs differ, or if one does not end well.

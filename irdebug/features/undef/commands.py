@@ -56,7 +56,7 @@ def unpin(session: Session, number: str) -> Work[Reply]:
 
 @Command("explore", "[RUNS]", keys=["X"])
 def explore_(session: Session, runs: str) -> Work[Reply]:
-    """Run under many choices of undef, and group the outcomes.
+    """Run under many choices of undef and schedules of threads, and group the outcomes.
 
     Enter on an outcome starts the run again with a seed that gives it.
     """

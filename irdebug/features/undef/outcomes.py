@@ -23,10 +23,13 @@ def heading(found: Exploration) -> str:
 
 
 def _caveat(found: Exploration) -> str:
-    if not found.draws:
+    if not (found.draws or found.threads):
         return "The run draws no undef, so it always ends this way."
+    if not found.draws:
+        return "This is a sample: other schedules of the threads may end otherwise."
+    others = "schedules and choices" if found.threads else "choices"
     return (
-        "This is a sample: other choices may end otherwise. "
+        f"This is a sample: other {others} may end otherwise. "
         "Seeds -1 to -5 draw 0, 1, -1, the minimum and the maximum; lower ones mix them."
     )
 
@@ -44,6 +47,7 @@ def _ending_rows(module: Module, found: Exploration) -> list[Row]:
         details = {
             "prints": data["stdout"] and json.dumps(data["stdout"], ensure_ascii=False),
             **{f"arg {int(i) + 1}": json.dumps(cells) for i, cells in data["buffers"].items()},
+            "warns": ", ".join(data.get("warnings", ())),
             "seed": ", ".join(map(str, ending.seeds[:_SHOWN_SEEDS])) + more,
         }
         rows += [

@@ -1,4 +1,4 @@
-"""Running a program under many choices of undef, and grouping how the runs end."""
+"""Running a program under many choices of undef and of schedule, and grouping how the runs end."""
 
 import json
 from collections.abc import Callable, Generator
@@ -13,6 +13,7 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.options import RunOptions
 from irdebug.interp.reports import export_report, summary
 from irdebug.interp.stops import Status
+from irdebug.interp.threads.status import has_several_threads
 from irdebug.interp.values.draws import BOUNDARY_KINDS
 from irdebug.ir.module import Module
 
@@ -34,7 +35,9 @@ class Ending:
 class Exploration:
     endings: list[Ending]  # the commonest first
     runs: int
-    draws: bool  # False if the first run drew nothing, so that no other could differ
+    # If the first run has neither, no other could differ.
+    draws: bool
+    threads: bool
 
 
 def seeds(first: int) -> Generator[int, None, None]:
@@ -55,9 +58,12 @@ def explore(
         raise InputError("Exploring needs at least one run.")
     endings: dict[str, Ending] = {}
     (least, most), longest, done = _STEP_BOUNDS, 0, 0
+    draws = threads = False
     for seed in islice(seeds(options.seed), limit):
         allowed = options.max_steps or (min(max(10 * longest, least), most) if done else most)
         machine = runs.start(module, replace(options, seed=seed, max_steps=allowed), read_input)
+        if machine.program.starts_threads:
+            machine.set_switches({})  # an outcome must follow from its seed
         while not machine.outcome:
             machine.run(machine.steps + _SLICE)
             yield
@@ -65,14 +71,17 @@ def explore(
         longest = max(longest, 0 if machine.outcome.status == Status.LIMIT else machine.steps)
         ending = Ending(summary(machine), _data(machine))
         endings.setdefault(_identity(ending.data), ending).seeds.append(seed)
-        if not machine.draw_count:
+        draws, threads = draws or bool(machine.draw_count), threads or has_several_threads(machine)
+        if not (draws or threads):
             break
     commonest = sorted(endings.values(), key=lambda ending: -len(ending.seeds))
-    return Exploration(commonest, done, bool(machine.draw_count))
+    return Exploration(commonest, done, draws, threads)
 
 
 def _data(machine: Machine) -> dict[str, Any]:
+    """Whether a race is found can depend on the schedule, so with threads findings count too."""
     assert machine.outcome
+    found = sorted({report.kind.value for report in machine.findings.values()})
     return {
         "status": machine.outcome.status,
         "value": export_result(machine),
@@ -80,6 +89,7 @@ def _data(machine: Machine) -> dict[str, Any]:
         "stdout": machine.output.decode(errors="backslashreplace"),
         "error": machine.outcome.error and export_report(machine.outcome.error),
         "buffers": export_buffers(machine),
+        **({"warnings": found} if has_several_threads(machine) else {}),
     }
 
 
