@@ -1,0 +1,169 @@
+"""Threads in C: against native runs and ThreadSanitizer, under many schedules, and in reverse."""
+
+import random
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from irdebug.debug import runs
+from irdebug.debug.debugger import Debugger
+from irdebug.interp.options import RunOptions
+from irdebug.interp.reports import export_run
+from irdebug.work import finish
+
+from running import compiled, finished
+from support import oracle, sweep
+from twins import run_alike, state
+
+CORRECT, WRONG = (Path(__file__).with_name(name) for name in ("correct.c", "wrong.c"))
+
+
+def cases(path, prefix=""):
+    return re.findall(rf"CASE\(({prefix}\w+)\)", path.read_text().partition("int main")[2])
+
+
+def report(path, case, level="-O0", seed=0):
+    options = {"program_arguments": (case,), "seed": seed, "max_steps": 3_000_000}
+    return export_run(finished(compiled(path, level, "-g"), **options))
+
+
+def kinds(found):
+    return {each["kind"] for each in [*found["findings"], found["error"]] if each}
+
+
+@pytest.fixture(scope="module")
+def natively(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("native")
+
+    def run(path, case, *flags):
+        program = folder / f"{path.stem}{len(flags)}"
+        if not program.exists():
+            subprocess.run([oracle("gcc"), "-w", *flags, path, "-o", program], check=True)
+        return subprocess.run(
+            [program, case], capture_output=True, text=True, timeout=60, check=False
+        )
+
+    return run
+
+
+@pytest.mark.parametrize("case", cases(CORRECT))
+def test_a_correct_program_prints_what_it_does_natively(case, natively):
+    wanted = natively(CORRECT, case).stdout
+    assert wanted
+    for level, seed in [("-O0", 0), ("-O0", 1), ("-O2", 2)]:
+        found = report(CORRECT, case, level, seed)
+        assert (kinds(found), found["stdout"]) == (set(), wanted), (level, seed)
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("case", cases(CORRECT))
+def test_no_schedule_changes_a_correct_program(case):
+    wanted = report(CORRECT, case)["stdout"]
+    for seed in range(-3, 17):
+        found = report(CORRECT, case, f"-O{seed % 3}", seed)
+        assert (kinds(found), found["stdout"]) == (set(), wanted), seed
+
+
+@pytest.mark.parametrize("case", cases(WRONG, "race_"))
+def test_a_race_is_found_under_any_schedule(case):
+    for seed in range(4):
+        assert kinds(report(WRONG, case, seed=seed)) == {"data-race"}, seed
+
+
+@pytest.mark.sweep
+def test_thread_sanitizer_agrees(natively):
+    def races(path, case):
+        return "data race" in natively(path, case, "-fsanitize=thread").stderr
+
+    if not races(WRONG, "race_plain"):
+        pytest.skip("ThreadSanitizer does not run here")
+    # It knows no fences, lets no relaxed store end a release sequence, and does not see syscall.
+    assert {case for case in cases(CORRECT) if races(CORRECT, case)} <= {"fences", "streams"}
+    missed = {case for case in cases(WRONG, "race_") if not races(WRONG, case)}
+    assert missed <= {"race_broken_sequence"}
+
+
+def test_a_race_names_both_accesses_once():
+    (found,) = report(WRONG, "race_free")["findings"]
+    assert re.fullmatch(
+        r"data race on heap1: thread 1 frees it at (.*) and thread 2 reads it at \1, and nothing.*",
+        found["message"],
+    )
+
+
+DEADLOCKS = {
+    "order": "to lock @locks[1], which thread 2 holds; thread 2 waits to lock @locks[0], which "
+    "thread 1 holds; thread 0 waits for thread 1 to end",
+    "abandoned": "thread 2 waits to lock @locks[0], which thread 1 holds beyond its end",
+    "unsignalled": "thread 1 waits for a signal on @changed",
+    "upgrade": "thread 1 waits to lock @table for writing, which thread 1 holds",
+    "semaphore": "thread 0 waits for a post to",
+}
+
+
+@pytest.mark.parametrize("case", DEADLOCKS)
+def test_a_deadlock_says_who_waits_for_whom(case):
+    found = report(WRONG, f"deadlock_{case}")
+    assert (found["status"], kinds(found)) == ("aborted", {"deadlock"})
+    assert DEADLOCKS[case] in re.sub(r" at line \d+", "", found["error"]["message"])
+
+
+def test_a_deadlock_of_some_threads_is_a_warning():
+    found = report(WRONG, "deadlock_partial")
+    assert (found["status"], kinds(found)) == ("ok", {"deadlock"})
+    assert [(thread["state"], thread["waits"]) for thread in found["threads"]] == [
+        ("ended", None),
+        ("waiting", {"kind": "mutex", "threads": [2]}),
+        ("waiting", {"kind": "mutex", "threads": [1]}),
+    ]
+
+
+@pytest.mark.parametrize("case", cases(WRONG, "misuse_"))
+def test_misuse_is_undefined_behaviour(case):
+    found = report(WRONG, case)
+    assert (found["status"], found["error"]["kind"]) == ("ub", "thread-misuse")
+
+
+def test_a_thread_local_ends_with_its_thread():
+    assert kinds(report(WRONG, "stale_local")) == {"use-after-free"}
+
+
+def test_the_seed_alone_decides_the_schedule():
+    first, again = ([report(WRONG, "sometimes", seed=s) for s in range(24)] for _ in range(2))
+    assert first == again
+    assert {found["status"] for found in first} == {"ok", "aborted"}
+
+
+def test_a_run_with_one_thread_lists_none():
+    assert "threads" not in report(WRONG, "misuse_key")
+
+
+ALL = [(CORRECT, case) for case in cases(CORRECT)]
+ALL += [(WRONG, case) for prefix in ("race_", "deadlock_") for case in cases(WRONG, prefix)]
+NAMED = {case: path for path, case in ALL}
+
+
+@pytest.mark.parametrize("case", sweep(list(NAMED), sample=["locals", "mutex", "race_later"]))
+def test_going_back_and_on_again_gives_the_same_states(case):
+    options = RunOptions(program_arguments=(case,), seed=3)
+    loaded, chance = compiled(NAMED[case], "-O0", "-g"), random.Random(case)
+    straight, states = runs.start(loaded, options), {}
+    while not straight.outcome:
+        straight.run(straight.steps + chance.randint(1, 60 + straight.steps // 4))
+        states[straight.steps] = state(straight)
+    debugger = Debugger(runs.start(loaded, options))
+    for step in [*chance.sample(list(states), len(states)), straight.steps]:
+        finish(debugger.go_to(step))
+        debugger.history.checkpoint()
+        assert state(debugger.machine) == states[step]
+
+
+@pytest.mark.parametrize("case", sweep(list(NAMED), sample=["exchange", "mutex", "race_stack"]))
+def test_the_fast_tier_is_invisible(case, monkeypatch):
+    monkeypatch.setattr("irdebug.interp.fast.tier.COMPILING_AN_INSTRUCTION", 0)
+    monkeypatch.setattr("irdebug.interp.fast.tier.ENTERING", 0)
+    for level, seed in [("-O0", 0), ("-O2", 4)]:
+        loaded = compiled(NAMED[case], level, "-g")
+        assert run_alike(loaded, seed, stride=900, program_arguments=(case,)).tier.steps
