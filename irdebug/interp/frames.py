@@ -68,6 +68,7 @@ class Flight:
     latest: Moment | None = None  # this throw
     passed: Moment | None = None  # the invoke by which it last reached a landing pad
     has_handler: bool = False
+    forced: bool = False  # by pthread_exit: it runs all cleanups, and then `uncaught`
     caught: Pointer | None = None  # from `caught_as`
 
 
@@ -118,6 +119,7 @@ class Thread:
     errno: MemoryObject | None = None
     specific: Mapping[int, Pointer] = {}  # by pthread key
     at_exit: tuple[Call, ...] = ()  # the destructors of its thread-locals
+    cleanups: tuple[Pointer, ...] = ()  # the jmp_bufs of pthread_cleanup_push
     resume: Resume | None = None
     result: Value = None
 

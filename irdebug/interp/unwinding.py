@@ -175,9 +175,13 @@ def _unwind(machine: Machine, flight: Flight) -> None:
     passed: list[Frame] = []
     for frame in _way_up(machine):
         if landing := _choose(machine, frame, flight):
-            _check_may_unwind(machine, passed, frame, flight)
+            if not flight.forced:
+                _check_may_unwind(machine, passed, frame, flight)
             return _land(machine, len(passed), landing, flight)
         passed.append(frame)
+    if flight.forced:
+        flight.uncaught(machine, flight.handle)
+        return None
     message = f"{flight.description} was resumed, but no handler is left"
     raise Aborted(Kind.UNCAUGHT_EXCEPTION, message, notes=history(flight))
 

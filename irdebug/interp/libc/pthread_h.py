@@ -6,11 +6,12 @@ A `pthread_t` is the number of the thread plus 1.
 from collections.abc import Callable
 from functools import partial
 
-from irdebug.interp import stack
+from irdebug.interp import stack, unwinding
 from irdebug.interp.checks.access import store
-from irdebug.interp.frames import CallBack, with_frames
+from irdebug.interp.frames import SWITCHED, CallBack, Flight, with_frames
 from irdebug.interp.libc import heap
 from irdebug.interp.libc.calling import c_function
+from irdebug.interp.libc.setjmp_h import longjmp
 from irdebug.interp.libc.thread_words import EAGAIN, EDEADLK, EINVAL, Words, initialise, misuse
 from irdebug.interp.machine import Machine
 from irdebug.interp.registry import external, returning
@@ -77,14 +78,50 @@ def _after_destructor(result: Value, turn: int, machine: Machine, _: Value) -> V
 
 @c_function("void pthread_exit(ptr)")
 def exit_thread(machine: Machine, result: Value) -> CallBack:
-    def leave(machine: Machine, _: Value) -> Value:
-        if any(frame.instruction.opcode == "invoke" for frame in machine.frames):
-            raise Unsupported("leaving a thread early through frames that have cleanups")
-        stack.abandon(machine, len(machine.frames) - 1)
-        stack.leave(machine)
-        return _end(machine, result)
+    machine.thread.result = result
+    return unwind_next(machine)
 
-    return with_frames(leave)
+
+@c_function("void __pthread_unwind_next()")
+def unwind_next(machine: Machine) -> CallBack:
+    """In C, glibc's pthread_cleanup_push is a setjmp. In C++ it is a destructor like any other."""
+    thread = machine.thread
+
+    def unwind(machine: Machine, _: Value) -> Value:
+        if not thread.cleanups:
+            flight = Flight(NULL + 1, "the thread's exit", _never_caught, _leave, forced=True)
+            thread.flying += (flight,)
+            unwinding.resume(machine, flight.handle)
+            return SWITCHED
+        if any(frame.instruction.opcode == "invoke" for frame in machine.frames):
+            raise Unsupported("leaving a thread through the cleanups of both C and C++")
+        thread.cleanups, newest = thread.cleanups[:-1], thread.cleanups[-1]
+        return longjmp(machine, newest, 1)
+
+    return with_frames(unwind)
+
+
+def _never_caught(machine: Machine, type_: Pointer) -> None:
+    if type_.is_null:
+        raise Unsupported("leaving a thread through catch (...) or noexcept")
+
+
+def _leave(machine: Machine, _: Value) -> None:
+    machine.thread.flying = ()
+    stack.abandon(machine, len(machine.frames) - 1)
+    stack.leave(machine)
+    if type(following := _end(machine, machine.thread.result)) is CallBack:
+        stack.call_back(machine, following)
+
+
+@c_function("void __pthread_register_cancel(ptr)")
+def push_cleanup(machine: Machine, buffer: Pointer) -> None:
+    machine.thread.cleanups += (buffer,)
+
+
+@c_function("void __pthread_unregister_cancel()")
+def pop_cleanup(machine: Machine) -> None:
+    machine.thread.cleanups = machine.thread.cleanups[:-1]
 
 
 def _claim(machine: Machine, handle: int, action: str, state: str) -> int:

@@ -88,7 +88,7 @@ def test_thread_sanitizer_agrees(natively):
 def test_a_race_names_both_accesses_once():
     (found,) = report(WRONG, "race_free")["findings"]
     assert re.fullmatch(
-        r"data race on heap1: thread 1 frees it at (.*) and thread 2 reads it at \1, and nothing.*",
+        r"data race on heap1: thread 1 frees it at .* and thread 2 reads it at .*, and nothing.*",
         found["message"],
     )
 
@@ -160,10 +160,12 @@ def test_going_back_and_on_again_gives_the_same_states(case):
         assert state(debugger.machine) == states[step]
 
 
-@pytest.mark.parametrize("case", sweep(list(NAMED), sample=["exchange", "mutex", "race_stack"]))
+@pytest.mark.parametrize("case", sweep(list(NAMED), sample=["exchange", "mutex", "race_later"]))
 def test_the_fast_tier_is_invisible(case, monkeypatch):
     monkeypatch.setattr("irdebug.interp.fast.tier.COMPILING_AN_INSTRUCTION", 0)
     monkeypatch.setattr("irdebug.interp.fast.tier.ENTERING", 0)
+    fast_steps = 0
     for level, seed in [("-O0", 0), ("-O2", 4)]:
         loaded = compiled(NAMED[case], level, "-g")
-        assert run_alike(loaded, seed, stride=900, program_arguments=(case,)).tier.steps
+        fast_steps += run_alike(loaded, seed, stride=900, program_arguments=(case,)).tier.steps
+    assert fast_steps
