@@ -13,7 +13,7 @@ from irdebug.errors import InputError
 from irdebug.features.lessons import player
 from irdebug.features.lessons.commands import open_lesson
 from irdebug.features.lessons.document import Lesson, read_lesson
-from irdebug.features.lessons.library import Library
+from irdebug.features.lessons.library import LessonShelf
 from irdebug.session.session import Session
 from irdebug.text import counted
 from irdebug.work import finish
@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(options: Namespace) -> int:
     if options.list:
         lessons = {
-            name: read_lesson(str(path)) for name, path in Session().state(Library).paths.items()
+            name: read_lesson(str(path)) for name, path in Session().state(LessonShelf).paths.items()
         }
         print_lines(f"{name:<12} {found.title}. {found.summary}" for name, found in lessons.items())
         return 0
@@ -56,7 +56,7 @@ def main(options: Namespace) -> int:
 
 def _find(name: str) -> Lesson:
     is_file = name.endswith(".md") or Path(name).name != name or name == "-"
-    return read_lesson(name if is_file else str(Session().state(Library).find(name)))
+    return read_lesson(name if is_file else str(Session().state(LessonShelf).find(name)))
 
 
 def _open(name: str | None) -> tuple[Session, Opening]:

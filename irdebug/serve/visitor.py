@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from irdebug.app.app import DebuggerApp
-from irdebug.features.lessons.library import Library
+from irdebug.features.lessons.library import LessonShelf
 from irdebug.features.program.handouts import Handouts
 from irdebug.serve.offer import Offer
 from irdebug.session.session import Session
@@ -35,7 +35,7 @@ def new_session(offer: Offer) -> Session:
     session = Session(sandboxed=True, ceilings=offer.limits)
     for name, path in offer.files.items():
         if path.endswith(".md"):
-            session.state(Library).extra += (Path(path),)
+            session.state(LessonShelf).extra += (Path(path),)
         else:
             session.state(Handouts).paths = {**session.state(Handouts).paths, name: path}
     return session

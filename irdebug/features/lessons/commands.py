@@ -5,7 +5,7 @@ from functools import partial
 from irdebug.errors import InputError
 from irdebug.features.lessons import player
 from irdebug.features.lessons.document import Lesson, read_lesson
-from irdebug.features.lessons.library import Library, lesson_choices
+from irdebug.features.lessons.library import LessonShelf, lesson_choices
 from irdebug.features.lessons.player import MODE, Progress
 from irdebug.session.commands import Command
 from irdebug.session.replies import Reply
@@ -26,14 +26,14 @@ def open_lesson(session: Session, opened: Lesson) -> Work[Reply]:
     "lesson",
     "[NAME]",
     keys=["ctrl+l"],
-    complete=lambda session: session.state(Library).paths,
-    claims=lambda session, word: word in session.state(Library).paths,
+    complete=lambda session: session.state(LessonShelf).paths,
+    claims=lambda session, word: word in session.state(LessonShelf).paths,
     in_lessons=False,
 )
 def lesson(session: Session, name: str) -> Reply | Work[Reply]:
     """Begin a guided lesson."""
     if name:
-        return open_lesson(session, read_lesson(str(session.state(Library).find(name))))
+        return open_lesson(session, read_lesson(str(session.state(LessonShelf).find(name))))
     return session.offer(Choose("Take a lesson", lesson_choices(session)))
 
 

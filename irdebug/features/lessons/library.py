@@ -12,7 +12,7 @@ from irdebug.session.state import Lifetime, State
 from irdebug.text import suggestion
 
 
-class Library(State):
+class LessonShelf(State):
     LIFETIME = Lifetime.SESSION
     extra: tuple[Path, ...] = ()
 
@@ -34,7 +34,7 @@ class Library(State):
 
 def lesson_choices(session: Session, label: str = "") -> list[Choice]:
     choices = []
-    for name, path in session.state(Library).paths.items():
+    for name, path in session.state(LessonShelf).paths.items():
         found = read_lesson(str(path))
         choices.append(Choice(name, f"{label}{found.title}. {found.summary}", f"lesson {name}"))
     return choices

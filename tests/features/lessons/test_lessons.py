@@ -8,7 +8,7 @@ from irdebug.errors import InputError
 from irdebug.features.lessons import player
 from irdebug.features.lessons.commands import open_lesson
 from irdebug.features.lessons.document import parse_lesson
-from irdebug.features.lessons.library import Library
+from irdebug.features.lessons.library import LessonShelf
 from irdebug.interp.stops import Kind
 from irdebug.session.probes import all_probes, find_probe
 from irdebug.session.session import Session
@@ -67,7 +67,7 @@ EXPLAINED = {
 }
 
 
-@pytest.mark.parametrize("name", Session().state(Library).paths)
+@pytest.mark.parametrize("name", Session().state(LessonShelf).paths)
 def test_each_shipped_lesson_plays_through_with_no_compiler(name, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.chdir(tmp_path)
