@@ -39,7 +39,7 @@ def load(
 
     `cflags`, `triple` and `cpu` are for the compiler.
     """
-    compiling = CompileOptions().with_([cflags], triple, cpu)
+    compiling = CompileOptions(insists=True).with_([cflags], triple, cpu)
     return Program(load_files([os.fspath(p) for p in (path, *more)], compiling, to_run=False))
 
 

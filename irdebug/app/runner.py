@@ -98,7 +98,7 @@ class Runner:
         shown, ticks = 0.0, 0
         while self._work is work:
             if monotonic() > shown + _PROGRESS_EVERY:
-                activity = self._scope.progress or self._session.state(BusyWith).text or "working…"
+                activity = self._session.state(BusyWith).text or "working…"
                 self._say(f"{SPINNER[ticks % len(SPINNER)]} {activity} Escape stops", "accent")
                 self._session.run.moved()
                 shown, ticks = monotonic(), ticks + 1
@@ -114,9 +114,16 @@ class Runner:
             await asyncio.sleep(0.001)  # long enough for input to pass through Textual's queues
             return lambda: next(work)
         scope = self._scope
+        running = in_thread(lambda: scope.run(job))
         try:
-            result = await in_thread(lambda: scope.run(job))
+            while not running.done():
+                await asyncio.wait([running], timeout=_PROGRESS_EVERY)
+                if scope.progress and self._work is work:
+                    self._say(f"{scope.progress}. Escape stops", "accent")
+            result = running.result()
         except (InputError, Cancelled) as problem:
             raised = problem
             return lambda: work.throw(raised)
+        finally:
+            running.cancel()  # if the app is closing, nobody will look at its outcome
         return lambda: work.send(result)

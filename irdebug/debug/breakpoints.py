@@ -57,7 +57,8 @@ class Breakpoint:
 
     def instructions(self, module: Module) -> list[Instruction]:
         """Where it stops; empty if an edit has taken the place away."""
-        if function := module.functions.get(self.function):
+        homes = (m for m in (module, *module.libraries) if m.defines(self.function))
+        if function := next(homes, module).functions.get(self.function):
             block = (
                 function.block_named.get(self.block)
                 if self.block

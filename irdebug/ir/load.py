@@ -121,14 +121,14 @@ def load_text(text: str, name: str = "<text>") -> Module:
     return Module(name, text, answer.text)
 
 
-@lru_cache(maxsize=4)
 def retarget(module: Module, triple: str) -> Module:
     """The same text as `llc -mtriple` would read it, with that target's layout."""
-    if triple == module.triple:
-        return module
-    printed = (
-        llvm.parse(module.text, triple=triple).checked(f"read {module.name} for {triple}").text
-    )
-    retargeted = module.derived(Module(module.name, module.text, printed))
+    return module if triple == module.triple else module.derived(_retargeted(module, triple))
+
+
+@lru_cache(maxsize=4)
+def _retargeted(module: Module, triple: str) -> Module:
+    answer = llvm.parse(module.text, triple=triple).checked(f"read {module.name} for {triple}")
+    retargeted = Module(module.name, module.text, answer.text)
     retargeted.parts = module.parts
     return retargeted

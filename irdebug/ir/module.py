@@ -253,6 +253,14 @@ class Module:
             raise InputError(f"@{found.name} is only declared in {self.title}; it has no body.")
         return found
 
+    def function_anywhere(self, name: str) -> Function:
+        """Like `function`, but a library's will do if the user has none of that name."""
+        bare = unquote(name.removeprefix("@"))
+        for module in (self, *self.libraries) if self.libraries else ():
+            if any(f.name == bare or is_spelled(f.name, bare) for f in module.defined_functions):
+                return module.function(name)
+        return self.function(name)
+
     def _named_in_source(self, name: str) -> Function | None:
         """A C++ or HIP function, by its name alone or by all of its demangled name."""
         matching = [f for f in self.defined_functions if is_spelled(f.name, name)]

@@ -7,6 +7,7 @@ from irdebug.debug.breakpoints import Breakpoint, stopping_line
 from irdebug.debug.expressions import spelled
 from irdebug.errors import InputError
 from irdebug.ir.names import NAME, unquote
+from irdebug.ir.places import line_name
 from irdebug.options import natural
 from irdebug.session import source_lines
 from irdebug.session.session import Session
@@ -23,7 +24,9 @@ def location(session: Session, text: str) -> Breakpoint:
     if source_lines.names_source_line(session, text):
         return source_lines.source_breakpoint(session, text)
     if not text or text.isdigit():
-        return Breakpoint(0, (stopping_line(module, natural(text) if text else session.cursor),))
+        line = stopping_line(module, natural(text) if text else session.cursor)
+        in_library = module.owner(line) is not module
+        return Breakpoint(0, (line,), label=line_name(module, line) if in_library else "")
     found = _LOCATION.fullmatch(text)
     if not found:
         raise InputError(f"'{text}' is not a line, a @function or a %block.")
@@ -31,7 +34,7 @@ def location(session: Session, text: str) -> Breakpoint:
     function = session.function
     if function and not block and text[0] != "@" and name not in module.functions:
         name, block = ("", name) if name in function.block_named else (name, "")
-    function = module.function(name) if name or not function else function
+    function = module.function_anywhere(name) if name or not function else function
     if block and block not in function.block_named:
         raise InputError(
             f"@{function.name} has no block %{block}.{suggestion(block, function.block_named)}"

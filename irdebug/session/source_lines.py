@@ -9,7 +9,7 @@ from irdebug.debug.source.variables import SourceScope
 from irdebug.errors import InputError
 from irdebug.ir.debug_info import Location, SourceFile, debug_info
 from irdebug.ir.module import Module
-from irdebug.ir.places import Part, linked_line, name_of_source, place_of
+from irdebug.ir.places import Part, line_name, linked_line, name_of_source, place_of
 from irdebug.session.parts import SourceLine
 from irdebug.session.session import Session
 from irdebug.text import suggestion
@@ -98,12 +98,16 @@ def _is_called(path: str, name: str) -> bool:
 
 
 def ir_file_breakpoint(module: Module, text: str) -> Breakpoint | None:
-    """For `lib.ll:12`, where that is one of the program's IR files."""
-    found = _NAMED_LINE.fullmatch(text)
-    if not (found and found[1]):
+    """For `lib.ll:12`, where that is one of the program's IR files, or a library."""
+    found = re.fullmatch(r"(.+):(\d{1,9})", text)
+    if not found or found[1] in module.functions:
         return None
     if not (module.parts or module.compiled) and _is_called(module.name, found[1]):
         return Breakpoint(0, (stopping_line(module, int(found[2])),))
+    for library in module.libraries:
+        if library.name == found[1]:
+            stop = stopping_line(module, library.first_line - 1 + int(found[2]))
+            return Breakpoint(0, (stop,), label=line_name(module, stop))
     named = (part for part in module.parts if part.ir and _is_called(part.name, found[1]))
     part = next(named, None)
     return breakpoint_in_part(module, part, int(found[2])) if part else None

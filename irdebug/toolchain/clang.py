@@ -51,6 +51,7 @@ class CompileOptions:
     flags: tuple[str, ...] = ()  # anything else for clang; these come last
     triple: str = ""
     cpu: str = ""
+    insists: bool = False  # on the triple and CPU, where nobody would see a warning
 
     def with_(self, cflags: Iterable[str], triple: str, cpu: str) -> "CompileOptions":
         """Each of `cflags` is split into words as a shell would split it, and nothing more."""
@@ -108,7 +109,7 @@ def compile_file(path: str, options: CompileOptions) -> Compiled:
     try:
         return _compile(path, options)
     except InputError as problem:
-        if not (options.triple or options.cpu):
+        if options.insists or not (options.triple or options.cpu):
             raise
         refusal = problem
     fewer = replace(options, cpu="") if options.cpu else replace(options, triple="")

@@ -6,6 +6,9 @@ from irdebug.cli.output import as_json
 from irdebug.interp import reports, startup
 from irdebug.interp.options import RunOptions
 from irdebug.ir.debug_info import debug_info
+from irdebug.ir.library import Library
+from irdebug.session.session import Session
+from irdebug.session.settings import Settings
 
 from support import clang, with_libraries
 
@@ -156,3 +159,37 @@ def test_a_library_has_its_own_debug_information():
     (instruction,) = module.libraries[0].functions["f"].instructions
     assert debug_info(module).location(instruction).line == 3
     assert debug_info(module).written_at(instruction.line).subprogram.text("name") == "f"
+
+
+def test_a_breakpoint_can_name_a_librarys_function_or_line():
+    library = forwarding("f", "_ZL5innerv") + returning("_ZL5innerv", 3, "internal")
+    session = Session()
+    session.open(with_libraries(CALLS_F, library), Settings())
+    line = session.module.libraries[0].printed_lines.index("  ret i32 %r") + 1
+    for where in ("@f", "inner", f"lib1:{line}"):
+        session.execute(f"break {where}")
+    stops = []
+    for _ in range(3):
+        session.execute("continue")
+        stops.append(session.machine.instruction.text)
+    assert stops == ["%r = call i32 @_ZL5innerv()", "ret i32 3", "ret i32 %r"]
+
+
+def test_a_pruned_library_gives_the_same_run_and_debug_information():
+    source = """
+        struct pair { int a, b; } kept = {1, 2}, dropped;
+        int unused(void) { return dropped.a; }
+        __attribute__((weak)) int replaced(void) { return unused(); }
+        int f(void) { static void *to = &&end; goto *to; end: return replaced() + kept.b; }
+    """
+    whole = run(CALLS_F + returning("replaced", 4), clang(source, "-g"))
+    text = whole.program.linkage.pruned(whole.module.libraries[0])
+    assert "unused" not in text
+    assert "dropped" not in text
+    module = with_libraries(CALLS_F + returning("replaced", 4))
+    module.libraries = (Library("lib1", text),)
+    pruned = startup.start(module, RunOptions())
+    pruned.run()
+    assert (pruned.steps, pruned.outcome.value) == (whole.steps, 6)
+    assert pruned.memory.next_address == whole.memory.next_address
+    assert debug_info(module).nearest(module.libraries[0].functions["f"].instructions[-1]).line == 5

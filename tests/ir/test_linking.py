@@ -6,10 +6,12 @@ from textwrap import dedent
 import pytest
 
 import irdebug
+from irdebug.app.watching import FileWatch
 from irdebug.cli.main import build_parser
 from irdebug.cli.opening import open_session
 from irdebug.session.source_lines import place_to_edit
 
+from driving import Screen, asynchronous
 from support import cli, cli_json, oracle
 
 MAIN = """\
@@ -179,3 +181,19 @@ def test_the_reports_of_analyses_name_files_too():
     )
     done = cli("lds", "kernel.ll", "put.ll", "--cpu", "gfx90a", "--max-bytes", 1)
     assert "@tile (indirect, put.ll:2)" in done.stderr
+
+
+def test_a_change_to_any_file_is_noticed():
+    watch = FileWatch(session_on("main.ll", "lib.ll"))
+    write({"lib.ll": LIB + "; more"})
+    assert [watch.has_changed(), watch.has_changed()] == [False, True]
+
+
+@asynchronous
+async def test_the_source_pane_follows_a_call_into_another_file():
+    oracle("clang-22")
+    async with Screen(session_on("main.c", "half.c")) as screen:
+        assert "main.c + half.c" in screen.text()
+        assert "return half(0);" in screen.text("source")
+        await screen.command("continue")
+        assert "return 2 / n;" in screen.text("source")

@@ -75,3 +75,9 @@ def test_the_users_own_error_is_not_hidden_by_missing_headers(source):
 )
 def test_zig_has_its_own_triples(triple, zigs):
     assert targets.zig_flags(triple, "") == ["-target", zigs]
+
+
+def test_the_api_never_compiles_for_another_target_in_silence(source):
+    oracle("clang-22")
+    with pytest.raises(irdebug.InputError, match="file not found"):
+        irdebug.load(source("#include <unistd.h>"), triple="sparc64-linux-gnu")

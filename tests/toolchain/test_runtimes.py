@@ -9,11 +9,15 @@ import pytest
 
 import irdebug
 from irdebug.errors import Cancelled, InputError
-from irdebug.ir.load import load_file
+from irdebug.ir.load import load_file, load_text
 from irdebug.session import saved
+from irdebug.session.parts import ProgramFile
+from irdebug.session.session import Session
+from irdebug.session.settings import Settings
 from irdebug.toolchain import runtimes
 from irdebug.toolchain.process import CancelScope
 
+from driving import Screen, asynchronous
 from support import cli, cli_json
 
 PROGRAM = """
@@ -138,3 +142,23 @@ def test_only_a_run_builds_a_runtime(toy):
 def test_reloading_and_the_optimisers_stages_keep_the_runtime(toy):
     assert cli("bisect", toy.program).returncode == 0
     assert "42" in cli("script", toy.program, stdin=b"reload\ncontinue\n").stdout
+
+
+@asynchronous
+async def test_the_screen_shows_a_build_and_escape_cancels_it(toy):
+    session = Session()
+    reloaded = ProgramFile(str(toy.program), lambda: load_file(str(toy.program)))
+    session.open(load_text(PROGRAM), Settings(), reloaded)
+    released = Event()
+    toy.during_build = released.wait
+    async with Screen(session) as screen:
+        try:
+            await screen.pilot.press("ctrl+r")
+            while "Building libtoy" not in screen.text():
+                await screen.pilot.pause()
+            await screen.pilot.press("escape")
+        finally:
+            released.set()
+        await screen.settle()
+        assert "interrupted" in screen.text()
+    assert not session.module.libraries

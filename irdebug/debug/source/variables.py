@@ -89,7 +89,7 @@ class SourceScope:
 
     def _operand(self, text: str, record: Record) -> Typed:
         try:
-            operand = self.machine.module.reader(text).operand()
+            operand = self._frame.code.function.module.reader(text).operand()
             if isinstance(operand, op.Local):
                 renamed = self._frame.code.function.renumbered
                 value = self._frame.value_of(renamed.get(operand.name, operand.name))
