@@ -139,6 +139,9 @@ def _check(saved: Saved) -> None:
         settings.with_setting(name, settings.written(name))
     for text in (saved.ir, saved.run.stdin, *saved.sources.values()):
         text.encode()
+    for part in saved.parts:
+        if part.ir:
+            load_text(part.ir, part.name)  # its lines are found in the belief that it parses
     if saved.step < 0:
         raise InputError("its step is negative.")
     for found in saved.breakpoints:

@@ -130,6 +130,13 @@ def test_a_script_follows_the_files_and_a_saved_session_keeps_them():
     assert "call i32 @divide" in again
 
 
+def test_a_damaged_file_in_a_saved_session_is_noticed():
+    cli("script", "main.ll", "lib.ll", stdin=b"save both\n")
+    path = Path("both.irdebug")
+    path.write_text(path.read_text().replace("; by zero", "}"))
+    assert "both.irdebug is damaged: lib.ll:8" in cli("script", path).stderr
+
+
 def test_a_breakpoint_follows_an_edit_of_any_file():
     session = session_on("main.ll", "lib.ll")
     session.execute("break lib.ll:8")
