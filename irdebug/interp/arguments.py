@@ -29,7 +29,7 @@ _WORDS = {"undef": op.Undef, "poison": op.PoisonConstant, "zeroinitializer": op.
 def entry_arguments(machine: Machine, entry: Function) -> list[Value]:
     written, parameters = machine.options.arguments, entry.parameters
     if not written and _takes_argv(entry):
-        return _command_line(machine)[: len(parameters)]
+        return command_line(machine)[: len(parameters)]
     if len(written) != len(parameters):
         listed = ", ".join(f"{parameter.type} {parameter.name}" for parameter in parameters)
         raise InputError(
@@ -49,7 +49,14 @@ def _takes_argv(entry: Function) -> bool:
     return entry.name == "main" and kinds == of_c[: len(kinds)]
 
 
-def _command_line(machine: Machine) -> list[Value]:
+def command_line(machine: Machine) -> list[Value]:
+    """argc, argv and envp, which constructors get too."""
+    if "command line" not in machine.library:
+        machine.library["command line"] = _new_command_line(machine)
+    return list(machine.library["command line"])
+
+
+def _new_command_line(machine: Machine) -> list[Value]:
     words = [machine.module.name, *machine.options.program_arguments]
     strings = [
         Pointer(_string(machine, f"argv[{index}]", word.encode(errors="surrogateescape")))

@@ -10,7 +10,7 @@ from copy import copy
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from irdebug.interp.registry import find_external
+from irdebug.interp.registry import find_external, find_variable
 from irdebug.ir.library import Library
 from irdebug.ir.model import Global
 from irdebug.ir.module import Function, Module
@@ -104,11 +104,12 @@ class Linkage:
         return function
 
     def is_null(self, name: str, library: int) -> bool:
-        """Whether it is an extern_weak declaration that no module defines."""
+        """Whether it is an extern_weak declaration with neither a definition nor a model."""
         home = self._libraries[library - 1] if library else self._module
-        return home.linkage(name) == "extern_weak" and not self.has_body(
-            self.resolve(name, library)
-        )
+        if home.linkage(name) != "extern_weak":
+            return False
+        modelled = find_variable(name) if home.global_named(name) else _is_modelled(name)
+        return not (modelled or self.has_body(self.resolve(name, library)))
 
     def has_body(self, symbol: Symbol) -> bool:
         """Whether it is a definition, and no model takes its place."""

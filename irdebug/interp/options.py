@@ -33,6 +33,9 @@ class RunOptions:
     program_arguments: tuple[str, ...] = ()  # for the argv of main
     pins: Mapping[int, int] = field(default_factory=dict)  # the bits chosen for a draw, by number
     switches: Mapping[int, int] = field(default_factory=dict)  # the thread chosen at a step
+    files: Mapping[str, bytes] = field(default_factory=dict)  # those that it starts with, by name
+    # For sessions saved before there were files: `time` stands still, and `va_end` does nothing.
+    first_libc: bool = False
     seed: Annotated[int, Option(parse_number, "N", "below 0, draws are boundary values", UNDEF)] = 0
     undef_behavior: Annotated[
         str,

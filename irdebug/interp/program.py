@@ -19,7 +19,6 @@ from irdebug.ir import operands as op
 from irdebug.ir.layout import UnsizedType
 from irdebug.ir.model import Global, Instruction
 from irdebug.ir.module import Function
-from irdebug.ir.types import PTR
 
 if TYPE_CHECKING:
     from irdebug.interp.machine import Machine
@@ -27,8 +26,6 @@ if TYPE_CHECKING:
 _FUNCTION_ALIGNMENT = 16
 _THREAD_STARTERS = ("pthread_create", "thrd_create")
 LDS_ADDRESS_SPACE = 3
-STREAMS = ("stdin", "stdout", "stderr")  # by file descriptor
-_STREAM_SYMBOLS = {symbol: name for name in STREAMS for symbol in (name, f"__{name}p")}
 
 
 class LoadedProgram:
@@ -116,10 +113,6 @@ class LoadedProgram:
             initialize(self.machine, target, 0, variable.initializer)
         elif model := find_variable(variable.name):
             model.fill(self.machine, target)
-        elif variable.name in _STREAM_SYMBOLS and variable.type == PTR:
-            name = _STREAM_SYMBOLS[variable.name]
-            stream = self.machine.memory.allocate(ObjectKind.STREAM, name, 0, 8)
-            self.codec(PTR).write(self.machine, target, 0, Pointer(stream))
         elif variable.name == "__libc_single_threaded":
             target.write_bytes(0, b"\1"[: target.size])
         else:  # only declared: nothing is known of its value
@@ -128,7 +121,8 @@ class LoadedProgram:
 
     def size_and_alignment(self, variable: Global) -> tuple[int, int]:
         if not variable.initializer and (model := find_variable(variable.name)):
-            return model.size(self.layout), 16
+            size = model.size(self.layout)
+            return size, variable.align or (8 if size <= 8 else 16)
         try:
             size, least = self.layout.size(variable.type), self.layout.alignment(variable.type)
         except UnsizedType:

@@ -5,6 +5,7 @@ from itertools import groupby, islice
 from typing import Any
 
 from irdebug.interp.export import export_buffers, export_result
+from irdebug.interp.filesystem import written_files
 from irdebug.interp.machine import Machine
 from irdebug.interp.origins import Origin
 from irdebug.interp.stops import Report, Status
@@ -97,6 +98,7 @@ def export_run(machine: Machine) -> dict[str, Any]:
         "value": export_result(machine),
         "stdout": machine.output.decode(errors="replace"),
         "stderr": machine.error_output.decode(errors="replace"),
+        "files": written_files(machine),
         "steps": machine.steps,
         "error": outcome and outcome.error and export_report(outcome.error),
         "findings": [export_report(finding) for finding in machine.findings.values()],

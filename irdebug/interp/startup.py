@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from irdebug.interp.arguments import entry_arguments
+from irdebug.interp.arguments import command_line, entry_arguments
 from irdebug.interp.checks.promises import as_promised
 from irdebug.interp.constants import evaluate
 from irdebug.interp.frames import Call, CallBack
@@ -34,7 +34,7 @@ def start(
         given = entry_arguments(machine, entry)
         arguments = as_promised(machine, entry, given, f" of @{entry.name}")
         run_entry = CallBack(Pointer(machine.program.objects[entry.name]), arguments, _returned)
-        call_back(machine, _in_order(_listed(machine, "llvm.global_ctors"), lambda: run_entry))
+        call_back(machine, _in_order(_constructors(machine), lambda: run_entry))
     except (Stop, MemoryError) as reason:
         machine.end(reason)
     return machine
@@ -44,6 +44,15 @@ def fast_tier(machine: Machine) -> FastTier:
     from irdebug.interp.fast.tier import Tier  # a short run never pays for this import
 
     return Tier(machine)
+
+
+def _constructors(machine: Machine) -> list[Call]:
+    """glibc passes them what it passes to main."""
+    calls = _listed(machine, "llvm.global_ctors")
+    called = (machine.program.functions.get(pointer.object) for pointer, _ in calls)
+    if any(function and function.parameters for function in called):
+        return [(pointer, command_line(machine)) for pointer, _ in calls]
+    return calls
 
 
 def _listed(machine: Machine, name: str) -> list[Call]:
@@ -101,6 +110,8 @@ def shut_down(machine: Machine, code: int, value: Value = None) -> CallBack:
             thread.at_exit, newest = thread.at_exit[:-1], thread.at_exit[-1]
             return CallBack(*newest, next_handler)
         if not handlers:
+            if flush := machine.library.get("flush at exit"):
+                flush(machine)
             raise Exited(code, value)
         machine.library["at_exit"] = handlers[:-1]
         function, arguments = handlers[-1]

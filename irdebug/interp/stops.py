@@ -62,6 +62,7 @@ class Kind(StrEnum):
     FORMAT_MISMATCH = "format-mismatch"
     UNWRITTEN_STRING = "unwritten-string"
     INVALID_STREAM = "invalid-stream"
+    INVALID_ARGUMENT = "invalid-argument"
     UNDEF_DRAWN = "undef-drawn"
     UNDEF_OBSERVED = "undef-observed"
     DATA_RACE = "data-race"

@@ -3,6 +3,7 @@
 import base64
 import json
 import zlib
+from base64 import b64encode
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -103,8 +104,9 @@ def write(session: Session, path: Path) -> None:
         tuple(SavedLibrary.of(session.module, library) for library in session.module.libraries),
         session.module.lacking,
     )
+    document = {"format": FORMAT, "version": VERSION, **asdict(saved)}
     write_atomically(
-        path, json.dumps({"format": FORMAT, "version": VERSION, **asdict(saved)}, indent=1)
+        path, json.dumps(document, indent=1, default=lambda data: b64encode(data).decode())
     )
 
 
@@ -120,6 +122,8 @@ def read(path: str) -> tuple[Saved, Module]:
             f"{path} has session format {document.get('version')}, and this irdebug reads "
             f"format {VERSION}. If a newer irdebug saved it, upgrade to open it."
         )
+    if isinstance(document.get("run"), dict):
+        document["run"].setdefault("first_libc", True)
     try:
         saved = msgspec.convert(document, Saved, str_keys=True)
         _check(saved)

@@ -18,7 +18,7 @@ declare void @_ZdlPv(ptr)
 declare void @free(ptr)
 declare i64 @strlen(ptr)
 declare i32 @printf(ptr, ...)
-declare ptr @fopen(ptr, ptr)
+declare ptr @popen(ptr, ptr)
 declare i32 @fork()
 declare void @__cxa_throw(ptr, ptr, ptr)
 declare double @strcmp(double)
@@ -72,7 +72,7 @@ ENDINGS = {
     "call void @llvm.memset(ptr @fixed, i8 0, i20000 %n, i1 false)",
     "aborted abort": "call void @abort()",
     "aborted trap": "call void @llvm.trap()",
-    "unsupported unsupported files": "call ptr @fopen(ptr @percent_d, ptr @percent_d)",
+    "unsupported unsupported programs": "call ptr @popen(ptr @percent_d, ptr @percent_d)",
     "unsupported unsupported processes": "call i32 @fork()",
     "ub invalid-exception": "call void @__cxa_throw(ptr null, ptr null, ptr null)",
     "unsupported unsupported assembly": 'call void asm "rdtsc", ""()',

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from irdebug.interp.checks.promises import dereferenceable
 from irdebug.interp.machine import Machine
-from irdebug.interp.ops.varargs import start_list
+from irdebug.interp.ops.varargs import end_list, start_list
 from irdebug.interp.registry import Handler, Site, intrinsic, raising, returning
 from irdebug.interp.stops import Aborted, Kind, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import defined, new_poison, passed_on
@@ -13,7 +13,7 @@ from irdebug.interp.values.wording import show_pointer
 
 intrinsic(
     "donothing sideeffect prefetch pseudoprobe var.annotation codeview.annotation fake.use",
-    "experimental.noalias.scope.decl invariant.end va_end clear_cache pcmarker",
+    "experimental.noalias.scope.decl invariant.end clear_cache pcmarker",
     "instrprof.increment instrprof.increment.step instrprof.cover",
 )(returning(None))
 intrinsic("is.constant allow.runtime.check allow.ubsan.check")(returning(0))
@@ -52,6 +52,11 @@ def trap(site: Site) -> Handler:
 @intrinsic("va_start")
 def va_start(site: Site) -> Handler:
     return start_list
+
+
+@intrinsic("va_end")
+def va_end(site: Site) -> Handler:
+    return end_list
 
 
 @intrinsic("assume")

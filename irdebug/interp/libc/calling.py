@@ -6,8 +6,15 @@ from typing import TypeVar
 
 from irdebug.interp.frames import SWITCHED, CallBack, with_frames
 from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import ObjectKind
-from irdebug.interp.registry import Handler, Site, external
+from irdebug.interp.memory.objects import MemoryObject, ObjectKind
+from irdebug.interp.registry import (
+    Handler,
+    Site,
+    VariableModel,
+    external,
+    find_variable,
+    variable_matcher,
+)
 from irdebug.interp.stops import Blocked, Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value, ones, signed
@@ -109,3 +116,27 @@ def model_pointer(machine: Machine, prototype: str) -> Pointer:
         created = machine.memory.allocate(ObjectKind.FUNCTION, f"@{function.name}", 0, 16)
         machine.library[prototype], machine.program.functions[created] = created, function
     return Pointer(machine.library[prototype])
+
+
+def library_variable(
+    *names: str, type_: Type
+) -> Callable[[Callable[[Machine, MemoryObject], None]], None]:
+    """Register what gives a global of the library its first value."""
+
+    def register(fill: Callable[[Machine, MemoryObject], None]) -> None:
+        model = VariableModel(lambda layout: layout.size(type_), fill)
+        variable_matcher(lambda name: model if name in names else None)
+
+    return register
+
+
+def variable_at(machine: Machine, name: str) -> Pointer:
+    """A global of the library, which is made now if the program does not name it."""
+    if name in machine.program.objects and not machine.module.is_private(name):
+        return Pointer(machine.program.objects[name])
+    model, is_new = find_variable(name), name not in machine.library
+    assert model
+    created = library_object(machine, name, lambda: bytes(model.size(machine.layout)))
+    if is_new:
+        model.fill(machine, created.object)
+    return created

@@ -1,13 +1,16 @@
-"""ctype.h in the C locale, with the tables that glibc's macros read."""
+"""ctype.h and wctype.h in the C locale, with the tables that the headers' macros read."""
 
 import string
 from collections.abc import Callable
+from functools import partial
 
-from irdebug.interp.checks.access import store
-from irdebug.interp.libc.calling import c_function, library_object
+from irdebug.interp.libc.calling import c_function, library_object, library_variable
+from irdebug.interp.libc.strings import read_string
 from irdebug.interp.machine import Machine
-from irdebug.interp.values import Pointer
-from irdebug.ir.types import PTR
+from irdebug.interp.memory.objects import MemoryObject
+from irdebug.interp.stops import Kind
+from irdebug.interp.values import NULL, Pointer
+from irdebug.ir.types import I8, I32, PTR, ArrayType, StructType
 
 _GRAPHIC = string.ascii_letters + string.digits + string.punctuation
 # In the order of glibc's bits.
@@ -32,8 +35,30 @@ def _is(name: str, code: int) -> bool:
     return 0 <= code < 128 and chr(code) in _CLASSES[name]
 
 
+def _lower(code: int) -> int:
+    return code + 32 if _is("upper", code) else code
+
+
+def _upper(code: int) -> int:
+    return code - 32 if _is("lower", code) else code
+
+
+def _define(narrow: str, wide: str, answer: Callable[[int], int]) -> None:
+    @c_function(f"int {narrow}(int)")
+    def of_character(machine: Machine, code: int) -> int:
+        if code not in _CODES:
+            message = f"{narrow} takes an unsigned char or EOF, but got {code}"
+            machine.add_finding(Kind.INVALID_ARGUMENT, message)
+        return int(answer(code))
+
+    c_function(f"int {wide}(int)")(lambda machine, code: int(answer(code)))
+
+
 for _name in _CLASSES:
-    c_function(f"int is{_name}(int)")(lambda machine, code, name=_name: int(_is(name, code)))
+    _define(f"is{_name}", f"isw{_name}", partial(_is, _name))
+_define("tolower", "towlower|__tolower", _lower)
+_define("toupper", "towupper|__toupper", _upper)
+_MAPS = {"tolower": _lower, "toupper": _upper}
 
 
 @c_function("int isascii(int)")
@@ -41,42 +66,90 @@ def isascii(machine: Machine, code: int) -> int:
     return int(0 <= code < 128)
 
 
-@c_function("int tolower(int)")
-def tolower(machine: Machine, code: int) -> int:
-    return code + 32 if _is("upper", code) else code
+c_function("int toascii(int)")(lambda machine, code: code & 127)
 
 
-@c_function("int toupper(int)")
-def toupper(machine: Machine, code: int) -> int:
-    return code - 32 if _is("lower", code) else code
+@c_function("size wctype(ptr)")
+def wctype(machine: Machine, name: Pointer) -> int:
+    """A set of classes, as bits."""
+    wanted = read_string(machine, name).decode("latin-1")
+    return sum(1 << bit for bit, each in enumerate(_CLASSES) if each == wanted)
 
 
-def _table(machine: Machine, name: str, entry: Callable[[int], bytes]) -> Pointer:
-    """The address of a pointer to the entry for code 0."""
-    handle_name = f"{name}_loc"
-    is_new = handle_name not in machine.library
-    handle = library_object(machine, handle_name, lambda: bytes(machine.layout.size(PTR)))
+def _class_bits(code: int) -> int:
+    return sum(_is(name, code) << bit for bit, name in enumerate(_CLASSES))
+
+
+@c_function("int iswctype(int, size)")
+def iswctype(machine: Machine, code: int, classes: int) -> int:
+    return int(bool(_class_bits(code) & classes))
+
+
+@c_function("ptr wctrans(ptr)")
+def wctrans(machine: Machine, name: Pointer) -> Pointer:
+    wanted = read_string(machine, name).decode("latin-1")
+    return library_object(machine, wanted, lambda: bytes(4)) if wanted in _MAPS else NULL
+
+
+@c_function("int towctrans(int, ptr)")
+def towctrans(machine: Machine, code: int, mapping: Pointer) -> int:
+    return _MAPS.get(machine.memory.resolve(mapping).object.name, int)(code)
+
+
+# glibc's tables
+
+
+def _table(machine: Machine, name: str) -> Pointer:
+    """The address of the entry for code 0."""
+
+    def entry(code: int) -> bytes:
+        if name not in _MAPS:
+            return _class_bits(code).to_bytes(2, "big")
+        changed = _MAPS[name](code & 0xFF if code < -1 else code)
+        return changed.to_bytes(4, machine.layout.byte_order, signed=True)
+
+    table = library_object(machine, f"ctype_{name}", lambda: b"".join(map(entry, _CODES)))
+    return table + -_CODES.start * (4 if name in _MAPS else 2)
+
+
+def tables(machine: Machine) -> list[Pointer]:
+    return [_table(machine, name) for name in ("b", *_MAPS)]
+
+
+def _table_handle(name: str, machine: Machine) -> Pointer:
+    is_new = f"ctype_{name}_loc" not in machine.library
+    handle = library_object(machine, f"ctype_{name}_loc", lambda: bytes(machine.layout.size(PTR)))
     if is_new:
-        table = library_object(machine, name, lambda: b"".join(map(entry, _CODES)))
-        store(machine, handle, PTR, table + -_CODES.start * len(entry(0)))
+        machine.program.codec(PTR).write(machine, handle.object, 0, _table(machine, name))
     return handle
 
 
-@c_function("ptr __ctype_b_loc()")
-def class_table(machine: Machine) -> Pointer:
-    def entry(code: int) -> bytes:
-        return sum(_is(name, code) << bit for bit, name in enumerate(_CLASSES)).to_bytes(2, "big")
-
-    return _table(machine, "ctype_b", entry)
+for _name in ("b", *_MAPS):
+    c_function(f"ptr __ctype_{_name}_loc()")(partial(_table_handle, _name))
 
 
-def _case_table(machine: Machine, change: Callable[[Machine, int], int]) -> Pointer:
-    def entry(code: int) -> bytes:
-        changed = change(machine, code & 0xFF if code < -1 else code)
-        return changed.to_bytes(4, machine.layout.byte_order, signed=True)
+# macOS's, as its _ctype.h and runetype.h lay them out
 
-    return _table(machine, f"ctype_{change.__name__}", entry)
+_RUNE_BITS = "alpha cntrl digit graph lower punct space upper xdigit blank print".split()
+_RUNES = ArrayType(256, I32)
+_RUNE_RANGE = StructType((I32, PTR))
+_RUNE_HEAD = (ArrayType(40, I8), PTR, PTR, I32)
+_RUNE_LOCALE = StructType((*_RUNE_HEAD, *[_RUNES] * 3, *[_RUNE_RANGE] * 3, PTR, I32, I32, PTR))
 
 
-c_function("ptr __ctype_tolower_loc()")(lambda machine: _case_table(machine, tolower))
-c_function("ptr __ctype_toupper_loc()")(lambda machine: _case_table(machine, toupper))
+def _rune_type(code: int) -> int:
+    """The low byte holds the value of a digit."""
+    value = int(chr(code), 16) if _is("xdigit", code) else 0
+    return value | sum(_is(name, code) << bit for bit, name in enumerate(_RUNE_BITS, 8))
+
+
+@c_function("int __maskrune|__maskrune_l(int, size)")
+def maskrune(machine: Machine, code: int, mask: int) -> int:
+    return _rune_type(code) & mask
+
+
+@library_variable("_DefaultRuneLocale", type_=_RUNE_LOCALE)
+def default_rune_locale(machine: Machine, target: MemoryObject) -> None:
+    cells = [each(code) for each in (_rune_type, _lower, _upper) for code in range(_RUNES.count)]
+    offset = machine.layout.struct(_RUNE_LOCALE).offsets[len(_RUNE_HEAD)]
+    target.write_bytes(offset, b"".join(n.to_bytes(4, machine.layout.byte_order) for n in cells))

@@ -1,19 +1,17 @@
-"""Ending the program, and what it may ask of a host that it never reaches."""
+"""Ending the program, and refusing what would reach the host."""
 
 from irdebug.interp import startup
-from irdebug.interp.checks.access import store
 from irdebug.interp.frames import CallBack
-from irdebug.interp.libc.calling import c_function, library_object
+from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.strings import read_string
 from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site, external, raising
 from irdebug.interp.stops import Aborted, Exited, Kind, Unsupported
-from irdebug.interp.values import NULL, Pointer
-from irdebug.ir.types import IntType
+from irdebug.interp.values import Pointer
 
+_PROCESS_ID = 1000
 _OUT_OF_REACH = {
     "creating a process": "fork",
-    "using the host's files": "fopen fopen64 freopen open open64 tmpfile opendir remove unlink",
     "using the host's programs or network": "system popen execve execvp execl socket dlopen",
 }
 
@@ -46,40 +44,14 @@ def assert_fail(machine: Machine, condition: Pointer, file: Pointer, line: int) 
     raise Aborted(Kind.ASSERTION, f"the assertion '{text}' failed, at {name}:{line}")
 
 
-@c_function("ptr getenv(ptr)")
-def getenv(machine: Machine, name: Pointer) -> Pointer:
-    return NULL
+@c_function("void __assert_rtn(ptr, ptr, int, ptr)")
+def assert_on_macos(machine: Machine, _: Pointer, file: Pointer, line: int, text: Pointer) -> None:
+    assert_fail(machine, text, file, line)
 
 
-@c_function("int time(ptr)")
-def time(machine: Machine, result: Pointer) -> int:
-    """Always 0, so that every replay is the same."""
-    if not result.is_null:
-        store(machine, result, IntType(machine.layout.pointer_bits()), 0)
-    return 0
-
-
-@c_function("real difftime(int, int)")
-def difftime(machine: Machine, later: int, earlier: int) -> float:
-    return float(later - earlier)
-
-
-@c_function("int sleep|usleep(size)")
-def sleep(machine: Machine, duration: int) -> int:
-    return 0
-
-
-@c_function("ptr setlocale(int, ptr)")
-def setlocale(machine: Machine, category: int, name: Pointer) -> Pointer:
-    """There is only the C locale, which is also that of the empty environment."""
-    if name.is_null or read_string(machine, name) in (b"", b"C", b"POSIX"):
-        return library_object(machine, "locale", lambda: b"C\0")
-    return NULL
-
-
-@c_function("int clock()")
-def clock(machine: Machine) -> int:
-    return machine.steps
+@c_function("int getpid()")
+def getpid(machine: Machine) -> int:
+    return _PROCESS_ID
 
 
 @external(*" ".join(_OUT_OF_REACH.values()).split())

@@ -4,9 +4,9 @@ import re
 
 from irdebug.interp.checks.access import store
 from irdebug.interp.libc.calling import bind, c_function, check_types
-from irdebug.interp.libc.errors import EINVAL, ERANGE, set_errno
+from irdebug.interp.libc.errors import Errno, set_errno
 from irdebug.interp.libc.scanning import scan_integer, scan_real
-from irdebug.interp.libc.strings import read_string
+from irdebug.interp.libc.strings import read_string, read_wide, wide_size
 from irdebug.interp.machine import Machine
 from irdebug.interp.ops.arithmetic import integer_range
 from irdebug.interp.registry import Handler, Site, borrowed, external
@@ -17,34 +17,42 @@ from irdebug.interp.values.floats import lane_type
 from irdebug.interp.values.shapes import member_types
 from irdebug.ir.types import I1, PTR, IntType
 
-_TO_INTEGER = "strtol strtoll strtoul strtoull strtoimax strtoumax".split()
+_TO_INTEGER = [f"{kind}to{to}" for kind in ("str", "wcs") for to in "l ll ul ull imax umax".split()]
 
 
-def _tell_end(machine: Machine, end: Pointer, position: Pointer) -> None:
+def _text(site: Site, machine: Machine, start: Pointer) -> bytes:
+    if "wcs" in site.callee:
+        return read_wide(machine, start).encode("ascii", "replace")
+    return read_string(machine, start)
+
+
+def _tell_end(site: Site, machine: Machine, end: Pointer, start: Pointer, length: int) -> None:
     if not end.is_null:
-        store(machine, end, PTR, position)
+        store(
+            machine, end, PTR, start + length * (wide_size(machine) if "wcs" in site.callee else 1)
+        )
 
 
 @external("atoi", "atol", "atoll", *_TO_INTEGER, *[f"__isoc23_{name}" for name in _TO_INTEGER])
 def to_integer(site: Site) -> Handler:
-    is_signed = "strtou" not in site.callee
+    is_signed, is_plain = "tou" not in site.callee, site.callee.startswith("ato")
 
     def convert(machine: Machine, start: Pointer, end: Pointer = NULL, base: int = 10) -> int:
         if base == 1 or not 0 <= base <= 36:
-            set_errno(machine, EINVAL)
+            set_errno(machine, Errno.EINVAL)
             return 0
-        text = read_string(machine, start)
-        value, length = scan_integer(text, 0, len(text), base) or (0, 0)
-        _tell_end(machine, end, start + length)
+        text = _text(site, machine, start)
+        value, length = scan_integer(text, 0, len(text), base, "c23" in site.callee) or (0, 0)
+        _tell_end(site, machine, end, start, length)
         # atoi is strtol, cut down to an int.
-        bits = machine.layout.bits(site.type) if "strto" in site.callee else 64
+        bits = 64 if is_plain else machine.layout.bits(site.type)
         low, high = integer_range(bits, is_signed)
         if (low if is_signed else -high) <= value <= high:
             return value
-        set_errno(machine, ERANGE)
+        set_errno(machine, Errno.ERANGE)
         return low if is_signed and value < 0 else high
 
-    return bind(site, "int", ["ptr", "ptr", "int"] if "strto" in site.callee else ["ptr"], convert)
+    return bind(site, "int", ["ptr"] if is_plain else ["ptr", "ptr", "int"], convert)
 
 
 def _is_out_of_range(site: Site, text: bytes, value: Value) -> bool:
@@ -53,14 +61,14 @@ def _is_out_of_range(site: Site, text: bytes, value: Value) -> bool:
     return extreme and bool(re.match(rb"\s*[-+]?(0x[0.]*[1-9a-f]|[0.]*[1-9])", text, re.I))
 
 
-@external("atof", "strtod", "strtof", "strtold")
+@external("atof", "strtod", "strtof", "strtold", "wcstod", "wcstof", "wcstold")
 def to_real(site: Site) -> Handler:
     def convert(machine: Machine, start: Pointer, end: Pointer = NULL) -> Value:
-        text = read_string(machine, start)
+        text = _text(site, machine, start)
         value, length = scan_real(text, 0, len(text), site.type) or (None, 0)
-        _tell_end(machine, end, start + length)
+        _tell_end(site, machine, end, start, length)
         if length and _is_out_of_range(site, text[:length], value):
-            set_errno(machine, ERANGE)
+            set_errno(machine, Errno.ERANGE)
         return value
 
     return bind(site, "real", ["ptr"] if site.callee == "atof" else ["ptr", "ptr"], convert)

@@ -1,12 +1,19 @@
 """string.h and strings.h."""
 
 from collections.abc import Callable
+from functools import partial
 
 from irdebug.interp.checks import blocks
 from irdebug.interp.checks.access import checked, load, load_defined, store
 from irdebug.interp.libc import heap
 from irdebug.interp.libc.calling import c_function
-from irdebug.interp.libc.strings import read_block, read_string, write_block, write_string
+from irdebug.interp.libc.strings import (
+    note_overlap,
+    read_block,
+    read_string,
+    write_block,
+    write_string,
+)
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import LIVE
 from irdebug.interp.taint import defined
@@ -49,6 +56,23 @@ def memset(machine: Machine, to: Pointer, byte: int, size: int) -> Pointer:
 @c_function("void bzero|explicit_bzero(ptr, size)")
 def bzero(machine: Machine, to: Pointer, size: int) -> None:
     blocks.fill(machine, to, 0, size)
+
+
+def _fill_with_pattern(
+    length: int, machine: Machine, to: Pointer, cell: Pointer, size: int
+) -> None:
+    """macOS's. LLVM makes these calls out of loops, and the pattern may hold pointers."""
+    blocks.fill(machine, to, 0, size)
+    blocks.copy(machine, to, cell, min(length, size), may_overlap=True)
+    while length < size:
+        blocks.copy(machine, to + length, to, min(length, size - length), may_overlap=False)
+        length *= 2
+
+
+for _length in (4, 8, 16):
+    c_function(f"void memset_pattern{_length}(ptr, ptr, size)")(
+        partial(_fill_with_pattern, _length)
+    )
 
 
 @c_function("int memcmp|bcmp(ptr, ptr, size)")
@@ -139,6 +163,7 @@ def strcpy(machine: Machine, to: Pointer, from_: Pointer) -> Pointer:
 @c_function("ptr strncpy|__strncpy_chk(ptr, ptr, size)")
 def strncpy(machine: Machine, to: Pointer, from_: Pointer, size: int) -> Pointer:
     text = read_string(machine, from_, size)
+    note_overlap(machine, to, size, from_, min(len(text) + 1, size), "the source")
     blocks.fill(machine, to, 0, size)
     write_block(machine, to, text)
     return to
@@ -147,8 +172,24 @@ def strncpy(machine: Machine, to: Pointer, from_: Pointer, size: int) -> Pointer
 @c_function("ptr strcat|__strcat_chk(ptr, ptr)")
 @c_function("ptr strncat|__strncat_chk(ptr, ptr, size)")
 def strcat(machine: Machine, to: Pointer, from_: Pointer, limit: int = -1) -> Pointer:
-    write_string(machine, to + strlen(machine, to), read_string(machine, from_, limit))
+    end, text = to + strlen(machine, to), read_string(machine, from_, limit)
+    note_overlap(machine, end, len(text) + 1, from_, len(text) + (len(text) != limit), "the source")
+    write_string(machine, end, text)
     return to
+
+
+@c_function("size strlcpy|strxfrm(ptr, ptr, size)")
+def strlcpy(machine: Machine, to: Pointer, from_: Pointer, size: int) -> int:
+    text = read_string(machine, from_)
+    if size:
+        write_string(machine, to, text[: size - 1])
+    return len(text)
+
+
+@c_function("size strlcat(ptr, ptr, size)")
+def strlcat(machine: Machine, to: Pointer, from_: Pointer, size: int) -> int:
+    used = strlen(machine, to, size)
+    return used + strlcpy(machine, to + used, from_, size - used)
 
 
 @c_function("ptr strdup|__strdup(ptr)")

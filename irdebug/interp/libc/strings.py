@@ -1,5 +1,9 @@
 """Reading and writing C strings and blocks of bytes in the program's memory."""
 
+import sys
+from collections.abc import Iterator
+from itertools import count, takewhile
+
 from irdebug.interp.checks.access import checked, history, load, load_defined
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory import contents
@@ -8,7 +12,7 @@ from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer
 from irdebug.interp.values.wording import cell_name
-from irdebug.ir.types import I8
+from irdebug.ir.types import I8, IntType
 
 
 def read_string(machine: Machine, address: Pointer, limit: int = -1, end: int = 0) -> bytes:
@@ -58,3 +62,48 @@ def write_block(machine: Machine, address: Pointer, data: bytes) -> None:
 
 def write_string(machine: Machine, address: Pointer, text: bytes) -> None:
     write_block(machine, address, text + b"\0")
+
+
+def read_raw_block(machine: Machine, address: Pointer, size: int) -> bytes:
+    """Whatever bits are there, with no draw and no report. Its pointers may come back as bytes."""
+    if not size:
+        return b""
+    start = checked(machine, address, size, write=False)
+    if start.object.state != LIVE:
+        return read_block(machine, start, size, "the output")
+    for pointer in start.object.pointers_overlapping(start.offset, size).values():
+        machine.memory.expose(pointer.object)
+    return bytes(start.object.read_bytes(start.offset, size))
+
+
+def note_overlap(
+    machine: Machine, to: Pointer, size: int, from_: Pointer, length: int, what: str
+) -> None:
+    """UB in C. It is only a finding, as the library has read all before it writes."""
+    to, from_ = machine.memory.resolve(to), machine.memory.resolve(from_)
+    shared = min(to.offset + size, from_.offset + length) - max(to.offset, from_.offset)
+    if to.object is from_.object and shared > 0:
+        message = f"{what} overlaps the destination, in {to.object.name}"
+        machine.add_finding(Kind.OVERLAPPING_COPY, message)
+
+
+def wide_size(machine: Machine) -> int:
+    return 2 if "windows" in machine.module.triple else 4
+
+
+def wide_codes(machine: Machine, address: Pointer, limit: int = -1) -> Iterator[int]:
+    """Each is read only when it is asked for. A null does not end them."""
+    size = wide_size(machine)
+    for index in count() if limit < 0 else range(limit):
+        yield load_defined(machine, address + index * size, IntType(8 * size), "a wide character")
+
+
+def read_wide(machine: Machine, address: Pointer, limit: int = -1) -> str:
+    codes = list(takewhile(bool, wide_codes(machine, address, limit)))
+    # What Unicode lacks keeps its place in the string, though not its value.
+    return "".join(chr(min(code, sys.maxunicode)) for code in codes)
+
+
+def write_wide(machine: Machine, address: Pointer, text: str) -> None:
+    size, order = wide_size(machine), machine.layout.byte_order
+    write_block(machine, address, b"".join(ord(each).to_bytes(size, order) for each in text))

@@ -54,7 +54,7 @@ class MemoryObject:
     """
 
     __slots__ = (
-        "id kind name base size type constant allocated state ended exposed epoch "
+        "id kind name base size type passed constant allocated state ended exposed epoch "
         "_data _marks _pointers _taints _unwritten_by _writable _fields"
     ).split()
 
@@ -67,6 +67,7 @@ class MemoryObject:
         self.base = base
         self.size = size
         self.type: Type | None = None  # that it was declared with
+        self.passed: tuple[tuple[int, Type], ...] = ()  # variable arguments: offsets and types
         self.constant = False
         self.allocated = _AT_START
         self.state = LIVE

@@ -85,6 +85,12 @@ class Memory:
         self._check_room(name, size, base, self.stack_end)
         return self.create(STACK, name, base, size, False)
 
+    def charge(self, name: str, size: int) -> None:
+        """Count bytes that have no address against the limit, or give them back."""
+        if size > 0:
+            self._check_room(name, size, -size, 1)
+        self.used += size
+
     def _check_room(self, name: str, size: int, base: int, end: int) -> None:
         if self.limit and self.used + size > self.limit:
             needs = f"{name} needs {size:,} bytes, with {self.used:,} in use"

@@ -6,11 +6,13 @@ Clang's own lowering of `va_arg` then walks that block, on x86-64 and AArch64 al
 from typing import NamedTuple
 
 from irdebug.interp import stack
+from irdebug.interp.checks import blocks
 from irdebug.interp.checks.access import checked, load, load_defined, store
 from irdebug.interp.frames import VariadicArgument
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.contents import copy_bytes
-from irdebug.interp.values import Pointer, Value
+from irdebug.interp.taint import link
+from irdebug.interp.values import Pointer, Poison, Value
 from irdebug.ir.layout import align_up
 from irdebug.ir.types import I32, PTR, ArrayType, StructType, Type
 
@@ -52,7 +54,9 @@ def _spill(machine: Machine, arguments: tuple[VariadicArgument, ...]) -> Pointer
         start, end = _place(machine, attributes.byval or type_, end, alignment)
         starts.append(start)
     name = "the variable arguments"
-    block = Pointer(stack.allocate(machine, machine.frames[-1], name, end, _BLOCK_ALIGNMENT, None))
+    created = stack.allocate(machine, machine.frames[-1], name, end, _BLOCK_ALIGNMENT, None)
+    created.passed = tuple(zip(starts, (argument.type for argument in arguments), strict=True))
+    block = Pointer(created)
     for start, (type_, value, attributes) in zip(starts, arguments, strict=True):
         if attributes.byval:
             size = machine.layout.size(attributes.byval)
@@ -70,6 +74,23 @@ def start_list(machine: Machine, address: Value) -> None:
         store(machine, va_list + offset, PTR, block)
     for offset, value in layout.counters:
         store(machine, va_list + offset, I32, value)
+
+
+def end_list(machine: Machine, address: Value) -> None:
+    """It holds poison from here on, so a later use is UB that `why` can explain."""
+    if not machine.options.first_libc:
+        origin = link(
+            machine, None, "va_end destroyed the va_list", poison=True, name="the va_list"
+        )
+        blocks.fill(machine, address, Poison(origin), list_layout(machine).size)
+
+
+def next_type(machine: Machine, address: Value) -> Type | None:
+    """What the caller passed as the next argument, if that is known."""
+    layout = list_layout(machine)
+    cursor = checked(machine, address, layout.size, write=False) + layout.next_at
+    here = load_defined(machine, cursor, PTR, "the va_list")
+    return next((type_ for start, type_ in here.object.passed if start >= here.offset), None)
 
 
 def next_argument(machine: Machine, address: Value, type_: Type) -> Value:

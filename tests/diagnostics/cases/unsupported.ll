@@ -2,8 +2,8 @@
 @mode = constant [2 x i8] c"r\00"
 
 define i32 @main() {
-  %file = call ptr @fopen(ptr @name, ptr @mode)
+  %file = call ptr @popen(ptr @name, ptr @mode)
   ret i32 0
 }
 
-declare ptr @fopen(ptr, ptr)
+declare ptr @popen(ptr, ptr)
