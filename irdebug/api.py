@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ from irdebug.debug.expressions import evaluate
 from irdebug.errors import InputError
 from irdebug.features.undef.analysis import explore
 from irdebug.interp.export import export_value
+from irdebug.interp.filesystem import checked_files
 from irdebug.interp.options import RunOptions
 from irdebug.interp.reports import export_run
 from irdebug.ir.load import load_files, load_text
@@ -48,9 +49,22 @@ def loads(text: str) -> "Program":
     return Program(load_text(text))
 
 
+def _files(given: object) -> dict[str, bytes]:
+    if not isinstance(given, Mapping) or not all(
+        isinstance(name, str) and isinstance(contents, str | bytes | bytearray)
+        for name, contents in given.items()
+    ):
+        raise InputError("files must map each name to its contents, as str or bytes.")
+    return checked_files(
+        (name, data.encode(errors="surrogateescape") if isinstance(data, str) else bytes(data))
+        for name, data in given.items()
+    )
+
+
 def _settings(given: dict[str, Any], entry: str = "main", args: Iterable[object] = ()) -> Settings:
     arguments = tuple(str(arg).lower() if isinstance(arg, bool) else str(arg) for arg in args)
-    run = RunOptions(entry, arguments, tuple(given.pop("argv", ())), stdin=given.pop("stdin", ""))
+    argv, stdin = tuple(given.pop("argv", ())), given.pop("stdin", "")
+    run = RunOptions(entry, arguments, argv, files=_files(given.pop("files", {})), stdin=stdin)
     settings = Settings().with_(run)
     for name, value in given.items():
         settings = settings.with_setting(name.replace("_", "-"), written(value))

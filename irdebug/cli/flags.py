@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 
 from irdebug import options
 from irdebug.errors import InputError
+from irdebug.interp.filesystem import checked_files
 from irdebug.interp.options import UNDEF, WHAT, RunOptions
+from irdebug.ir.load import read_input
 from irdebug.session.settings import Settings, option_kinds
 
 T = TypeVar("T")
@@ -60,6 +62,14 @@ def add_run_flags(parser: ArgumentParser, defaults: RunOptions = _DEFAULT) -> No
         help="once per parameter: 7, 0xff, 1.5, true, null, undef, poison, '\"text\"', an IR "
         "constant, or a buffer such as i32:1,2,3, float:0..15 or 'i32*64'",
     )
+    add(
+        "--file",
+        dest="given_files",
+        action="append",
+        default=[],
+        metavar="NAME[=PATH]",
+        help="give the program a copy of a file, under NAME; it can reach no other",
+    )
     add_flags(parser, defaults)
     add = _section(parser, UNDEF)
     add("--deterministic", action="store_true", help="the same as --undef-behavior zero")
@@ -68,6 +78,13 @@ def add_run_flags(parser: ArgumentParser, defaults: RunOptions = _DEFAULT) -> No
 def add_all_flags(parser: ArgumentParser, defaults: RunOptions = _DEFAULT) -> None:
     add_run_flags(parser, defaults)
     add_flags(parser, *(kind() for kind in option_kinds() if kind is not RunOptions))
+
+
+def _copied(flag: str) -> tuple[str, bytes]:
+    name, equals, path = flag.partition("=")
+    if not name or (equals and not path):
+        raise InputError(f"--file takes NAME or NAME=PATH, not '{flag}'.")
+    return name, read_input(path or name)
 
 
 def settings_from(flags: Namespace) -> Settings:
@@ -86,6 +103,7 @@ def settings_from(flags: Namespace) -> Settings:
         entry=flags.entry or _DEFAULT.entry,
         arguments=tuple(flags.arg),
         program_arguments=tuple(flags.program_arguments),
+        files=checked_files(map(_copied, flags.given_files)),
         undef_behavior="zero" if flags.deterministic else flags.undef_behavior,
     )
     return settings.with_(run)

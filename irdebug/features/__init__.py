@@ -6,6 +6,7 @@ FEATURES = (
     "breakpoints",
     "values",
     "memory",
+    "files",
     "undef",
     "reading",
     "program",

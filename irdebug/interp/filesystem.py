@@ -5,16 +5,21 @@ alone, and the first change to a file a copy of its list of pages. A page is nev
 """
 
 import posixpath
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from irdebug.errors import InputError
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import MemoryObject
+from irdebug.text import one_line, printable
 
 HOME = b"/work"  # where the program starts
 PAGE = 4096
 STREAMS = ("stdin", "stdout", "stderr")  # by file descriptor
+MAX_GIVEN = 128 << 20  # so that a saved session stays small enough to be opened
+_FOLDERS = (b"/", b"/dev", b"/tmp", HOME)
 _EMPTY_PAGE = bytes(PAGE)
 _NODE_BYTES = 256  # what a file counts for against --max-mem, besides its contents
 
@@ -121,7 +126,7 @@ class FileSystem:
         self.last_inode = 0
         self.directory = HOME
         self.umask = 0o022
-        for path in (b"/", b"/dev", b"/tmp", HOME):
+        for path in _FOLDERS:
             self.add(path, Node(NodeKind.DIRECTORY, 0o755))
         for path, kind in _DEVICES.items():
             self.add(path, Node(kind, 0o666))
@@ -170,8 +175,26 @@ class FileSystem:
 
 def absolute(name: str) -> bytes:
     """The path of a name that the user gave."""
-    path = posixpath.normpath(posixpath.join(HOME, name.encode(errors="surrogateescape")))
+    path = posixpath.normpath(posixpath.join(HOME, name.encode()))
     return b"/" + path.lstrip(b"/")
+
+
+def checked_files(given: Iterable[tuple[str, bytes]]) -> dict[str, bytes]:
+    """For `RunOptions.files`. Raises InputError unless the names fit into one tree."""
+    files, taken, folders = {}, set(_DEVICES), set(_FOLDERS)
+    for name, contents in given:
+        if not name or name.endswith("/") or printable(name) != name:
+            raise InputError(f"'{one_line(name)}' cannot be the name of a file.")
+        path = absolute(name)
+        above = {path[:index] for index, byte in enumerate(path) if byte == ord("/")}
+        if path in taken or path in folders or above & taken:
+            raise InputError(f"The file {name} clashes with another file or a directory.")
+        files[name] = contents
+        taken.add(path)
+        folders |= above
+    if sum(map(len, files.values())) > MAX_GIVEN:
+        raise InputError(f"The files are larger than the limit of {MAX_GIVEN >> 20} MiB in all.")
+    return files
 
 
 def shown(path: bytes) -> str:
@@ -207,10 +230,10 @@ def drop_if_unused(machine: Machine, inode: int) -> None:
         machine.memory.charge("", -system.nodes.pop(inode).size - _NODE_BYTES)
 
 
-def written_files(machine: Machine) -> dict[str, str]:
-    """The text of each file that the program made or changed."""
+def written_files(machine: Machine) -> dict[str, bytes]:
+    """Each file that the program made or changed."""
     if "files" not in machine.library:
         return {}
     system = look_at_files(machine)
     nodes = {name: system.nodes[inode] for name, inode in system.regular_files().items()}
-    return {name: n.contents.decode(errors="replace") for name, n in nodes.items() if n.written}
+    return {name: n.contents for name, n in nodes.items() if n.written}

@@ -103,13 +103,13 @@ class Linkage:
             return self._as_declaration(function)
         return function
 
-    def is_null(self, name: str, library: int) -> bool:
+    def is_null(self, name: str, library: int, models_count: bool) -> bool:
         """Whether it is an extern_weak declaration with neither a definition nor a model."""
         home = self._libraries[library - 1] if library else self._module
         if home.linkage(name) != "extern_weak":
             return False
         modelled = find_variable(name) if home.global_named(name) else _is_modelled(name)
-        return not (modelled or self.has_body(self.resolve(name, library)))
+        return not ((modelled and models_count) or self.has_body(self.resolve(name, library)))
 
     def has_body(self, symbol: Symbol) -> bool:
         """Whether it is a definition, and no model takes its place."""

@@ -34,7 +34,8 @@ class RunOptions:
     pins: Mapping[int, int] = field(default_factory=dict)  # the bits chosen for a draw, by number
     switches: Mapping[int, int] = field(default_factory=dict)  # the thread chosen at a step
     files: Mapping[str, bytes] = field(default_factory=dict)  # those that it starts with, by name
-    # For sessions saved before there were files: `time` stands still, and `va_end` does nothing.
+    # Sessions saved before there were files must take the same steps again: `time` stands still,
+    # a weak function is null, and `va_end`, `vprintf` and `scanf` are less exact.
     first_libc: bool = False
     seed: Annotated[int, Option(parse_number, "N", "below 0, draws are boundary values", UNDEF)] = 0
     undef_behavior: Annotated[

@@ -150,7 +150,7 @@ class LoadedProgram:
             raise Unsupported(
                 f"the address of {variable.kind if variable else 'intrinsic'} @{name}"
             )
-        if self.linkage.is_null(name, library):
+        if self.linkage.is_null(name, library, not self.options.first_libc):
             return NULL
         target = self._objects[symbol]
         return Pointer(self.machine.thread.variables.get(target, target))

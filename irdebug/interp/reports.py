@@ -98,7 +98,9 @@ def export_run(machine: Machine) -> dict[str, Any]:
         "value": export_result(machine),
         "stdout": machine.output.decode(errors="replace"),
         "stderr": machine.error_output.decode(errors="replace"),
-        "files": written_files(machine),
+        "files": {
+            name: data.decode(errors="replace") for name, data in written_files(machine).items()
+        },
         "steps": machine.steps,
         "error": outcome and outcome.error and export_report(outcome.error),
         "findings": [export_report(finding) for finding in machine.findings.values()],

@@ -3,7 +3,6 @@
 import base64
 import json
 import zlib
-from base64 import b64encode
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from irdebug.debug.conditions import Condition
 from irdebug.debug.source.listing import listing
 from irdebug.errors import InputError
 from irdebug.files import write_atomically
+from irdebug.interp.filesystem import checked_files
 from irdebug.interp.linking import linkage
 from irdebug.interp.options import RunOptions
 from irdebug.ir.library import Library
@@ -106,7 +106,7 @@ def write(session: Session, path: Path) -> None:
     )
     document = {"format": FORMAT, "version": VERSION, **asdict(saved)}
     write_atomically(
-        path, json.dumps(document, indent=1, default=lambda data: b64encode(data).decode())
+        path, json.dumps(document, indent=1, default=lambda data: base64.b64encode(data).decode())
     )
 
 
@@ -143,6 +143,7 @@ def _check(saved: Saved) -> None:
         settings.with_setting(name, settings.written(name))
     for text in (saved.ir, saved.run.stdin, *saved.sources.values()):
         text.encode()
+    checked_files(saved.run.files.items())
     for part in saved.parts:
         if part.ir:
             load_text(part.ir, part.name)  # its lines are found in the belief that it parses

@@ -86,6 +86,10 @@ class Settings:
                 settings = settings.with_(replace(run, arguments=(*run.arguments, value)))
             elif name == "entry":
                 settings = settings.with_(replace(run, entry=value))
+            elif name == "file":
+                raise InputError(
+                    "--file reads the host's disk, so only irdebug's own command line takes it."
+                )
             else:
                 settings = settings.with_setting(name, value)
         return settings

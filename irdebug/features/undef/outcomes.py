@@ -46,6 +46,7 @@ def _ending_rows(module: Module, found: Exploration) -> list[Row]:
         more = ", …" if len(ending.seeds) > _SHOWN_SEEDS else ""
         details = {
             "prints": data["stdout"] and json.dumps(data["stdout"], ensure_ascii=False),
+            "writes": data["files"] and json.dumps(data["files"], ensure_ascii=False),
             **{f"arg {int(i) + 1}": json.dumps(cells) for i, cells in data["buffers"].items()},
             "warns": ", ".join(data.get("warnings", ())),
             "seed": ", ".join(map(str, ending.seeds[:_SHOWN_SEEDS])) + more,

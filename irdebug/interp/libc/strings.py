@@ -71,6 +71,8 @@ def read_raw_block(machine: Machine, address: Pointer, size: int) -> bytes:
     start = checked(machine, address, size, write=False)
     if start.object.state != LIVE:
         return read_block(machine, start, size, "the output")
+    if not start.object.is_plain(start.offset, size):
+        machine.library["wrote unspecified bytes"] = True  # for those who compare runs
     for pointer in start.object.pointers_overlapping(start.offset, size).values():
         machine.memory.expose(pointer.object)
     return bytes(start.object.read_bytes(start.offset, size))

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from irdebug.interp.filesystem import written_files
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import FREED, MemoryObject, ObjectKind
 from irdebug.interp.memory.peek import peek
@@ -57,6 +58,7 @@ def differences(a: Machine, b: Machine) -> Iterator[Difference]:
         yield Difference("result", _versus("the exit code", first.exit_code, second.exit_code))
     yield from _output("standard output", a.output, b.output)
     yield from _output("standard error", a.error_output, b.error_output)
+    yield from _files(a, b)
     # Once the process is over, nobody can look at its memory.
     if _returned(a):
         yield from walk.memory()
@@ -76,7 +78,20 @@ def _versus(what: str, first: object, second: object) -> str:
     return f"{what} is {first} in A, but {second} in B"
 
 
-def _output(stream: str, first: bytearray, second: bytearray) -> Iterator[Difference]:
+def _files(a: Machine, b: Machine) -> Iterator[Difference]:
+    first, second = written_files(a), written_files(b)
+    if first.keys() != second.keys():
+        names = (", ".join(each) or "empty" for each in (first, second))
+        yield Difference("output", _versus("the list of written files", *names))
+        return
+    for name in first:
+        for found in _output(f"the file {name}", first[name], second[name]):
+            yield replace(found, undef="wrote unspecified bytes" in a.library)
+
+
+def _output(
+    stream: str, first: bytes | bytearray, second: bytes | bytearray
+) -> Iterator[Difference]:
     if first == second:
         return
     lines = [[*bytes(output).splitlines(keepends=True), b""] for output in (first, second)]

@@ -9,6 +9,7 @@ from typing import Any
 from irdebug.debug import runs
 from irdebug.errors import InputError
 from irdebug.interp.export import export_buffers, export_result
+from irdebug.interp.filesystem import written_files
 from irdebug.interp.machine import Machine
 from irdebug.interp.options import RunOptions
 from irdebug.interp.reports import export_report, summary
@@ -82,6 +83,9 @@ def _data(machine: Machine) -> dict[str, Any]:
     """Whether a race is found can depend on the schedule, so with threads findings count too."""
     assert machine.outcome
     found = sorted({report.kind.value for report in machine.findings.values()})
+    files = {
+        name: d.decode(errors="backslashreplace") for name, d in written_files(machine).items()
+    }
     return {
         "status": machine.outcome.status,
         "value": export_result(machine),
@@ -90,6 +94,7 @@ def _data(machine: Machine) -> dict[str, Any]:
         "error": machine.outcome.error and export_report(machine.outcome.error),
         "buffers": export_buffers(machine),
         **({"warnings": found} if has_several_threads(machine) else {}),
+        "files": files,
     }
 
 

@@ -1,0 +1,7 @@
+"""What the Files pane has open."""
+
+from irdebug.session.state import State
+
+
+class OpenedFile(State):
+    name: str = ""  # or none, for the list
