@@ -30,6 +30,10 @@ TOURS = {
         "memory-bytes": ["memory-bytes"],
         "output": ["continue", "zoom output"],
     },
+    "scores": {
+        "files-list": ["until scores.c:11", "files"],
+        "files-opened": ["until scores.c:22", "until scores.c:12", "files scores.txt"],
+    },
     "undef": {
         "draws": ["continue", "pin 1 7", "pane draws"],
         "outcomes": ["explore 8"],

@@ -25,16 +25,15 @@ _LEGEND = Row([(_MARK, "changed"), (" the next byte of a stream", "dim")])
 def _access_row(access: Access) -> Row:
     verbs = {"reads": access.reads, "writes": access.writes}
     doing = " and ".join(verb for verb, does in verbs.items() if does) or "is"
-    spans: list[Span] = [(f"  {access.name}", "local"), (f" {doing} at {access.position:,}", "")]
+    spans: list[Span] = [(access.name, "local"), (f" {doing} at {access.position:,}", "")]
     if access.unflushed:
         end = one_line(access.unflushed[-_SHOWN_UNFLUSHED:].decode(errors="backslashreplace"))
         cut = "…" if len(access.unflushed) > _SHOWN_UNFLUSHED else ""
         waiting = f", {counted(len(access.unflushed), 'byte')} not flushed: "
         spans += [(waiting, "warning"), (cut + end, "")]
     states = {", end of file": access.at_end, ", error": access.failed}
-    return Row(
-        [*spans, *((words, "warning") for words, holds in states.items() if holds)], wrap=True
-    )
+    spans += [(words, "warning") for words, holds in states.items() if holds]
+    return Row(spans, head=[("  ", "")], wrap=True)
 
 
 def _summary(file: File) -> str:
@@ -89,7 +88,9 @@ def _file_page(file: File, room: int) -> Page:
     places = sorted({min(max(access.position, 0), size) for access in file.accesses})
     followed = max(min(file.accesses[-1].position, size), 0) if places else 0
     if size <= _MOST_TEXT and (starts := _line_starts(file.node.contents)):
-        rows = LazyRows(len(starts), partial(_text_row, file.node.contents, starts, places))
+        is_idle = starts[-1] == size and size not in places  # the line after the last newline
+        count = len(starts) - 1 if is_idle else len(starts)
+        rows = LazyRows(count, partial(_text_row, file.node.contents, starts, places))
         cursor = bisect_right(starts, followed) - 1
     else:
         width = 16 if room >= 76 else 8

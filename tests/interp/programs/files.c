@@ -108,7 +108,8 @@ static void descriptors(void) {
   SHOW(pwrite(fd, "X", 1, 1)), SHOW(pread(fd, text, 3, 0)), SHOW(lseek(fd, 2, SEEK_SET)), puts(text);
   SHOW(readv(twin, (struct iovec[]){{more, 3}, {text, 9}}, 2)), printf("%s %s\n", more, text);
   SHOW(fcntl(fd, F_GETFD)), SHOW(fcntl(twin, F_GETFD)), SHOW(fcntl(fd, F_SETFL, O_APPEND));
-  SHOW(fcntl(twin, F_GETFL) & (O_ACCMODE | O_APPEND)), SHOW(fcntl(fd, F_DUPFD, 50)), close(50);
+  SHOW((fcntl(twin, F_GETFL) & (O_ACCMODE | O_APPEND)) == (O_RDWR | O_APPEND));
+  SHOW(fcntl(fd, F_DUPFD, 50)), close(50);
   SHOW(link("d", "e")), fstat(fd, &about);
   printf("%o %ld %d\n", about.st_mode, (long)about.st_size, (int)about.st_nlink);
   SHOW(unlink("d")), SHOW(unlink("e")), SHOW(access("d", F_OK)), SHOW(dprintf(fd, "%d", 12));
@@ -138,7 +139,8 @@ static void directories(void) {
   SHOW(lengths), SHOW(files), SHOW(fstatat(dirfd(folder), "three", &about, 0)), SHOW(about.st_size);
 #ifdef __linux__
   struct statx extended;
-  SHOW(statx(dirfd(folder), "three", 0, STATX_BASIC_STATS, &extended)), SHOW(extended.stx_size);
+  if (statx(dirfd(folder), "three", 0, STATX_BASIC_STATS, &extended) || extended.stx_size != about.st_size)
+    puts("statx and stat disagree");
 #endif
   SHOW(unlinkat(dirfd(folder), "two", AT_REMOVEDIR)), SHOW(closedir(folder));
   SHOW(chdir("crate")), puts(strrchr(getcwd(here, sizeof here), '/')), OPENS(getcwd(here, 2));
