@@ -52,6 +52,13 @@ def _frame(frame):
     }
 
 
+def _flights(thread):
+    return [
+        [seen((f.handle, f.first, f.latest, f.passed, f.caught)) for f in flights]
+        for flights in (thread.flying, thread.caught)
+    ]
+
+
 def state(machine):
     memory, last = machine.memory, machine.last_write
     threads = map(machine.scheduler.thread, machine.scheduler.items)
@@ -62,6 +69,8 @@ def state(machine):
         "findings": seen(list(machine.findings.values())),
         "draws": (machine.draw_count, seen(machine.last_draw), seen(machine.first_poison)),
         "trapped": machine.trapped,
+        "remark": machine.last_remark,
+        "exceptions": (machine.thread.throwing, _flights(machine.thread)),
         "counters": (memory.next_id, memory.next_address, memory.used, seen(memory.exposed)),
         "last write": seen(last) if last and last.object.state != FREED else None,
         "thread": machine.thread.label,

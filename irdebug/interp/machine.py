@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sized
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from irdebug.interp.frames import Frame, Thread
 from irdebug.interp.hooks import Hooks
@@ -55,6 +55,14 @@ class FastTier(Protocol):
     def running_calls(self) -> list[Instruction]: ...
 
 
+class Remark(NamedTuple):
+    """What a step did, where its instruction alone does not show it."""
+
+    step: int
+    entered_at: int  # of the frame that the step left innermost
+    words: str
+
+
 @dataclass
 class Snapshot:
     steps: int
@@ -89,6 +97,7 @@ class Machine(RunState):
         self.error_output = bytearray()
         self.library: dict[str, Any] = {}  # libc's state; each entry is replaced, never changed
         self.last_write: Access | None = None
+        self.last_remark = Remark(0, 0, "")
         self.due = FOREVER  # `after_step` is called once this step is complete
         self.suspended: dict[Frame, Any] = {}  # in `run`: frames that wait in generated code
 
@@ -204,6 +213,9 @@ class Machine(RunState):
         for id_, watched in self.traps.writes:
             if id_ == target.id and watched.start < offset + size and offset < watched.stop:
                 self.trapped = self.trapped | {Event.WRITE}
+
+    def remark(self, words: str) -> None:
+        self.last_remark = Remark(self.steps, self.frames[-1].entered_at, words)
 
     def fence(self, orderings: frozenset[str]) -> None:
         for hook in self.hooks.fence:

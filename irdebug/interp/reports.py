@@ -110,13 +110,21 @@ def export_run(machine: Machine) -> dict[str, Any]:
 
 
 def export_report(report: Report) -> dict[str, Any]:
-    return {
+    exported = {
         "kind": report.kind.value,
         "message": report.message,
         "function": report.function or None,
         "line": report.line or None,
         "origin": [_export_link(link) for link in report.origin.chain()] if report.origin else [],
     }
+    return exported | {"exception": _export_thrown(report)} if report.thrown else exported
+
+
+def _export_thrown(report: Report) -> dict[str, Any]:
+    assert report.thrown
+    places = filter(None, (report.instruction, *report.stack))
+    stack = [{"function": found.function, "line": found.line} for found in places]
+    return {"type": report.thrown.type or None, "what": report.thrown.what, "stack": stack}
 
 
 def _export_link(link: Origin) -> dict[str, Any]:

@@ -27,7 +27,6 @@ class RunState(ABC):
         self.draw_count = 0
         self.last_draw: Draw | None = None
         self.first_poison: Origin | None = None
-        self.last_remark = (0, "")  # with its step
         self.traps = NO_TRAPS
         self.trapped: set[Event] = set()  # those of `traps` that happened in the last step
 
@@ -47,10 +46,6 @@ class RunState(ABC):
     def signal(self, event: Event) -> None:
         if event in self.traps.events:
             self.trapped = self.trapped | {event}
-
-    def remark(self, words: str) -> None:
-        """Say what this step did, where the instruction alone does not show it."""
-        self.last_remark = self.steps, words
 
     def report(
         self, kind: Kind, message: str, origin: Origin | None = None, notes: Notes = ()

@@ -8,6 +8,7 @@ from irdebug.debug.breakpoints import Breakpoint
 from irdebug.debug.expressions import find_cell
 from irdebug.debug.moves import Reason, Stopped
 from irdebug.errors import InputError
+from irdebug.interp.machine import FOREVER, Machine
 from irdebug.interp.memory.peek import peek
 from irdebug.interp.reports import summary
 from irdebug.interp.values.wording import show
@@ -26,11 +27,12 @@ def move(make: Callable[[Session, str], Work[Stopped | str]]) -> Action:
         if not session.debugger and session.has_screen:
             return (yield from session.perform("start"))
         work = make(session, arguments)
+        since = session.machine.steps if session.machine else 0
         try:
             stopped = yield from work
         finally:  # also when it is interrupted
             session.moved()
-        return describe(session, stopped) if isinstance(stopped, Stopped) else stopped
+        return describe(session, stopped, since) if isinstance(stopped, Stopped) else stopped
 
     return action
 
@@ -45,10 +47,11 @@ def give_turns(session: Session, items: Sequence[int]) -> None:
     debugger.forget_future()
 
 
-def describe(session: Session, stopped: Stopped) -> str:
+def describe(session: Session, stopped: Stopped, since: int = FOREVER) -> str:
+    """`since` is the step that the move began at."""
     machine = session.require_run().machine
-    remark = machine.last_remark[1] if machine.last_remark[0] == machine.steps else ""
     if hit := stopped.breakpoint:
+        remark = _remark(machine, FOREVER)
         return f"{hit}: {remark}" if remark else f"{hit}{_new_value(session, hit)}"
     if stopped.finding:
         return f"warning, line {stopped.finding.line}: {stopped.finding.message}"
@@ -59,7 +62,14 @@ def describe(session: Session, stopped: Stopped) -> str:
             return summary(machine)
         case Reason.OVER:
             return f"The run is over ({summary(machine)}). Go back, or restart."
-    return remark
+    return _remark(machine, since)
+
+
+def _remark(machine: Machine, since: int) -> str:
+    """That of the last step, or of an earlier one in this move that led to this frame."""
+    step, entered_at, words = machine.last_remark
+    is_here = step > since and machine.frames and machine.frames[-1].entered_at == entered_at
+    return words if step == machine.steps or is_here else ""
 
 
 def _new_value(session: Session, hit: Breakpoint) -> str:

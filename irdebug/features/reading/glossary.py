@@ -5,7 +5,7 @@ from irdebug.ir.operands import GlobalRef, PoisonConstant, Undef, walk
 
 _DIVIDES = " A divisor that is zero or poison is undefined behaviour."
 _SHIFTS = " Shifting by the width or more gives poison."
-_UNWINDING = "Part of exception handling. irdebug never throws, so it never runs."
+_FUNCLETS = "Part of exception handling on Windows. irdebug does not unwind into it."
 
 OPCODES = {
     "add": "Adds two integers. Without a flag, overflow wraps around.",
@@ -72,8 +72,9 @@ OPCODES = {
     "callbr": "Runs inline assembly that may jump to one of the listed blocks.",
     "unreachable": "Promises that control never gets here. Getting here is undefined behaviour.",
     "va_arg": "Takes the next variable argument from a list.",
-    **dict.fromkeys("landingpad resume catchswitch catchpad catchret".split(), _UNWINDING),
-    **dict.fromkeys(["cleanuppad", "cleanupret"], _UNWINDING),
+    "landingpad": "Where an exception arrives. Gives it, and a number for the clause that matched.",
+    "resume": "Leaves the function, and sends the exception on to the next landing pad.",
+    **dict.fromkeys("catchswitch catchpad catchret cleanuppad cleanupret".split(), _FUNCLETS),
 }
 WORDS = {
     "nsw": "No signed wrap: if the signed result does not fit, it is poison.",

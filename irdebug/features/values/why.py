@@ -1,6 +1,7 @@
 """Why a value, a byte or a stop is what it is."""
 
 from dataclasses import replace
+from itertools import groupby
 
 from irdebug.debug.debugger import Debugger
 from irdebug.debug.expressions import MemoryCell, find_cell, is_local, local, spelled
@@ -148,8 +149,12 @@ def report_rows(session: Session, report: Report) -> list[Row]:
         _row(report.instruction, spans, report.step, ("✗", meaning)),
         *trail_rows(report.origin),
     ]
+    if report.thrown:  # the frames may be gone, so the report alone tells how it came about
+        calls = (call for call, _ in groupby(report.stack))
+        rows += [_row(call, [(f"called from @{call.function}", "")], None) for call in calls]
     rows += [_row(moment.instruction, [(note, "")], moment.step) for note, moment in report.notes]
-    if not report.origin and report.instruction and status != "warning" and session.frames:
+    is_explained = report.origin or report.thrown or status == "warning"
+    if not is_explained and report.instruction and session.frames:
         rows += _operand_rows(session.frames[-1], report.instruction, report.step - 1)
     return rows
 

@@ -7,9 +7,10 @@ from irdebug.interp.fast import calls, handlers, integers, pointers, reals  # no
 from irdebug.interp.fast.exits import Declined, LineState
 from irdebug.interp.fast.flow import LoopNest, arrange, heads_of
 from irdebug.interp.fast.storage import accesses, blocks  # noqa: F401
-from irdebug.interp.fast.variables import Int, Ptr, literal, variable_for
+from irdebug.interp.fast.variables import Boxed, Int, Ptr, Variable, literal, variable_for
 from irdebug.interp.fast.writer import EMITTERS, Writer
 from irdebug.ir.model import Instruction
+from irdebug.ir.operands import Local
 
 _LONGEST_CHAIN = 4  # of `if b == …` tests in a row; more heads get a binary search
 Cases = Sequence[tuple[int, str]]
@@ -19,7 +20,7 @@ class Body:
     def __init__(self, writer: Writer) -> None:
         self.w = writer
         self._blocks = writer.code.function.block_named
-        self._members = arrange(writer.code.function)
+        self._members = arrange(writer.code.function, with_handlers=writer.resumes)
         self._numbers = {name: number for number, name in enumerate(heads_of(self._members))}
         self._loop = range(len(self._numbers))  # the heads of the innermost loop being written
         self._head = 0
@@ -34,7 +35,8 @@ class Body:
 
     def _start(self, block: str) -> int:
         first = self._blocks[block].instructions[0].index
-        return first + len(self._phis(block)) if first else len(self.w.allocas.all)
+        start = first + len(self._phis(block)) if first else len(self.w.allocas.all)
+        return start + (self.w.code.instructions[start].opcode == "landingpad")
 
     def write(self) -> None:
         self._sequence(self._members)
@@ -112,14 +114,31 @@ class Body:
 
     def _call(self) -> bool:
         w, here = self.w, self.w.here
+        phis = self._phis(here.labels[0]) if here.labels else []
         # Once the call is made, nothing may send the stepper back to make it again.
-        if (here.labels and self._phis(here.labels[0])) or not self.w.attempt(calls.call):
+        if not (w.attempt(lambda _: self._try_incoming(phis)) and w.attempt(calls.call)):
             return self._bail()
         spent, w.waits = w.place.uncounted < 0 or w.waits, False
-        w.advance(self._start(here.labels[0]) if here.labels else here.index + 1)
+        if phis:
+            result = w.variables[here.index].boxed if here.name else "None"
+            if spent:  # the callee may have left too few steps for the phis
+                w.emit(f"if n < {len(phis)}: finish(n, {result})")
+            self._copy(phis, self._incoming(phis))
+        w.advance(self._start(here.labels[0]) if here.labels else here.index + 1, 1 + len(phis))
         if spent:
             w.check_budget()
         return self._arrive(here.labels[0]) if here.labels else True
+
+    def _try_incoming(self, phis: list[Instruction]) -> None:
+        """Before an invoke, bail if the phis of its normal destination would."""
+        w, here = self.w, self.w.here
+        self._check_phis(phis)
+        for phi in phis:
+            index = phi.labels.index(here.block)
+            if phi.operands[index] != Local(here.type, here.name):
+                w.emit(w.copyable(w.operand(index, phi)).parts)  # a tainted value is unbound
+            elif isinstance(w.fresh(), Boxed):
+                raise Declined
 
     def _branch(self) -> None:
         w, here = self.w, self.w.here
@@ -174,11 +193,19 @@ class Body:
         self.w.advance(self._start(target), 1 + len(phis))
         return self._arrive(target)
 
-    def _assign(self, phis: list[Instruction]) -> None:
-        w, source = self.w, self.w.here.block
-        if any(phi in w.unit.mode.before or phi.flags & {"fast", "ninf"} for phi in phis):
+    def _check_phis(self, phis: list[Instruction]) -> None:
+        if any(phi in self.w.unit.mode.before or phi.flags & {"fast", "ninf"} for phi in phis):
             raise Declined
-        values = [w.copyable(w.operand(phi.labels.index(source), phi)) for phi in phis]
+
+    def _incoming(self, phis: list[Instruction]) -> list[Variable]:
+        return [self.w.operand(phi.labels.index(self.w.here.block), phi) for phi in phis]
+
+    def _assign(self, phis: list[Instruction]) -> None:
+        self._check_phis(phis)
+        self._copy(phis, [self.w.copyable(value) for value in self._incoming(phis)])
+
+    def _copy(self, phis: list[Instruction], values: list[Variable]) -> None:
+        w = self.w
         results = [variable_for(phi.type, str(phi.index)) for phi in phis]
         w.record_write()  # before the phis change: the address may be one of them
         w.emit(f"{', '.join(r.parts for r in results)} = {', '.join(v.parts for v in values)}")

@@ -29,14 +29,28 @@ def heads_of(members: Sequence[LoopNest | str]) -> Iterator[str]:
         yield from heads_of(member.members) if isinstance(member, LoopNest) else [member]
 
 
-def successors(block: Block) -> tuple[str, ...]:
-    # Exceptions are not supported, so an invoke only ever takes its normal edge.
-    return block.successors[:1] if block.instructions[-1].opcode == "invoke" else block.successors
+def _handlers(function: Function) -> set[str]:
+    """The landing pads that catch, and from which the function may go on."""
+    return {
+        block.name
+        for block in function.blocks
+        if block.instructions[-1].opcode != "unreachable"
+        and any(found.opcode == "landingpad" and found.operands for found in block.instructions)
+    }
 
 
-def arrange(function: Function) -> list[LoopNest | str]:
-    """The heads, in the order to write them."""
-    graph = {block.name: successors(block) for block in function.blocks}
+def _successors(block: Block, handlers: set[str]) -> tuple[str, ...]:
+    is_left_out = block.instructions[-1].opcode == "invoke" and block.successors[1] not in handlers
+    return block.successors[:1] if is_left_out else block.successors
+
+
+def arrange(function: Function, *, with_handlers: bool) -> list[LoopNest | str]:
+    """The heads, in the order to write them.
+
+    Only the stepper unwinds, so a landing pad is written only for it to hand the frame back.
+    """
+    handlers = _handlers(function) if with_handlers else set()
+    graph = {block.name: _successors(block, handlers) for block in function.blocks}
     order = _reverse_postorder(graph, [function.blocks[0].name])
     owners = _owners(function, graph, order)
     between: dict[str, list[str]] = {name: [] for name in order if owners[name] == name}
@@ -52,11 +66,11 @@ def _owners(function: Function, graph: Graph, order: list[str]) -> dict[str, str
     for name in order:
         if name not in owners:
             owners[name], depths[name] = name, 0
-        targets = graph[name]
+        opcode = function.block_named[name].instructions[-1].opcode
+        targets = graph[name][:1] if opcode == "invoke" else graph[name]
         depth = depths[name] + (len(targets) - 1).bit_length()
-        is_switch = function.block_named[name].instructions[-1].opcode == "switch"
         # A switch's default is never inlined: the search for a case ends there in many places.
-        for target in targets[1:] if is_switch else targets:
+        for target in targets[1:] if opcode == "switch" else targets:
             if ways_in[target] == 1 and depth <= _DEEPEST_INLINED:
                 owners[target], depths[target] = owners[name], depth
     return owners

@@ -75,9 +75,9 @@ class Profile:
         machine, leaving = self._replay, self._leaving
         while machine.steps < until and not machine.outcome:
             frame = machine.frames[-1]
-            at = frame.instruction
+            at, again = frame.instruction, machine.thread.throwing
             machine.step()
-            if not at.index:
+            if not (at.index or again):
                 self._arrive(_CALLED, at)
             if at.labels and at.opcode != "phi":
                 if at.callee:
@@ -87,7 +87,9 @@ class Profile:
             if leaving and machine.frames:
                 frame = machine.frames[-1]
                 if frame in leaving and frame.pc != leaving[frame].index:
-                    self._arrive(leaving.pop(frame).block, frame.instruction)
+                    invoke = leaving.pop(frame)
+                    if frame.code.instructions[frame.pc - 1].opcode != "call":  # not by longjmp
+                        self._arrive(invoke.block, frame.instruction)
 
     def _arrive(self, source: str, at: Instruction) -> None:
         self._arrivals[at.function][source, at.block].append(self._replay.steps)
