@@ -251,7 +251,7 @@ IR_ENDINGS = {
     "the first clause that matches": (
         {
             "callee": THROWS,
-            "pad": "landingpad { ptr, i32 } cleanup catch ptr @_ZTIl catch ptr @_ZTIi catch ptr null",
+            "pad": "landingpad { ptr, i32 } catch ptr @_ZTIl catch ptr @_ZTIi catch ptr null",
             "then": f"{SELECTOR}%id = call i32 @llvm.eh.typeid.for(ptr @_ZTIi); "
             "%r = sub i32 %selector, %id; ret i32 %r",
         },

@@ -84,7 +84,11 @@ def _report_at_cursor(session: Session, machine: Machine) -> Report | None:
     for report in [error, *machine.findings.values()]:
         if report and report.line == session.cursor:
             return report
-    return error if error and not _values_at_cursor(session) else None
+    # An exception is reported at its throw, and the run may have ended elsewhere.
+    at_end = machine.instruction and machine.instruction.line == session.cursor
+    return (
+        error if error and ((error.thrown and at_end) or not _values_at_cursor(session)) else None
+    )
 
 
 def _values_at_cursor(session: Session) -> list[str]:

@@ -1,4 +1,3 @@
-@_ZTISt8bad_cast = external constant ptr
 declare void @__cxa_bad_cast()
 declare ptr @__cxa_begin_catch(ptr)
 declare void @__cxa_rethrow()
@@ -13,7 +12,7 @@ define void @cast() {
 define void @pass_on() personality ptr @__gxx_personality_v0 {
   invoke void @cast() to label %done unwind label %handler
 handler:
-  %landed = landingpad { ptr, i32 } catch ptr @_ZTISt8bad_cast
+  %landed = landingpad { ptr, i32 } catch ptr null
   %exception = extractvalue { ptr, i32 } %landed, 0
   %caught = call ptr @__cxa_begin_catch(ptr %exception)
   call void @__cxa_rethrow()

@@ -16,7 +16,7 @@ from irdebug.work import finish
 from driving import session_on, transcript
 from support import DEMOS, oracle
 
-COMPILED = ("statements", "cleanups", "hints", "convergence")
+COMPILED = ("statements", "cleanups", "hints", "convergence", "exceptions")
 
 
 @pytest.fixture
