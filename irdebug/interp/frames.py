@@ -68,8 +68,13 @@ class Flight:
     latest: Moment | None = None  # this throw
     passed: Moment | None = None  # the invoke by which it last reached a landing pad
     has_handler: bool = False
-    forced: bool = False  # by pthread_exit: it runs all cleanups, and then `uncaught`
+    forced: bool = False  # it ends the thread: nothing is searched for, and `uncaught` comes last
     caught: Pointer | None = None  # from `caught_as`
+
+    @property
+    def thrown(self) -> Pointer:
+        """The object of a C++ exception."""
+        return Pointer(self.handle.object)
 
 
 class VariadicArgument(NamedTuple):

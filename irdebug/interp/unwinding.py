@@ -162,26 +162,33 @@ def _second_phase(machine: Machine, _: Value) -> Value:
     flight = machine.thread.flying[-1]
     if not flight.has_handler:
         return flight.uncaught(machine, flight.handle)
-    _unwind(machine, flight)
-    return SWITCHED
+    return _unwind(machine, flight)
 
 
-def resume(machine: Machine, handle: Pointer) -> None:
-    _unwind(machine, in_flight(machine, handle, "resume"))
+def force(machine: Machine, flight: Flight) -> Value:
+    """Run each landing pad of the thread, as glibc's pthread_exit does. It needs the frames."""
+    first = flight.first or machine.report(Kind.UNCAUGHT_EXCEPTION, "")
+    machine.thread.flying += (replace(flight, forced=True, first=first, latest=machine.now),)
+    return _unwind(machine, machine.thread.flying[-1])
 
 
-def _unwind(machine: Machine, flight: Flight) -> None:
+def resume(machine: Machine, handle: Pointer) -> Value:
+    return _unwind(machine, in_flight(machine, handle, "resume"))
+
+
+def _unwind(machine: Machine, flight: Flight) -> Value:
     """Leave frames until one has a landing pad for the exception, and go there."""
     passed: list[Frame] = []
     for frame in _way_up(machine):
         if landing := _choose(machine, frame, flight):
             if not flight.forced:
                 _check_may_unwind(machine, passed, frame, flight)
-            return _land(machine, len(passed), landing, flight)
+            _land(machine, len(passed), landing, flight)
+            return SWITCHED
         passed.append(frame)
     if flight.forced:
-        flight.uncaught(machine, flight.handle)
-        return None
+        end_flight(machine, flight)
+        return flight.uncaught(machine, flight.handle)
     message = f"{flight.description} was resumed, but no handler is left"
     raise Aborted(Kind.UNCAUGHT_EXCEPTION, message, notes=history(flight))
 

@@ -63,6 +63,15 @@ def test_types_on_another_target(target, natively):
     )
 
 
+@pytest.mark.parametrize(
+    "target", ["armv7-linux-gnueabihf", "x86_64-w64-mingw32", "mips-linux-gnu", "arm64-apple-macos"]
+)
+def test_a_pointer_caught_by_reference_on_another_target(target):
+    source = 'int main() { try { throw "A"; } catch (const char *&text) { return *text; } }'
+    loaded = load_text(clang(source, f"--target={target}", language="c++"))
+    assert ending(export_run(finished(loaded))) == 65
+
+
 def test_cleanups_of_c_run_for_an_exception_of_cxx(tmp_path):
     (tmp_path / "middle.c").write_text("""
         int printf(const char *, ...);
@@ -78,6 +87,36 @@ def test_cleanups_of_c_run_for_an_exception_of_cxx(tmp_path):
     report = cli_json("run", *files, "--cflags=-fexceptions")
     assert (report["stdout"], report["exit_code"]) == ("done 2\ndone 1\n", 6)
     assert ending(cli_json("run", *files)) == "nounwind"
+
+
+THREADS = """
+    #include <pthread.h>
+    #include <stdio.h>
+    #include <exception>
+    struct Loud { ~Loud() { puts("cleanup"); } };
+    void *other(void *) {
+      printf("current %d\\n", !!std::current_exception());
+      Loud loud;
+      try { pthread_exit(nullptr); } catch (int) {} catch (...) { puts("seen"); AFTER; }
+      return nullptr;
+    }
+    int main() {
+      try { throw 1; } catch (int) {
+        pthread_t thread;
+        pthread_create(&thread, nullptr, other, nullptr);
+        pthread_join(thread, nullptr);
+      }
+    }"""
+
+
+def test_a_thread_has_its_own_exceptions_and_its_exit_must_be_rethrown(tmp_path):
+    path = tmp_path / "exit.cpp"
+    path.write_text(THREADS.replace("AFTER", "throw"))
+    report = export_run(finished(compiled(path)))
+    assert (report["error"], report["findings"]) == (None, [])
+    assert report["stdout"] == "current 0\nseen\ncleanup\n"
+    swallowed = load_text(clang(THREADS.replace("AFTER", ""), language="c++"))
+    assert "did not rethrow" in export_run(finished(swallowed))["error"]["message"]
 
 
 # How a run ends, from C++

@@ -20,24 +20,26 @@ The classes themselves, such as std::exception, std::bad_alloc and std::nested_e
 `std::__throw_*` belong to the library.
 """
 
+import re
 from dataclasses import dataclass, replace
 from functools import partial
 
 from irdebug.interp import unwinding
 from irdebug.interp.checks.access import history, load_defined, store
-from irdebug.interp.frames import CallBack, Flight
+from irdebug.interp.frames import CallBack, Flight, with_frames
 from irdebug.interp.libc import cxx_types
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.cxx_terminate import terminate, terminate_uncaught
 from irdebug.interp.libc.unwind_h import delete_exception
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import FREED, Access, ObjectKind
-from irdebug.interp.stops import Kind, Report, UndefinedBehavior
+from irdebug.interp.stops import Aborted, Kind, Report, UndefinedBehavior
 from irdebug.interp.values import NULL, Pointer, Value
 from irdebug.interp.values.wording import show_pointer
 from irdebug.ir.types import PTR
 
 _ALIGNMENT = 16
+_HEADER_SIZES = ((r"(arm|thumb).*eabi", 88), (r"(x86_|aarch)64.*windows", 64), (r"mips(el)?-", 24))
 _GNU_PTR = "NSt15__exception_ptr13exception_ptr"
 _LLVM_PTR = "NSt13exception_ptr"
 
@@ -148,12 +150,18 @@ def _caught_as(
     return cxx_types.caught_as(machine, type_, thrown, cxx_types.type_at(machine, handler))
 
 
+def _header_size(triple: str) -> int:
+    """A landing pad gets the address of a header that lies just before the object. None is there
+    to be read, but for `catch (int *&)` clang 22 finds the object by adding this size."""
+    return next((size for pattern, size in _HEADER_SIZES if re.match(pattern, triple)), 32)
+
+
 def _launch(machine: Machine, thrown: Pointer, verb: str) -> CallBack:
     thrown = _allocated(machine, thrown)
     record = _count(machine, thrown, 1)
     type_ = cxx_types.type_at(machine, record.type_info)
     flight = Flight(
-        thrown,
+        thrown + -_header_size(machine.module.triple),
         f"an exception of type {type_.name}",
         partial(_caught_as, type_, thrown),
         _nothing_catches,
@@ -182,9 +190,11 @@ def rethrow(machine: Machine) -> Value:
         return terminate(machine, "a rethrow found no exception being handled")
     flight = thread.caught[-1]
     if flight.type_info:
-        return _launch(machine, flight.handle, "rethrows")
+        return _launch(machine, flight.thrown, "rethrows")
     # Nothing counts the references to a foreign exception, so its handler gives it up.
     thread.caught = (*thread.caught[:-1], replace(flight, caught=NULL))
+    if flight.forced:
+        return with_frames(lambda machine, _: unwinding.force(machine, flight))
     return unwinding.throw(flight, "rethrows")
 
 
@@ -202,8 +212,8 @@ def begin_catch(machine: Machine, handle: Pointer) -> Pointer:
     unwinding.end_flight(machine, flight)
     machine.thread.caught += (flight,)
     if flight.type_info:
-        record = _record(machine, flight.handle)
-        machine.library[_key(flight.handle)] = replace(record, first=flight.first)
+        record = _record(machine, flight.thrown)
+        machine.library[_key(flight.thrown)] = replace(record, first=flight.first)
     return flight.caught or handle
 
 
@@ -214,8 +224,12 @@ def end_catch(machine: Machine) -> Value:
         return None
     flight, thread.caught = thread.caught[-1], thread.caught[:-1]
     if flight.type_info:
-        return release(machine, flight.handle)
-    return None if flight.caught is NULL else delete_exception(machine, flight.handle)
+        return release(machine, flight.thrown)
+    if flight.caught is NULL:  # it was rethrown
+        return None
+    if flight.forced:
+        raise Aborted(Kind.ABORT, f"a handler caught {flight.description}, and did not rethrow it")
+    return delete_exception(machine, flight.handle)
 
 
 @c_function("int __cxa_uncaught_exceptions|_ZSt19uncaught_exceptionsv()")
@@ -246,7 +260,7 @@ def _held(machine: Machine, holder: Pointer) -> Pointer:
 def current_primary(machine: Machine) -> Pointer:
     if current_exception_type(machine).is_null:
         return NULL
-    thrown = machine.thread.caught[-1].handle
+    thrown = machine.thread.caught[-1].thrown
     retain(machine, thrown)
     return thrown
 

@@ -151,7 +151,7 @@ def _what_call(machine: Machine, flight: Flight) -> tuple[Pointer, Pointer] | No
         return None
     type_, base = cxx_types.type_at(machine, flight.type_info), f"_ZTI{cxx_types.EXCEPTION}"
     try:
-        this = cxx_types.as_base(machine, type_, flight.handle, cxx_types.type_named(base))
+        this = cxx_types.as_base(machine, type_, flight.thrown, cxx_types.type_named(base))
     except Unsupported:  # its bases are unknown
         return None
     if not this:
@@ -184,7 +184,7 @@ def _uncaught(
     name, shown = "", what
     if flight.type_info:
         type_ = cxx_types.type_at(machine, flight.type_info)
-        name, shown = type_.name, what or _plain_value(machine, type_.symbol, flight.handle)
+        name, shown = type_.name, what or _plain_value(machine, type_.symbol, flight.thrown)
     if flight.latest and flight.latest.step != flight.first.step:
         notes = (("it was rethrown here", flight.latest), *notes)
     message = reason.format(flight.description) + (f": {shown}" if shown else "")

@@ -6,13 +6,14 @@ A `pthread_t` is the number of the thread plus 1.
 from collections.abc import Callable
 from functools import partial
 
-from irdebug.interp import stack, unwinding
+from irdebug.interp import stack
 from irdebug.interp.checks.access import store
-from irdebug.interp.frames import SWITCHED, CallBack, Flight, with_frames
+from irdebug.interp.frames import CallBack, with_frames
 from irdebug.interp.libc import heap
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.setjmp_h import longjmp
 from irdebug.interp.libc.thread_words import EAGAIN, EDEADLK, EINVAL, Words, initialise, misuse
+from irdebug.interp.libc.unwind_h import unwind_thread
 from irdebug.interp.machine import Machine
 from irdebug.interp.registry import external, returning
 from irdebug.interp.stops import Unsupported
@@ -89,10 +90,7 @@ def unwind_next(machine: Machine) -> CallBack:
 
     def unwind(machine: Machine, _: Value) -> Value:
         if not thread.cleanups:
-            flight = Flight(NULL + 1, "the thread's exit", _never_caught, _leave, forced=True)
-            thread.flying += (flight,)
-            unwinding.resume(machine, flight.handle)
-            return SWITCHED
+            return unwind_thread(machine, _leave)
         if any(frame.instruction.opcode == "invoke" for frame in machine.frames):
             raise Unsupported("leaving a thread through the cleanups of both C and C++")
         thread.cleanups, newest = thread.cleanups[:-1], thread.cleanups[-1]
@@ -101,17 +99,10 @@ def unwind_next(machine: Machine) -> CallBack:
     return with_frames(unwind)
 
 
-def _never_caught(machine: Machine, type_: Pointer) -> None:
-    if type_.is_null:
-        raise Unsupported("leaving a thread through catch (...) or noexcept")
-
-
-def _leave(machine: Machine, _: Value) -> None:
-    machine.thread.flying = ()
+def _leave(machine: Machine, _: Value) -> Value:
     stack.abandon(machine, len(machine.frames) - 1)
     stack.leave(machine)
-    if type(following := _end(machine, machine.thread.result)) is CallBack:
-        stack.call_back(machine, following)
+    return _end(machine, machine.thread.result)
 
 
 @c_function("void __pthread_register_cancel(ptr)")

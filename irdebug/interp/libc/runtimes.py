@@ -73,4 +73,6 @@ def _match(symbol: str) -> Builder | None:
     return _rust_library if is_rust else None
 
 
-last_resort(rf"_ZSt\d+__throw_|_ZNSt8ios_base4Init|(?!.*__rust_)(?:{_RUST_SYMBOL.pattern})")
+last_resort(
+    rf"_ZSt\d+__throw_|_ZNSt8ios_base4Init|_ZNSaIcE|(?!.*__rust_)(?:{_RUST_SYMBOL.pattern})"
+)

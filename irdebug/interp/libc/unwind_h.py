@@ -3,18 +3,19 @@
 
 from irdebug.interp import unwinding
 from irdebug.interp.checks.access import load_defined
-from irdebug.interp.frames import SWITCHED, CallBack, Flight, with_frames
-from irdebug.interp.libc.calling import c_function
+from irdebug.interp.frames import CallBack, Continuation, Flight, with_frames
+from irdebug.interp.libc.calling import c_function, library_object
 from irdebug.interp.libc.strings import read_block
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import LIVE
 from irdebug.interp.registry import Handler, Site, external
 from irdebug.interp.stops import Unsupported
-from irdebug.interp.values import Pointer, Value
+from irdebug.interp.values import Pointer
 from irdebug.ir.types import PTR
 
 _FOREIGN_EXCEPTION_CAUGHT, _END_OF_STACK = 1, 5
 _CLASS_BYTES = 8  # the exception's class comes first, and then its cleanup function
+_FORCED_UNWIND = "@_ZTIN10__cxxabiv115__forced_unwindE"  # of libstdc++'s cxxabi_forced.h
 _RUST_CLASSES = (b"MOZ\0RUST", b"TSUR\0ZOM")  # as bytes, or as a number that spells them
 
 
@@ -45,11 +46,18 @@ def _give_up(machine: Machine, _handle: Pointer) -> int:
 
 @c_function("void _Unwind_Resume(ptr)")
 def resume(machine: Machine, handle: Pointer) -> CallBack:
-    def go_on(machine: Machine, _: Value) -> Value:
-        unwinding.resume(machine, handle)
-        return SWITCHED
+    return with_frames(lambda machine, _: unwinding.resume(machine, handle))
 
-    return with_frames(go_on)
+
+def unwind_thread(machine: Machine, then: Continuation) -> CallBack:
+    """For pthread_exit: run the thread's cleanups, and call `then` once none is left."""
+    handle = library_object(machine, "the exit of a thread", lambda: bytes(_CLASS_BYTES))
+
+    def caught_as(_machine: Machine, type_: Pointer) -> Pointer | None:
+        return handle if type_.is_null or type_.object.name == _FORCED_UNWIND else None
+
+    flight = Flight(handle, "the exit of the thread", caught_as, then)
+    return with_frames(lambda machine, _: unwinding.force(machine, flight))
 
 
 @c_function("void _Unwind_DeleteException(ptr)")

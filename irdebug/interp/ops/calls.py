@@ -58,7 +58,7 @@ class CallSite:
 
     def finish(self, machine: Machine, result: Value) -> None:
         if type(result) is CallBack:
-            return _go_on(machine, result)
+            return go_on(machine, result)
         if "noreturn" in self.signature.attributes:
             raise UndefinedBehavior(Kind.NORETURN, "a call that is marked noreturn returned")
         frame = machine.frames[-1]
@@ -205,10 +205,10 @@ def return_to_caller(machine: Machine, left: Frame, value: Value) -> None:
     elif taint := worst_taint(value):
         returned = taint.origin.name if taint.origin else "poison"
         value = passed_on(machine, value, f"@{left.code.function.name} returned {returned}")
-    _go_on(machine, value)
+    go_on(machine, value)
 
 
-def _go_on(machine: Machine, value: Value) -> None:
+def go_on(machine: Machine, value: Value) -> None:
     """With the result of the innermost call, or with what its model asks for instead."""
     while type(value) is CallBack:
         if value.function is not None:

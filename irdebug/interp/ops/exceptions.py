@@ -2,6 +2,7 @@
 
 from irdebug.interp import unwinding
 from irdebug.interp.machine import Machine
+from irdebug.interp.ops.calls import go_on
 from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.taint import defined_pointer
@@ -19,7 +20,8 @@ def landingpad(site: Site) -> Handler:
 def resume(site: Site) -> Handler:
     def run(machine: Machine, value: Value) -> None:
         # The selector is not used, so it may be poison.
-        unwinding.resume(machine, defined_pointer(machine, value[0], "the resumed exception"))
+        handle = defined_pointer(machine, value[0], "the resumed exception")
+        go_on(machine, unwinding.resume(machine, handle))
 
     match site.operand_type():
         case StructType(fields=(PointerType(), *_)):

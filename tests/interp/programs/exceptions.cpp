@@ -160,6 +160,20 @@ void through_qsort() {
   }
 }
 
+void pointer_by_reference() {
+  try {
+    try {
+      throw "first";
+    } catch (const char *&text) {
+      printf("%s ", text);
+      text = "second";
+      throw;
+    }
+  } catch (const char *const &text) {
+    printf("%s ", text);
+  }
+}
+
 struct Shape {
   virtual ~Shape() {}
 };
@@ -203,7 +217,8 @@ int main() {
   for (auto test : (void (*[])()){by_value_and_rethrown, rethrown_and_caught_in_its_own_handler,
                     replaced_by_another, thrown_during_a_cleanup,
                     constructor_of_the_exception_throws, half_built, static_is_tried_again,
-                    kept_for_later, through_qsort, thrown_by_the_language, names}) {
+                    kept_for_later, through_qsort, pointer_by_reference,
+                    thrown_by_the_language, names}) {
     test();
     puts("");
   }
