@@ -20,10 +20,12 @@ from irdebug.interp.stops import (
     Exited,
     Kind,
     LimitReached,
+    OnlyDeclared,
     Outcome,
     Reported,
     Status,
     Stop,
+    UndefinedBehavior,
     Unsupported,
 )
 from irdebug.interp.traps import NO_TRAPS, Event, Traps
@@ -42,6 +44,7 @@ _SCALAR_STATE = (
     "draw_count",
     "last_draw",
     "first_poison",
+    "guess",
     "last_write",
     "last_remark",
 )
@@ -70,6 +73,18 @@ class Snapshot:
     state: dict[str, Any]
 
 
+def _vscale(module: Module, options: RunOptions) -> int:
+    """The nearest to the option that every `vscale_range` allows, or else that of the entry."""
+    vscale, entry = options.vscale, module.functions.get(options.entry)
+    if "vscale_range(" not in module.printed:
+        return vscale
+    for function in (*module.defined_functions, *([entry] if entry else [])):
+        if stated := function.signature.attributes.text("vscale_range"):
+            least, most = map(int, stated.split(","))
+            vscale = max(least, min(vscale, most or vscale))
+    return vscale
+
+
 class Machine(RunState):
     """Create one with `startup.start`. Equal modules, options and input give equal runs."""
 
@@ -80,7 +95,7 @@ class Machine(RunState):
     def __init__(
         self, module: Module, options: RunOptions, make_tier: Callable[["Machine"], FastTier]
     ) -> None:
-        super().__init__(DataLayout(module.layout.text, options.vscale), options)
+        super().__init__(DataLayout(module.layout.text, _vscale(module, options)), options)
         self.module, self._make_tier = module, make_tier
         self.program = LoadedProgram(self)
         self.hooks = Hooks()
@@ -205,8 +220,18 @@ class Machine(RunState):
         if isinstance(reason, MemoryError):
             reason = LimitReached(Kind.MAX_MEM, "the host has no more memory")
         stop = reason if isinstance(reason, Stop) else Unsupported("a value of a type with no size")
+        if isinstance(stop, UndefinedBehavior):
+            stop = self._unless_guessed(stop)
         report = self.report(stop.kind, stop.message, stop.origin, stop.notes)
         self.outcome = Outcome(stop.status, error=stop.report if type(stop) is Reported else report)
+
+    def _unless_guessed(self, fault: UndefinedBehavior) -> Stop:
+        """The real contents of an external global might have kept the program from the fault."""
+        origin = fault.origin if fault.origin and fault.origin.root.guesses else self.guess
+        if not origin:
+            return fault
+        unknown = f"its value is unknown. With a guess at it, {fault.message}"
+        return OnlyDeclared(origin.root.guesses, unknown, origin)
 
     def wrote(self, target: MemoryObject, offset: int, size: int) -> None:
         self.last_write = new_tuple(Access, (target, offset, size))

@@ -23,6 +23,7 @@ class Origin:
     thread: str = ""  # names the work-item in a kernel launch
     depth: int = 0
     skips: bool = False  # links between this and `parent` were dropped
+    guesses: str = ""  # at a root: the external global whose unknown contents this stands for
 
     def chain(self) -> Iterator["Origin"]:
         link: Origin | None = self

@@ -42,6 +42,7 @@ class LoadedProgram:
         self._objects: dict[Symbol, MemoryObject] = {}
         self.functions: dict[MemoryObject, Function] = {}
         self.variables: dict[MemoryObject, Global] = {}
+        self.ifuncs: dict[MemoryObject, Global] = {}
         self.blocks: dict[MemoryObject, tuple[str, str]] = {}  # those whose address is taken
         self.block_objects: dict[tuple[str, str], MemoryObject] = {}
         self.starts_threads = False  # whether it can
@@ -55,7 +56,8 @@ class LoadedProgram:
         allocate = self.machine.memory.allocate
         for symbol in symbols:
             if symbol.function:
-                created = allocate(ObjectKind.FUNCTION, f"@{symbol.name}", 0, _FUNCTION_ALIGNMENT)
+                alignment = max(symbol.function.alignment, _FUNCTION_ALIGNMENT)
+                created = allocate(ObjectKind.FUNCTION, f"@{symbol.name}", 0, alignment)
                 self.functions[self._keep(symbol, created)] = self.linkage.function(symbol)
         self._allocate_blocks()
         for symbol in symbols:
@@ -63,6 +65,9 @@ class LoadedProgram:
                 self.variables[self._keep(symbol, self.machine.allocate_global(variable))] = (
                     variable
                 )
+            elif variable and variable.kind == "ifunc":
+                created = allocate(ObjectKind.FUNCTION, f"@{symbol.name}", 0, _FUNCTION_ALIGNMENT)
+                self.ifuncs[self._keep(symbol, created)] = variable
         for created, variable in self.variables.items():
             self._initialize(variable, created)
         self.starts_threads = any(name in self.objects for name in _THREAD_STARTERS)
@@ -101,7 +106,8 @@ class LoadedProgram:
             for label in (found.labels if found.opcode == "indirectbr" else ())
         ]
         for place in dict.fromkeys([*targets, ("", "")]):
-            created = self.machine.memory.allocate(ObjectKind.BLOCK, f"%{place[1]}", 0, 1)
+            name = f"%{place[1]}" if place[1] else "(an unlisted block)"
+            created = self.machine.memory.allocate(ObjectKind.BLOCK, name, 0, 1)
             self.block_objects[place], self.blocks[created] = created, place
 
     def _initialize(self, variable: Global, target: MemoryObject) -> None:
@@ -117,6 +123,7 @@ class LoadedProgram:
             target.write_bytes(0, b"\1"[: target.size])
         else:  # only declared: nothing is known of its value
             target.write_undef(0, target.size)
+            self.machine.memory.unknown.add(target)
         target.constant = variable.kind == "constant"
 
     def size_and_alignment(self, variable: Global) -> tuple[int, int]:
@@ -147,9 +154,7 @@ class LoadedProgram:
         if variable and variable.kind == "alias" and variable.initializer:
             return evaluate(self.machine, variable.initializer)
         if symbol not in self._objects:
-            raise Unsupported(
-                f"the address of {variable.kind if variable else 'intrinsic'} @{name}"
-            )
+            raise Unsupported(f"the address of intrinsic @{name}")
         if self.linkage.is_null(name, library, not self.options.first_libc):
             return NULL
         target = self._objects[symbol]

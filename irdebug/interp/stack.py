@@ -1,15 +1,17 @@
 """Entering and leaving functions."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from irdebug.interp.frames import CallBack, Frame, Guarded
 from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import MemoryObject
-from irdebug.interp.stops import Kind, LimitReached, UndefinedBehavior, Unsupported
+from irdebug.interp.memory.objects import MemoryObject, Moment
+from irdebug.interp.stops import Kind, LimitReached, OnlyDeclared, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import defined_pointer, passed_on
 from irdebug.interp.values import Value, worst_taint
 from irdebug.interp.values.wording import show_pointer
 from irdebug.ir.module import Function
+from irdebug.ir.operands import Local
 from irdebug.ir.types import Type
 
 
@@ -17,17 +19,52 @@ def function_at(machine: Machine, value: Value) -> Function:
     pointer = defined_pointer(machine, value, "the called pointer")
     function = machine.program.functions.get(pointer.object)
     if not function or pointer.offset:
+        if pointer.object in machine.memory.unknown:
+            raise OnlyDeclared(pointer.object.name, "it is unknown what a call of it does")
+        if pointer.object in machine.program.ifuncs and not pointer.offset:
+            raise Unsupported(
+                f"the ifunc {pointer.object.name} as a callback or a resolver's result"
+            )
         raise UndefinedBehavior(Kind.INVALID_CALL, f"{show_pointer(pointer)} is not a function")
     return function
 
 
 def new_frame(machine: Machine, function: Function) -> Frame:
     limit = machine.options.max_stack_depth
-    if limit and len(machine.frames) >= limit:
+    if limit and len(machine.frames) >= limit and not _drop_tail_callers(machine):
         message = f"the limit of {limit:,} frames (--max-stack-depth)"
         raise LimitReached(Kind.MAX_STACK_DEPTH, message)
     top = machine.frames[-1].stack_top if machine.frames else machine.thread.stack_base
     return Frame(machine.program.code(function), top, machine.steps)
+
+
+def _drop_tail_callers(machine: Machine) -> bool:
+    """Make room by taking out the frames that a guaranteed tail call would have reused.
+
+    Until the stack is full they stay, which shows how the run got here.
+    """
+    frames, first = machine.frames, machine.thread.sealed
+    kept = frames[:first]
+    for frame, callee in pairwise(frames[first:]):
+        if callee.then or not _is_guaranteed_tail_call(frame):
+            kept.append(frame)
+            continue
+        callee.then = frame.then
+        for owned in frame.allocas:
+            machine.memory.free(owned, Moment(callee.entered_at, frame.instruction))
+    before = len(frames)
+    frames[:-1] = kept
+    return len(frames) < before
+
+
+def _is_guaranteed_tail_call(frame: Frame) -> bool:
+    call = frame.instruction
+    if "tail" not in call.flags or not call.signature:
+        return "musttail" in call.flags
+    after, own = frame.code.instructions[frame.pc + 1], frame.code.function.signature
+    conventions = {call.signature.calling_convention, own.calling_convention}
+    returns_it = after.opcode == "ret" and after.operands in ((), (Local(call.type, call.name),))
+    return returns_it and conventions in ({"tailcc"}, {"swifttailcc"})
 
 
 def enter(machine: Machine, frame: Frame, arguments: Sequence[Value]) -> None:

@@ -27,6 +27,7 @@ class RunState(ABC):
         self.draw_count = 0
         self.last_draw: Draw | None = None
         self.first_poison: Origin | None = None
+        self.guess: Origin | None = None  # the first value of an external global that mattered
         self.traps = NO_TRAPS
         self.trapped: set[Event] = set()  # those of `traps` that happened in the last step
 
@@ -46,6 +47,11 @@ class RunState(ABC):
     def signal(self, event: Event) -> None:
         if event in self.traps.events:
             self.trapped = self.trapped | {event}
+
+    def depend_on(self, origin: Origin | None) -> None:
+        """From here on, the run may depend on these drawn bits with no trail to show it."""
+        if self.memory.unknown and origin and not self.guess and origin.root.guesses:
+            self.guess = origin
 
     def report(
         self, kind: Kind, message: str, origin: Origin | None = None, notes: Notes = ()

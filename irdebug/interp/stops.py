@@ -126,6 +126,13 @@ class Unsupported(Stop):
         super().__init__(Kind.UNSUPPORTED, f"{construct} is not supported")
 
 
+class OnlyDeclared(Unsupported):
+    """What would be a fault, unless the definition of an external global says otherwise."""
+
+    def __init__(self, name: str, consequence: str, origin: Origin | None = None) -> None:
+        Stop.__init__(self, Kind.UNSUPPORTED, f"{name} is only declared, so {consequence}", origin)
+
+
 class Exited(Exception):
     def __init__(self, exit_code: int, value: Any = None) -> None:
         self.exit_code, self.value = exit_code, value

@@ -91,6 +91,7 @@ def draw_again(machine: RunState, type_: Type, value: Value) -> Value:
 def observe(machine: RunState, origin: Origin | None, what: str) -> None:
     """Drawn bits have reached something that shows. `what` is such as "the divisor"."""
     message = f"{what} depends on undef"
+    machine.depend_on(origin)
     machine.signal(Event.OBSERVED)
     if machine.options.stop_on_undef == "observed":
         raise UndefStop(Kind.UNDEF_OBSERVED, message, origin)

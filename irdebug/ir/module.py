@@ -40,6 +40,7 @@ _LINKAGE = re.compile(
     r"|(?:linkonce|weak)(?:_odr)?|common|appending|extern_weak|external) "
 )
 _KERNEL_CONVENTIONS = ("amdgpu_kernel", "spir_kernel")
+_ALIGNMENT = re.compile(r" align (\d+)(?: [{!]| (?:gc|prefix|prologue|personality) |$)")
 
 
 class Function:
@@ -75,6 +76,12 @@ class Function:
         # The search spares a huge module the reading of every header.
         might_be = "_kernel " in self.module.printed_lines[self.printed_line]
         return might_be and self.signature.calling_convention in _KERNEL_CONVENTIONS
+
+    @property
+    def alignment(self) -> int:
+        """The stated one, or 0. Every function is asked, so this does not read the header."""
+        found = _ALIGNMENT.search(self.module.printed_lines[self.printed_line])
+        return int(found[1]) if found else 0
 
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:

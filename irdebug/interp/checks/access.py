@@ -2,7 +2,7 @@
 
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import DORMANT, FREED, LIVE, STACK, WILDCARD, MemoryObject
-from irdebug.interp.stops import Kind, Notes, UndefinedBehavior
+from irdebug.interp.stops import Kind, Notes, OnlyDeclared, UndefinedBehavior
 from irdebug.interp.taint import defined, defined_pointer
 from irdebug.interp.values import Pointer, Tainted, Value
 from irdebug.interp.values.wording import cell_name, show_number
@@ -43,6 +43,9 @@ def _examined(machine: Machine, value: Value, size: int, alignment: int, write: 
     pointer = defined_pointer(machine, value, f"the address of a {action}")
     if problem := access_problem(machine, pointer, size, alignment, write=write):
         kind, predicate = problem
+        if kind == Kind.OUT_OF_BOUNDS and pointer.object in machine.memory.unknown:
+            unknown = f"it is unknown whether a {action} at offset {pointer.offset} is inside it"
+            raise OnlyDeclared(pointer.object.name, unknown)
         if kind != Kind.OUTSIDE_LIFETIME or write:
             origin = value.origin if isinstance(value, Tainted) else None
             raise UndefinedBehavior(kind, f"{action} {predicate}", origin, history(pointer.object))
@@ -64,7 +67,7 @@ def access_problem(
         cell = cell_name(machine.layout, target, offset)
         where = f"offset {offset} of {counted(target.size, 'byte')}"
         return Kind.OUT_OF_BOUNDS, f"at {cell} is outside {target.name}: {where}"
-    if (address := target.base + offset) % alignment:
+    if (address := target.base + offset) % alignment and target not in machine.memory.unknown:
         cell, actual = cell_name(machine.layout, target, offset), address & -address
         return Kind.MISALIGNED, f"claims align {alignment}, but {cell} has align {actual}"
     if write and target.constant:

@@ -7,13 +7,14 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Site
 from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.taint import defined, defined_pointer, new_poison
-from irdebug.interp.values import Drawn, Poison, Value, floats, map_scalars, ones, plain
+from irdebug.interp.values import Drawn, Pointer, Poison, Value, floats, map_scalars, ones, plain
 from irdebug.interp.values.wording import show_number, show_scalar
 from irdebug.ir.layout import DataLayout
 from irdebug.ir.model import Attributes
 from irdebug.ir.module import Function
 from irdebug.ir.operands import Bits
 from irdebug.ir.types import FloatType, PointerType, Type, member_type
+from irdebug.text import counted
 
 Check = Callable[[Machine, Value], Value]
 Ranges = list[tuple[int, int]]
@@ -111,9 +112,7 @@ def _check(
     if "nonnull" in stated:
         checks.append(_poison_unless(lambda pointer: not pointer.is_null, lane, what, "nonnull"))
     if (align := stated.number("align")) > 1 and isinstance(lane, PointerType):
-        checks.append(
-            _poison_unless(lambda p: not p.address() % align, lane, what, f"align {align}")
-        )
+        checks.append(_aligned(align, lane, what))
     if words := stated.text("nofpclass"):
         banned = {name for word in words.split() for name in _CLASS_GROUPS.get(word, [word])}
         checks.append(_class_check(type_, banned, what, f"nofpclass({words})"))
@@ -138,6 +137,16 @@ def _poison_unless(holds: Callable[[Value], bool], lane: Type, what: str, promis
     return check
 
 
+def _aligned(align: int, lane: Type, what: str) -> Check:
+    check = _poison_unless(lambda p: not p.address() % align, lane, what, f"align {align}")
+
+    def check_if_known(machine: Machine, value: Value) -> Value:
+        is_unknown = type(value) is Pointer and value.object in machine.memory.unknown
+        return value if is_unknown else check(machine, value)
+
+    return check_if_known
+
+
 def _noundef(what: str) -> Check:
     subject, kind = f"{what}, which is noundef,", Kind.NOUNDEF
 
@@ -148,6 +157,15 @@ def _noundef(what: str) -> Check:
     return check
 
 
+def _instead(pointer: Pointer, problem: Kind, predicate: str) -> str:
+    """Why a pointer is not dereferenceable."""
+    target = pointer.object
+    if problem == Kind.OUT_OF_BOUNDS:
+        extent = counted(target.size, "byte")
+        return f"points at offset {pointer.offset} of {target.name}, which has {extent}"
+    return "is null" if pointer.is_null else f"points {predicate}"
+
+
 def dereferenceable(word: str, size: int, what: str) -> Check:
     subject = f"{what}, which is {word}({size}),"
 
@@ -155,8 +173,9 @@ def dereferenceable(word: str, size: int, what: str) -> Check:
         pointer = defined_pointer(machine, value, subject, Kind.NOT_DEREFERENCEABLE)
         if not size or (pointer.is_null and word != "dereferenceable"):
             return value
-        if problem := access_problem(machine, pointer, size):
-            message = f"{subject} promises a read {problem[1]}"
+        problem = access_problem(machine, pointer, size)
+        if problem and pointer.object not in machine.memory.unknown:
+            message = f"{subject} {_instead(pointer, *problem)}"
             raise UndefinedBehavior(
                 Kind.NOT_DEREFERENCEABLE, message, notes=history(pointer.object)
             )

@@ -10,7 +10,7 @@ from irdebug.interp.fast.promises import breaches
 from irdebug.interp.fast.variables import Ptr, Real, Variable, variable_for
 from irdebug.interp.fast.writer import EMITTERS, Writer
 from irdebug.interp.memory.objects import MemoryObject, Moment, new_tuple
-from irdebug.interp.ops.calls import mismatch
+from irdebug.interp.ops.calls import mismatch, outlives_the_call
 from irdebug.ir.model import Signature
 from irdebug.ir.module import Function
 from irdebug.ir.operands import InlineAsm
@@ -21,6 +21,8 @@ def call(w: Writer) -> None:
     assert signature
     if "noreturn" in signature.attributes or here.opcode == "callbr":
         raise Declined
+    if "musttail" in here.flags and signature.type.variadic:
+        raise Declined  # it forwards what only the frame holds
     callee = w.code.program.callee_of(here)
     _check_arguments(w, signature)
     if callee and callee.signature.type == signature.type:
@@ -156,6 +158,8 @@ def leave(w: Writer) -> None:
     objects = [f"o{slot}" for slot in allocas.by_value + allocas.in_memory]
     if allocas.grows:
         objects.append("*s.allocas")
+    if objects and outlives_the_call(signature):
+        w.bail_if(f"{w.take(Ptr).object} in ({', '.join(objects)},)")
     if not (allocas.all or objects):
         return w.emit(f"return {returned}")
     w.emit(f"x = {returned}")

@@ -84,7 +84,7 @@ def _check_bundle(machine: Machine, tag: str, given: Sequence[Value]) -> None:
         dereferenceable(tag, numbers[0], "the assumed pointer")(machine, value)
     elif tag == "nonnull" and value.is_null:
         raise UndefinedBehavior(Kind.FALSE_ASSUMPTION, "the pointer assumed to be nonnull is null")
-    elif tag == "align":
+    elif tag == "align" and value.object not in machine.memory.unknown:
         alignment, address = numbers[0], value.address() - sum(numbers[1:]) & ones(64)
         # Only null has an alignment that is no power of two.
         if address % alignment if alignment.bit_count() == 1 else address:

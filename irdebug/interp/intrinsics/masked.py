@@ -11,6 +11,7 @@ from irdebug.interp.taint import defined, new_poison, passed_on
 from irdebug.interp.values import Value, signed
 from irdebug.ir.operands import Metadata
 from irdebug.ir.types import Type
+from irdebug.text import counted
 
 # From the addresses and the mask to each enabled lane, its address and its alignment.
 LaneAddresses = Callable[..., Iterator[tuple[int, Value, int]]]
@@ -83,7 +84,7 @@ intrinsic("masked.store masked.scatter masked.compressstore")(_storer)
 def _up_to(machine: Machine, mask: Value, length: Value) -> Value:
     length = defined(machine, length, "the vector length", Kind.POISON_MASK)
     if length > len(mask):
-        message = f"the vector length is {length}, but there are only {len(mask)} lanes"
+        message = f"the vector length is {length}, but the vector has {counted(len(mask), 'lane')}"
         raise UndefinedBehavior(Kind.VECTOR_LENGTH, message)
     return tuple([enabled if index < length else 0 for index, enabled in enumerate(mask)])
 

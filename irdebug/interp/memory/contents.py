@@ -6,7 +6,7 @@ Bounds are the caller's business (see `checks.access.checked`), and so is `Memor
 import re
 
 from irdebug.interp.memory.marks import POINTER_TAIL, TAINTED, UNDRAWN, UNWRITTEN, ByteTaint
-from irdebug.interp.memory.objects import DORMANT, MemoryObject
+from irdebug.interp.memory.objects import DORMANT, MemoryObject, Moment
 from irdebug.interp.origins import Origin
 from irdebug.interp.state import RunState
 from irdebug.interp.taint import draw_bits, link, new_poison
@@ -101,14 +101,23 @@ def _stored_bits(machine: RunState, source: MemoryObject, offset: int, size: int
 
 def _draw_initializer(machine: RunState, source: MemoryObject, offset: int, type_: Type) -> None:
     cell, marks = cell_name(machine.layout, source, offset), source._ensure_marks()
-    bits = draw_bits(machine, _as_scalar(machine, type_), f"the undef initializer of {cell}")
-    note = f"{cell} is initialised with undef, which was drawn here once and for all"
-    origin = link(machine, None, note, poison=False, name=cell)
+    if source in machine.memory.unknown:
+        what, origin = f"the unknown value of {cell}", _guessed(source, machine.now)
+    else:
+        note = f"{cell} is initialised with undef, which was drawn here once and for all"
+        what = f"the undef initializer of {cell}"
+        origin = link(machine, None, note, poison=False, name=cell)
+    bits = draw_bits(machine, _as_scalar(machine, type_), what)
     machine.memory.touch(source)
     for at, shift in _shifts(machine, offset, machine.layout.store_size(type_)):
         if marks[at] == UNDRAWN:
             source._data[at], marks[at] = bits >> shift & 0xFF, TAINTED
             source._taints[at] = ByteTaint(0xFF, 0, origin, loose=False)
+
+
+def _guessed(source: MemoryObject, moment: Moment) -> Origin:
+    note = f"{source.name} is only declared, so its contents are unknown, and were drawn"
+    return Origin(*moment, source.name, note, None, poison=False, guesses=source.name)
 
 
 def _expose_pointers(machine: RunState, source: MemoryObject, offset: int, size: int) -> None:
@@ -121,6 +130,8 @@ def unwritten_origin(machine: RunState, source: MemoryObject, offset: int) -> Or
     for covered, origin in reversed(source._unwritten_by):
         if offset in covered:
             return origin
+    if source in machine.memory.unknown:
+        return _guessed(source, machine.now)
     cell = cell_name(machine.layout, source, offset)
     part = "it" if cell == source.name else cell
     note = f"{source.name} was allocated, and {part} was never written"

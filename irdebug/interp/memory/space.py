@@ -62,6 +62,8 @@ class Memory:
         self.used = 0
         self.listed: dict[int, MemoryObject] = {}  # live objects that no frame owns, by id
         self.exposed: list[MemoryObject] = []  # by address
+        # Globals that nothing defines. Each has at least its declared size and alignment.
+        self.unknown: set[MemoryObject] = set()
         self.epoch = 0
         self.on_free: list[Callable[[MemoryObject], None]] = []  # a checker's hook
         self._newest: MemoryMark | None = None

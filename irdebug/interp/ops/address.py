@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from irdebug.interp.memory.objects import WILDCARD, MemoryObject, ObjectKind
+from irdebug.interp.memory.objects import WILDCARD
 from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.program import LoadedProgram
 from irdebug.interp.registry import Handler, Site, instruction
@@ -76,17 +76,12 @@ def getelementptr(site: Site) -> Handler:
     return lanewise(site, kernel, drawn_bits)
 
 
-def _is_only_declared(program: LoadedProgram, target: MemoryObject) -> bool:
-    variable = program.variables.get(target)
-    return bool(target.kind == ObjectKind.GLOBAL and variable and not variable.initializer)
-
-
 def _check_in_bounds(program: LoadedProgram, base: Pointer, offsets: list[int]) -> None:
     target, at = base.object, base.offset
     if target is WILDCARD:
         return  # an object that irdebug does not know of may be there; an access still faults
-    if not target.size and _is_only_declared(program, target):
-        return  # declared with no size, as C++ declares the vtables of its runtime
+    if target in program.machine.memory.unknown:
+        return  # its definition may be larger than its declaration
     if target.id < 0:
         raise MakesPoison("an offset from null is in bounds of nothing: inbounds gives poison")
     for offset in (0, *offsets):

@@ -6,7 +6,7 @@ from functools import cache
 
 from irdebug.demangle import demangle
 from irdebug.interp import stack
-from irdebug.interp.checks.access import checked
+from irdebug.interp.checks.access import checked, history
 from irdebug.interp.checks.promises import (
     Check,
     attribute_check,
@@ -14,16 +14,18 @@ from irdebug.interp.checks.promises import (
     in_turn,
     metadata_check,
 )
+from irdebug.interp.constants import evaluate
 from irdebug.interp.frames import SWITCHED, CallBack, Frame, VariadicArgument
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.contents import copy_bytes
+from irdebug.interp.memory.objects import MemoryObject
 from irdebug.interp.ops.assembly import assembly
 from irdebug.interp.ops.control import edges
 from irdebug.interp.ops.varargs import next_argument
 from irdebug.interp.registry import Handler, Site, find_external, instruction
 from irdebug.interp.stops import Kind, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import passed_on
-from irdebug.interp.values import Pointer, Value, worst_taint
+from irdebug.interp.values import Pointer, Value, plain, worst_taint
 from irdebug.ir.model import NO_ATTRIBUTES, Parameter, Signature
 from irdebug.ir.module import Function
 from irdebug.ir.operands import GlobalRef, InlineAsm
@@ -42,6 +44,8 @@ class CallSite:
         self.site = site
         self.signature: Signature = here.signature
         self._normal_edge = edges(site)[0] if here.labels else None
+        self._ifuncs = site.program.ifuncs
+        self._forwards = "musttail" in here.flags and self.signature.type.variadic
         self._target = cache(self._build_target)
         named = here.callee.name if isinstance(here.callee, GlobalRef) else ""
         functions = site.module.functions
@@ -53,8 +57,27 @@ class CallSite:
         )
 
     def __call__(self, machine: Machine, *operands: Value) -> None:
-        function = self._intrinsic or stack.function_at(machine, operands[-1])
-        self._target(function)(machine, list(operands[:-1]))
+        callee = operands[-1]
+        if self._ifuncs and type(callee) is Pointer and callee.object in self._ifuncs:
+            return _go_on(machine, self._through_ifunc(machine, callee.object, operands[:-1]))
+        function = self._intrinsic or stack.function_at(machine, callee)
+        return self._target(function)(machine, list(operands[:-1]))
+
+    def _through_ifunc(
+        self, machine: Machine, ifunc: MemoryObject, arguments: tuple[Value, ...]
+    ) -> Value:
+        """Its resolver runs at the first call, as on Mach-O."""
+        key, resolver = f"ifunc {ifunc.id}", self._ifuncs[ifunc].initializer
+        assert resolver
+
+        def resolved(machine: Machine, function: Value) -> Value:
+            machine.library[key] = function
+            self._target(stack.function_at(machine, function))(machine, list(arguments))
+            return SWITCHED
+
+        if key in machine.library:
+            return resolved(machine, machine.library[key])
+        return CallBack(evaluate(machine, resolver), (), resolved)
 
     def finish(self, machine: Machine, result: Value) -> None:
         if type(result) is CallBack:
@@ -113,10 +136,18 @@ class CallSite:
 
     def _call_model(self, function: Function) -> Target:
         handler, count = self.model(function)
-        return lambda machine, given: self.finish(machine, handler(machine, *given[:count]))
+
+        def call(machine: Machine, given: list[Value]) -> None:
+            if self._forwards and machine.frames[-1].variadic:
+                raise Unsupported(f"forwarding variable arguments to @{function.name}")
+            self.finish(machine, handler(machine, *given[:count]))
+
+        return call
 
     def _enter_body(self, function: Function) -> Target:
         if problem := mismatch(self.signature, function):
+            if "thunk" in function.signature.attributes:
+                raise Unsupported(f"calling the thunk @{function.name} with another type")
             raise UndefinedBehavior(Kind.MISMATCHED_CALL, f"@{function.name} {problem}")
         fixed, operands = len(function.parameters), self.site.instruction.operands
         by_value = [(i, p) for i, p in enumerate(function.parameters) if p.attributes.byval]
@@ -131,6 +162,8 @@ class CallSite:
                     VariadicArgument(operand.type, arguments[index], attributes)
                     for index, (operand, attributes) in extra
                 )
+            if self._forwards:
+                frame.variadic += machine.frames[-1].variadic
             stack.enter(machine, frame, arguments)
 
         return enter
@@ -184,16 +217,27 @@ def call(site: Site) -> Handler:
     return AssemblyCall(site) if isinstance(site.instruction.callee, InlineAsm) else CallSite(site)
 
 
+def outlives_the_call(signature: Signature) -> str:
+    """The attribute, if any, by which the caller may read through the result."""
+    words = ("dereferenceable", "dereferenceable_or_null")
+    return next((f"{word}({n})" for word in words if (n := signature.result.number(word))), "")
+
+
 @instruction("ret")
 def ret(site: Site) -> Handler:
     function = site.function
     signature, what = function.signature, f"the result of @{function.name}"
     check = attribute_check(site.layout, signature.type.result, signature.result, what)
+    promise = outlives_the_call(signature)
 
     def run(machine: Machine, value: Value = None) -> None:
         if "noreturn" in signature.attributes:
             raise UndefinedBehavior(Kind.NORETURN, f"@{function.name} is noreturn, but returns")
         value = check(machine, value) if check else value
+        if promise and plain(value).object in machine.frames[-1].allocas:
+            local = plain(value).object
+            message = f"{what}, which is {promise}, points at {local.name}, which the return frees"
+            raise UndefinedBehavior(Kind.NOT_DEREFERENCEABLE, message, notes=history(local))
         return_to_caller(machine, stack.leave(machine), value)
 
     return run

@@ -6,7 +6,16 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.ops.lanes import over_lanes
 from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.taint import draw_bits, link, passed_on
-from irdebug.interp.values import Drawn, Poison, Value, drawn_mask, map_scalars, ones, plain
+from irdebug.interp.values import (
+    Drawn,
+    Poison,
+    Tainted,
+    Value,
+    drawn_mask,
+    map_scalars,
+    ones,
+    plain,
+)
 from irdebug.interp.values.bits import scalar_bits, scalar_from_bits
 from irdebug.interp.values.shapes import map_typed, member_types
 from irdebug.ir.types import Type, VectorType
@@ -72,6 +81,8 @@ def _chosen_by_a_draw(
 def freeze(site: Site) -> Handler:
     def run(machine: Machine, value: Value) -> Value:
         def frozen(type_: Type, scalar: Value) -> Value:
+            if isinstance(scalar, Tainted):
+                machine.depend_on(scalar.origin)
             if type(scalar) is Poison:
                 return scalar_from_bits(type_, draw_bits(machine, type_, "frozen poison"))
             return plain(scalar)

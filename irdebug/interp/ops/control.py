@@ -55,6 +55,9 @@ def indirectbr(site: Site) -> Handler:
         block = site.program.blocks.get(pointer.object)
         if block not in targets or pointer.offset:
             message = f"{show_pointer(pointer)} is not one of the blocks that indirectbr lists"
+            if block and not pointer.offset:
+                listed = ", ".join(f"%{label}" for label in dict.fromkeys(here.labels)) or "none"
+                message = f"indirectbr jumps to a block that it does not list (it lists {listed})"
             raise UndefinedBehavior(Kind.INVALID_BRANCH, message)
         machine.frames[-1].follow(targets[block])
 
