@@ -217,7 +217,9 @@ def comparable(record):
         return record.hex(" ", -4)
     lanes = [record[at : at + size] for at in range(8, 72, size)]
     numbers = [struct.unpack(f"<{FLOAT_CODES[size]}", lane)[0] for lane in lanes]
-    return ["ones" if set(lane) == {255} else repr(n) for lane, n in zip(lanes, numbers, strict=True)]
+    return [
+        "ones" if set(lane) == {255} else repr(n) for lane, n in zip(lanes, numbers, strict=True)
+    ]
 
 
 def check(flags, cases, rounds, folder):
