@@ -18,6 +18,7 @@ from irdebug.ir.load import load_files, load_text
 from irdebug.ir.module import Module
 from irdebug.ir.runtimes import add_runtimes
 from irdebug.options import written
+from irdebug.session.parts import LibraryView
 from irdebug.session.session import Session
 from irdebug.session.settings import Settings
 from irdebug.session.transcript import Transcript
@@ -102,6 +103,7 @@ class Program:
     def start(self, entry: str = "main", args: Iterable[object] = (), **options: Any) -> "Run":
         """A run at step 0. Each of `args` is a number, or text as for `--arg`."""
         session = Session()
+        session.state(LibraryView).shown = True
         session.open(self._runnable, _settings(options, entry, args))
         if session.run.problem:
             raise InputError(session.run.problem)
@@ -187,10 +189,10 @@ class Run:
         return self
 
     def step(self, count: int = 1) -> "Run":
-        return self._move(f"step {count:d}")
+        return self._move(f"stepi {count:d}")
 
     def back(self, count: int = 1) -> "Run":
-        return self._move(f"reverse-step {count:d}")
+        return self._move(f"reverse-stepi {count:d}")
 
     def go_to(self, step: int) -> "Run":
         return self._move(f"goto {step:d}")

@@ -6,6 +6,14 @@ from functools import lru_cache
 _RUST_HASH = re.compile(r"::h[0-9a-f]{16}$")
 _RUST_ESCAPE = re.compile(r"(?:\b_)?\$(?:([A-Z]+)|u([2-7][0-9a-e]|[2-6]f))\$|\.\.")
 _RUST_ESCAPES = dict(zip("SP BP RF LT GT LP RP C".split(), "@*&<>(),", strict=True))
+_RUST_SYMBOL = re.compile(r"_R|_ZN.*17h[0-9a-f]{16}E")
+_OPERATOR = re.compile(
+    r"\boperator(?:\(\)|\[\]|<=>|->\*?|<<?=?(?![\w(])|<<|>>?=?| [^(<]+|[^\w\s(<]+)"
+)
+_NOISE = re.compile(r"\[abi:\w+\]|\b(?:__cxx11|__1)::|\(anonymous namespace\)::| \(\.[\w.]+\)$")
+_QUALIFIERS = re.compile(r"(?: const| volatile| &&?)+(?=::|$)")
+_MENTION = re.compile(r'@(_[ZR][\w$.]*[\w$]|"_[ZR][^"]+")')
+_LONGEST_WHOLE = 40  # characters of a name that is shown with its parameters
 _MAX_LENGTH = 2000  # the demangler is native code and recurses
 
 
@@ -30,6 +38,62 @@ def _unescaped(found: re.Match[str]) -> str:
     return _RUST_ESCAPES.get(found[1], found[0]) if found[1] else "::"
 
 
+def is_rust(symbol: str) -> bool:
+    return bool(_RUST_SYMBOL.match(symbol)) and demangle(symbol) != symbol
+
+
+@lru_cache(maxsize=4096)
+def short_name(symbol: str) -> str:
+    """As one would say it: `std::vector::push_back`, with no types."""
+    readable = demangle(symbol)
+    if readable == symbol:
+        return symbol
+    return (_short_rust if is_rust(symbol) else _short_cxx)(readable) or readable
+
+
+def _without(pattern: str, text: str) -> str:
+    """Brackets nest, so the innermost go first."""
+    while (shorter := re.sub(pattern, "", text)) != text:
+        text = shorter
+    return text
+
+
+def _short_cxx(readable: str) -> str:
+    operators: list[str] = []  # their brackets match nothing, so they are set aside
+
+    def set_aside(found: re.Match[str]) -> str:
+        operators.append(found[0])
+        return f"\0{len(operators) - 1}\0"
+
+    text = _OPERATOR.sub(set_aside, _NOISE.sub("", readable))
+    text = _QUALIFIERS.sub("", _without("<[^<>]*>", _without(r"\([^()]*\)", text)))
+    name = text.rstrip().rpartition(" ")[2]
+    return re.sub(r"\0(\d+)\0", lambda found: operators[int(found[1])], name)
+
+
+def _short_rust(readable: str) -> str:
+    """Of `<Type as Trait>::method`, the type is kept if it has a path, and else the trait."""
+    text = _without(r"(?<=.)(?:::)?<[^<>]*>", readable.replace("->", ""))
+    if found := re.fullmatch(r"<(.*?)(?: as (.*))?>(::.*)", text):
+        return (found[1] if "::" in found[1] or not found[2] else found[2]) + found[3]
+    return text
+
+
+def shown_name(symbol: str) -> str:
+    """Demangled, and whole unless that is too long to read."""
+    readable = demangle(symbol)
+    return readable if len(readable) <= _LONGEST_WHOLE else short_name(symbol)
+
+
+def with_shown_names(message: str) -> str:
+    return _MENTION.sub(lambda found: "@" + shown_name(found[1].strip('"')), message)
+
+
+def readable_ir(text: str) -> str:
+    """For reading only: several symbols may have one short name."""
+    return _MENTION.sub(lambda found: '@"' + short_name(found[1].strip('"')) + '"', text)
+
+
 def is_spelled(symbol: str, name: str) -> bool:
     """Whether a mangled function has this name. Its scope, template arguments and parameters
     may be left out."""
@@ -38,5 +102,5 @@ def is_spelled(symbol: str, name: str) -> bool:
         return False
     head = readable.replace("(anonymous namespace)", "").partition("(")[0]
     untemplated = head.partition("<")[0]
-    spellings = (readable, head, untemplated)
+    spellings = (readable, head, untemplated, short_name(symbol))
     return any(text == name or text.endswith((f" {name}", f"::{name}")) for text in spellings)

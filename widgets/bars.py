@@ -6,7 +6,7 @@ from pathlib import PurePath
 from textual import events
 from textual.strip import Strip
 
-from irdebug.demangle import demangle
+from irdebug.demangle import shown_name
 from irdebug.interp.reports import STATUS_WORDS
 from irdebug.interp.stops import Status
 from irdebug.session.features import PaneInfo, panes
@@ -36,7 +36,9 @@ class StatusBar(SessionWidget):
         files = " + ".join(PurePath(file).name for file in session.module.files)
         spans = [(" irdebug ", "heading"), (f" {files}", "strong")]
         if frame:
-            spans.append((f"  @{demangle(frame.code.function.name)}", "global"))
+            spans.append((f"  @{shown_name(frame.code.function.name)}", "global"))
+        if inside := session.library_call:
+            spans.append((f"  inside {inside}", "dim"))
         state = self._state()
         # The state matters more than a long name, so it is never the one that is cut.
         room = max(self.size.width - width_of(state), 0)
@@ -57,6 +59,8 @@ class StatusBar(SessionWidget):
             ("  seed ", "dim"),
             (f"{machine.options.seed}  ", ""),
         ]
+        if self.session.library_code.exists and not self.session.hides_library:
+            spans.insert(0, (" library shown ", "accent"))
         if machine.findings:
             spans.append((f"{counted(len(machine.findings), 'warning')}  ", "warning"))
         if machine.outcome and (error := machine.outcome.error):

@@ -39,7 +39,7 @@ def _with_places(data: Any, module: Module, ir_lines: bool) -> Any:
     """A file is named unless it is the only one that the user gave."""
     if isinstance(data, list | tuple):
         return [_with_places(item, module, ir_lines) for item in data]
-    if not isinstance(data, Mapping):
+    if not isinstance(data, Mapping) or "file" in data:
         return data
     result = {key: _with_places(value, module, ir_lines) for key, value in data.items()}
     for key, file_key in (("line", "file"), ("use_line", "use_file")):

@@ -43,6 +43,7 @@ def main(options: Namespace) -> int:
     if opening:
         finish(opening())
     transcript, status = Transcript(session), 0
+    print_lines([] if opening else transcript.output())
     for number, line in enumerate(map(str.strip, lines), 1):
         if not line or line.startswith("#"):
             continue

@@ -1,15 +1,18 @@
 """Breakpoints, watchpoints and stops on events."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 from irdebug.debug.conditions import Condition
+from irdebug.demangle import is_spelled, shown_name
 from irdebug.errors import InputError
+from irdebug.interp.linking import Linkage, linkage
 from irdebug.interp.machine import Machine
 from irdebug.interp.traps import Event, Traps
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Module
+from irdebug.ir.model import LIBRARY_LINES, Instruction
+from irdebug.ir.module import Function, Module
 
 EVENTS = {
     "poison": "the first poison",
@@ -27,7 +30,7 @@ class Breakpoint:
 
     number: int
     lines: tuple[int, ...] = ()
-    function: str = ""
+    function: str = ""  # a symbol; or for a library's, a name as in `functions_called`
     block: str = ""  # of `function`
     event: str = ""
     watch: tuple[int, int, int] | None = None  # the id of an object, an offset and a size
@@ -42,7 +45,7 @@ class Breakpoint:
         elif self.watch:
             where = f"on writes to {self.label}"
         elif self.function:
-            where = f"at @{self.function} %{self.block}" if self.block else f"at @{self.function}"
+            where = f"at @{shown_name(self.function)}" + (f" %{self.block}" if self.block else "")
         else:
             where = f"at {self.label or f'line {self.lines[0]}'}"
         condition = f" if {self.condition}" if self.condition else ""
@@ -57,8 +60,10 @@ class Breakpoint:
 
     def instructions(self, module: Module) -> list[Instruction]:
         """Where it stops; empty if an edit has taken the place away."""
-        homes = (m for m in (module, *module.libraries) if m.defines(self.function))
-        if function := next(homes, module).functions.get(self.function):
+        home = next((m for m in (module, *module.libraries) if m.defines(self.function)), None)
+        if self.function and not home:
+            return [found.instructions[0] for found in functions_called(module, self.function)]
+        if home and (function := home.functions.get(self.function)):
             block = (
                 function.block_named.get(self.block)
                 if self.block
@@ -70,6 +75,18 @@ class Breakpoint:
         return [
             next(group) for _, group in groupby(on_lines, lambda i: (i.function, i.block, i.line))
         ]
+
+
+def functions_called(module: Module, name: str) -> Sequence[Function]:
+    """All that the program can reach with this name in the source."""
+    return _functions_called(module, linkage(module), name)
+
+
+@lru_cache(maxsize=64)
+def _functions_called(module: Module, linked: Linkage, name: str) -> Sequence[Function]:
+    reached = (linked.function(symbol) for symbol in linked.reached if symbol.function)
+    defined = (found for found in (*module.defined_functions, *reached) if found.is_defined)
+    return [found for found in defined if is_spelled(found.name, name)]
 
 
 def stopping_line(module: Module, line: int) -> int:

@@ -34,6 +34,8 @@ class Debugger:
         self.stops: set[int] = set()  # the steps at which breakpoints have stopped it
         self._breakpoints: tuple[Breakpoint, ...] = ()
         self._armed: Armed | None = None
+        self.hides_library = False  # moves pass over library code
+        self.opening = 0  # the step that moves take for the start; see `moves.open_run`
 
     def arm(self, breakpoints: Iterable[Breakpoint]) -> None:
         self._breakpoints, self._armed = tuple(breakpoints), None
@@ -110,6 +112,7 @@ class Debugger:
         machine, end = self.machine, self.machine.steps - (not include_now)
         while end >= max(floor, 1):
             self._rewind(end - 1)
+            yield from self.run_to(floor - 1)
             start, last = machine.steps, None
             while (yield from self.run_until(traps, wanted, end)):
                 last = machine.steps

@@ -1,11 +1,16 @@
-"""Step, next, finish and continue, forwards and backwards. Each returns why it stopped."""
+"""Step, next, finish and continue, forwards and backwards. Each returns why it stopped.
+
+While the debugger hides library code, a step ends only at one of the user's `landings`.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import partial
 
 from irdebug.debug.breakpoints import Breakpoint
 from irdebug.debug.debugger import Debugger
+from irdebug.debug.landings import Either, landings
 from irdebug.errors import InputError
 from irdebug.interp.frames import Frame
 from irdebug.interp.machine import FOREVER
@@ -13,6 +18,9 @@ from irdebug.interp.stops import Report
 from irdebug.interp.traps import NO_TRAPS, Traps
 from irdebug.ir.model import Instruction
 from irdebug.work import Work
+
+_LONGEST_START_UP = 1_000_000  # steps
+_FIRST_LOOK_BACK = 256  # steps; each further look is 8 times as long
 
 
 class Reason(Enum):
@@ -29,6 +37,7 @@ class Stopped:
     reason: Reason = Reason.ARRIVED
     breakpoint: Breakpoint | None = None
     finding: Report | None = None
+    exact: bool = False  # this very instruction was asked for, so it shows even in a library
 
     @property
     def arrived(self) -> bool:
@@ -49,7 +58,9 @@ def stop_after(debugger: Debugger, findings: int, hit: Breakpoint | None = None)
 
 
 def _combined(own: Traps, breakpoints: Traps) -> Traps:
-    before, events = own.before | breakpoints.before, own.events | breakpoints.events
+    both = own.before and breakpoints.before
+    before = Either(own.before, breakpoints.before) if both else own.before or breakpoints.before
+    events = own.events | breakpoints.events
     merged = replace(breakpoints, before=before, events=events, depth=own.depth)
     return NO_TRAPS if merged == NO_TRAPS else merged
 
@@ -82,15 +93,19 @@ def backwards(
     floor: int = 0,
 ) -> Work[Stopped]:
     """Go back until `arrived` at one of `traps`, a breakpoint, or step `floor`."""
-    armed = debugger.armed
+    armed, now = debugger.armed, debugger.machine.steps
     yield from debugger.count_hits_so_far()
     traps, found = _combined(traps, armed.traps), None
     if traps is not NO_TRAPS:
         found = yield from debugger.find_last(
             traps, lambda: bool(armed.firing()) or arrived(), floor
         )
+    if found is None and not floor and now < debugger.opening:
+        yield from debugger.go_to(0)
+        yield from debugger.run_until(Traps(landings(debugger.machine.module)), lambda: True, now)
+        return Stopped(Reason.START)
     if found is None:
-        return (yield from back_to(debugger, floor))
+        return (yield from back_to(debugger, max(floor, min(debugger.opening, now))))
     yield from debugger.replay_step(found, traps)
     hit = armed.firing()
     return Stopped(Reason.BREAKPOINT, hit) if hit else Stopped()
@@ -99,7 +114,7 @@ def backwards(
 def back_to(debugger: Debugger, step: int) -> Work[Stopped]:
     """Past all breakpoints."""
     yield from debugger.go_to(max(step, 0))
-    return Stopped() if debugger.machine.steps else Stopped(Reason.START)
+    return Stopped(Reason.START) if debugger.machine.steps in (0, debugger.opening) else Stopped()
 
 
 def repeated(move: Callable[[], Work[Stopped]], count: int) -> Work[Stopped]:
@@ -109,47 +124,214 @@ def repeated(move: Callable[[], Work[Stopped]], count: int) -> Work[Stopped]:
     return Stopped()
 
 
-def step(debugger: Debugger, count: int = 1) -> Work[Stopped]:
+def exactly(move: Work[Stopped]) -> Work[Stopped]:
+    stopped = yield from move
+    return replace(stopped, exact=stopped.reason in (Reason.ARRIVED, Reason.FINDING))
+
+
+# The start
+
+
+def open_run(debugger: Debugger) -> Work[None]:
+    """Go to the user's main, if library code comes before it, and take that for the start."""
+    machine, debugger.opening = debugger.machine, 0
+    yield from debugger.go_to(0)
+    if _has_landed(debugger) or not machine.entry:
+        return
+    main = machine.library_code.as_written(machine.entry)
+    # If a constructor fails, or takes long, the run opens at the first thing that the user wrote.
+    for places in (frozenset(main.instructions[:1]), landings(machine.module)):
+        if (yield from debugger.run_until(Traps(places), lambda: True, _LONGEST_START_UP)):
+            debugger.opening = machine.steps
+            return
+        yield from debugger.go_to(0)
+
+
+def _through_start_up(debugger: Debugger, limit: int) -> Work[Stopped]:
+    """From step 0 to the opening, or to a breakpoint that a constructor of the user's reaches."""
+    machine, armed = debugger.machine, debugger.armed
+
+    def is_hit() -> bool:
+        hides = machine.library_code.hides
+        return bool(armed.firing()) and not all(hides(f.instruction) for f in machine.frames)
+
+    if debugger.opening and armed.traps != NO_TRAPS:
+        yield from debugger.go_to(0)
+        if (yield from debugger.run_until(armed.traps, is_hit, limit)):
+            return stop_after(debugger, len(machine.findings), armed.firing())
+    return (yield from back_to(debugger, debugger.opening))
+
+
+def restart(debugger: Debugger) -> Work[Stopped]:
+    return _through_start_up(debugger, debugger.opening - 1)
+
+
+def resume(debugger: Debugger) -> Work[Stopped]:
+    """Opening the run passed its start-up with no breakpoint set, so the first `continue` looks
+    there too."""
+    is_fresh = 0 < debugger.opening == debugger.machine.steps == debugger.explored.steps
+    if is_fresh and not debugger.stops:
+        stopped = yield from _through_start_up(debugger, debugger.opening)
+        if stopped.breakpoint:
+            return stopped
+    return (yield from forwards(debugger))
+
+
+# Forwards
+
+
+def _has_landed(debugger: Debugger) -> bool:
+    machine = debugger.machine
+    is_over = bool(machine.outcome)
+    return is_over or not debugger.hides_library or machine.instruction in landings(machine.module)
+
+
+def _users_depth(debugger: Debugger) -> int:
+    """The number of frames, without the library's at the inner end."""
+    machine = debugger.machine
+    depth = len(machine.frames)
+    while debugger.hides_library and depth > 1:
+        if not machine.library_code.hides(machine.frames[depth - 1].instruction):
+            break
+        depth -= 1
+    return depth
+
+
+def _landings_in(debugger: Debugger, frame: Frame) -> frozenset[Instruction]:
+    everywhere = landings(debugger.machine.module)
+    return frozenset(found for found in frame.code.instructions if found in everywhere)
+
+
+def _until_landed(debugger: Debugger, *moves: Callable[[], Work[Stopped]]) -> Work[Stopped]:
+    """The first of the moves, and each further one for as long as library code is next."""
+    findings = len(debugger.machine.findings)
+    for move in moves:
+        stopped = yield from move()
+        if stopped.reason not in (Reason.ARRIVED, Reason.FINDING):
+            return stopped
+        if _has_landed(debugger):
+            break
+    return stop_after(debugger, findings)
+
+
+def step_instruction(debugger: Debugger, count: int = 1) -> Work[Stopped]:
     return forwards(debugger, limit=debugger.machine.steps + count)
 
 
-def until_depth(debugger: Debugger, depth: int) -> Work[Stopped]:
-    """Until the current thread has no more than this many frames."""
+def step(debugger: Debugger, count: int = 1) -> Work[Stopped]:
+    if not (debugger.hides_library and count):
+        return step_instruction(debugger, count)
+
+    def arrived() -> bool:
+        nonlocal count
+        count -= _has_landed(debugger)
+        return not count
+
+    return forwards(debugger, Traps(landings(debugger.machine.module)), arrived)
+
+
+def _until_depth(
+    debugger: Debugger, depth: int, places: frozenset[Instruction] = frozenset()
+) -> Work[Stopped]:
+    """Until the current thread has at most this many frames, or one more and is at a place."""
     machine = debugger.machine
     thread = machine.thread.label
 
     def arrived() -> bool:
-        return machine.thread.label == thread and len(machine.frames) <= depth
+        most = depth + (machine.instruction in places)
+        return machine.thread.label == thread and len(machine.frames) <= most
 
-    return forwards(debugger, Traps(depth=depth), arrived)
-
-
-def step_over(debugger: Debugger) -> Work[Stopped]:
-    machine = debugger.machine
-    if machine.instruction and machine.instruction.callee:
-        return until_depth(debugger, len(machine.frames))
-    return step(debugger)
+    return forwards(debugger, Traps(places, depth=depth), arrived)
 
 
-def step_back_over(debugger: Debugger) -> Work[Stopped]:
-    machine = debugger.machine
-    if machine.steps == 0:
-        return Stopped(Reason.START)
-    depth, thread = max(len(machine.frames), 1), machine.thread.label
-    yield from debugger.go_to(machine.steps - 1)
-    if machine.thread.label != thread or len(machine.frames) <= depth:
-        return Stopped()
-    return (yield from step_back_out(debugger, machine.frames[depth]))
+def step_out(debugger: Debugger, depth: int) -> Work[Stopped]:
+    """Until the frame at this depth, counted from 1, has returned."""
+    leave = partial(_until_depth, debugger, depth - 1)
+    return _until_landed(debugger, leave, partial(step, debugger))
 
 
-def step_back_out(debugger: Debugger, frame: Frame | None) -> Work[Stopped]:
-    return backwards(debugger, floor=max(frame.entered_at - 1, 0) if frame else 0)
+def step_over(debugger: Debugger, depth: int = 0) -> Work[Stopped]:
+    """In the frame at this depth; with none, in the user's innermost."""
+    machine, depth = debugger.machine, depth or _users_depth(debugger)
+
+    def over_call() -> Work[Stopped]:
+        if machine.frames and machine.frames[depth - 1].instruction.callee:
+            return _until_depth(debugger, depth)
+        return step_instruction(debugger)
+
+    def over_inlined() -> Work[Stopped]:
+        if len(machine.frames) != depth:
+            return step(debugger)
+        return _until_depth(debugger, depth - 1, _landings_in(debugger, machine.frames[-1]))
+
+    return _until_landed(debugger, over_call, over_inlined, partial(step, debugger))
 
 
 def to_instructions(debugger: Debugger, targets: list[Instruction], *, back: bool) -> Work[Stopped]:
     if not targets:
         raise InputError("There is no instruction there.")
-    move = backwards if back else forwards
-    return move(
-        debugger, Traps(frozenset(targets)), lambda: debugger.machine.instruction in targets
+    move, places = backwards if back else forwards, frozenset(targets)
+    return exactly(move(debugger, Traps(places), lambda: debugger.machine.instruction in places))
+
+
+# Backwards
+
+
+def earliest_step(debugger: Debugger) -> int:
+    """How far back steps may go. Only a breakpoint or `goto` leads to before the opening."""
+    return debugger.opening if debugger.machine.steps >= debugger.opening else 0
+
+
+def _back_to_landing(debugger: Debugger) -> Work[Stopped]:
+    """Each of the user's instructions is a trap, which is slow, so the search starts near."""
+    machine, look = debugger.machine, _FIRST_LOOK_BACK
+    floor, traps = earliest_step(debugger), Traps(landings(machine.module))
+    stopped = Stopped(Reason.START) if machine.steps == floor else Stopped()
+    while stopped.arrived and not _has_landed(debugger):
+        start, look = max(machine.steps - look, floor), look * 8
+        stopped = yield from backwards(debugger, traps, partial(_has_landed, debugger), start)
+    if not (stopped.breakpoint or _has_landed(debugger)):  # nothing of the user's has run yet
+        yield from debugger.run_until(traps, lambda: True)
+    return Stopped(Reason.START) if stopped.arrived and machine.steps == floor else stopped
+
+
+def step_back(debugger: Debugger, count: int = 1) -> Work[Stopped]:
+    machine = debugger.machine
+
+    def once() -> Work[Stopped]:
+        yield from debugger.go_to(max(machine.steps - 1, earliest_step(debugger)))
+        return (yield from _back_to_landing(debugger))
+
+    return (
+        repeated(once, count)
+        if debugger.hides_library
+        else back_to(debugger, machine.steps - count)
     )
+
+
+def step_back_over(debugger: Debugger, depth: int = 0) -> Work[Stopped]:
+    machine = debugger.machine
+    if machine.steps == earliest_step(debugger):
+        return Stopped(Reason.START)
+    depth, thread = depth or max(_users_depth(debugger), 1), machine.thread.label
+    yield from debugger.go_to(machine.steps - 1)
+    is_ours, stopped = machine.thread.label == thread, Stopped()
+    if is_ours and len(machine.frames) > depth:
+        stopped = yield from backwards(debugger, floor=max(machine.frames[depth].entered_at - 1, 0))
+    if stopped.breakpoint or _has_landed(debugger):
+        return stopped
+    frame = machine.frames[-1]
+    if is_ours and not machine.library_code.hides(frame.instruction):  # in an inlined call
+        places, entered = _landings_in(debugger, frame), frame.entered_at
+
+        def arrived() -> bool:
+            return machine.instruction in places and machine.frames[-1].entered_at == entered
+
+        return (yield from backwards(debugger, Traps(places), arrived, entered))
+    return (yield from _back_to_landing(debugger))
+
+
+def step_back_out(debugger: Debugger, frame: Frame | None) -> Work[Stopped]:
+    floor = max(frame.entered_at - 1 if frame else 0, earliest_step(debugger))
+    stopped = yield from backwards(debugger, floor=floor)
+    return stopped if stopped.breakpoint else (yield from _back_to_landing(debugger))

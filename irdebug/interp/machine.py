@@ -31,11 +31,13 @@ from irdebug.interp.stops import (
 from irdebug.interp.traps import NO_TRAPS, Event, Traps
 from irdebug.interp.values import Value
 from irdebug.ir.layout import DataLayout, UnsizedType
+from irdebug.ir.library_code import Author, library_code
 from irdebug.ir.model import Global, Instruction
 from irdebug.ir.module import Function, Module
 from irdebug.ir.types import PointerType
 
 FOREVER = 1 << 62
+_DEEPEST_LIBRARY = 100  # frames that are searched for the user's call
 # What a snapshot holds by plain assignment.
 _SCALAR_STATE = (
     "steps",
@@ -98,6 +100,7 @@ class Machine(RunState):
         super().__init__(DataLayout(module.layout.text, _vscale(module, options)), options)
         self.module, self._make_tier = module, make_tier
         self.program = LoadedProgram(self)
+        self.library_code = library_code(module)
         self.hooks = Hooks()
         self.entry: Function | None = None
         self.buffers: dict[int, MemoryObject] = {}  # given as arguments, by parameter
@@ -134,6 +137,13 @@ class Machine(RunState):
         if self.steps > self.fast_after:
             path[-1:-1] = self.tier.running_calls()
         return tuple(path[-most:])
+
+    def users_call(self) -> Instruction | None:
+        code, here = self.library_code, self.instruction
+        if not (code.exists and here) or code.author(here) is Author.USER:
+            return None
+        path = reversed(self.call_path(_DEEPEST_LIBRARY))
+        return next((found for found in path if not code.hides(found)), None)
 
     # Running
 

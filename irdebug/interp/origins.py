@@ -22,6 +22,7 @@ class Origin:
     poison: bool
     thread: str = ""  # names the work-item in a kernel launch
     depth: int = 0
+    call: Instruction | None = None  # the user's, if `instruction` is library code
     skips: bool = False  # links between this and `parent` were dropped
     guesses: str = ""  # at a root: the external global whose unknown contents this stands for
 

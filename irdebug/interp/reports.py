@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import groupby, islice
-from typing import Any
+from typing import Any, NamedTuple
 
+from irdebug.demangle import readable_ir, short_name, shown_name, with_shown_names
 from irdebug.interp.export import export_buffers, export_result
 from irdebug.interp.filesystem import written_files
 from irdebug.interp.machine import Machine
@@ -11,6 +12,8 @@ from irdebug.interp.origins import Origin
 from irdebug.interp.stops import Report, Status
 from irdebug.interp.threads.status import export_threads, has_several_threads
 from irdebug.interp.values.wording import show
+from irdebug.ir.debug_info import debug_info
+from irdebug.ir.library_code import library_code
 from irdebug.ir.model import Instruction
 from irdebug.ir.module import Module
 from irdebug.ir.places import line_name, place_of, place_or_ir
@@ -31,7 +34,7 @@ def summary(machine: Machine) -> str:
     assert outcome
     assert entry
     if outcome.error:
-        return f"{STATUS_WORDS[outcome.status]}: {outcome.error.message}"
+        return f"{STATUS_WORDS[outcome.status]}: {with_shown_names(outcome.error.message)}"
     if outcome.value is not None:
         return f"@{entry.name} returned {show(entry.signature.type.result, outcome.value)}"
     if entry.name == "main":
@@ -39,28 +42,99 @@ def summary(machine: Machine) -> str:
     return f"@{entry.name} finished"
 
 
+class Link(NamedTuple):
+    """One link of a trail as it is shown, or several that lie within one call of a library."""
+
+    origin: Origin  # of several, the one that says most
+    instruction: Instruction | None  # the user's, wherever there is one
+    explanation: str
+    is_cause: bool
+
+
+def _is_cause(link: Origin) -> bool:
+    return not link.parent or link.parent.poison != link.poison
+
+
+def links(module: Module, origin: Origin | None, *, folded: bool = True) -> Iterator[Link]:
+    code = library_code(module)
+
+    def call_of(link: Origin) -> object:
+        """Links are folded while this stays the same."""
+        if not (folded and link.call):
+            return link
+        inlined_at = code.users_location(debug_info(module).location(link.call))
+        return inlined_at or link.call, link.poison
+
+    for _, group in groupby(origin.chain() if origin else (), call_of):
+        *others, link = group
+        text = with_shown_names(link.explanation)
+        if folded and link.call and link.instruction:
+            called = code.called_name(link.call, link.instruction)
+            state = "poison" if link.poison else "undef"
+            # The link after the root is the draw, which says what was read.
+            passed = others and not _is_cause(link) and link.parent and link.parent.parent
+            text = f"{called} passed the {state} on" if passed else f"in {called}, {text}"
+        yield Link(link, (folded and link.call) or link.instruction, text, _is_cause(link))
+
+
+def library_words(module: Module, report: Report) -> str:
+    """Where in a library it happened; "" for a report about the user's own instruction."""
+    if not (report.call and report.instruction):
+        return ""
+    code, inside = library_code(module), report.instruction
+    called, innermost = code.called_name(report.call, inside), code.innermost_symbol(inside)
+    deeper = "" if short_name(innermost) == called else f", in {short_name(innermost)}"
+    place = debug_info(module).nearest(inside) or place_or_ir(module, inside.line)
+    return f"inside {called}{deeper} at {place}"
+
+
+def users_path(module: Module, report: Report) -> list[Instruction]:
+    """The user's instruction and the user's calls that led to it, innermost first."""
+    path = filter(None, (report.instruction, *report.stack))
+    return [found for found in path if not library_code(module).hides(found)]
+
+
 def report_lines(module: Module, report: Report, heading: str) -> Iterator[str]:
     """The place, the source line, the cause, the object's history and the calls."""
-    place = place_or_ir(module, report.line) if report.instruction else module.name
-    yield f"{place}: {heading}: {report.message} [{report.kind}]"
-    if report.instruction:
-        yield from _quoted(module, report.instruction)
-        yield f"  in @{report.function} at step {report.step:,}{_by(report.thread)}"
-    for caller, calls in islice(groupby(report.stack), _SHOWN_CALLS):
-        repeatedly = ", repeatedly" if len(list(calls)) > 1 else ""
-        line = _line(module, caller)
-        where = f"line {line}" if line.isdigit() else line
-        yield f"  called from @{caller.function}, {where}{repeatedly}"
+    place = place_or_ir(module, report.line) if report.blamed else module.name
+    yield f"{place}: {heading}: {with_shown_names(report.message)} [{report.kind}]"
+    if report.blamed:
+        yield from _quoted(module, report.blamed)
+        yield f"  in {_function(module, report.blamed)} at step {report.step:,}{_by(report.thread)}"
+    if report.call:
+        yield f"  {library_words(module, report)}"
+    yield from islice(_callers(module, report), _SHOWN_CALLS)
     if report.origin:
         yield "why:"
-        for link in report.origin.chain():
+        for link in links(module, report.origin):
             line = _line(module, link.instruction) if link.instruction else ""
-            other = link.thread if link.thread != report.thread else ""
+            other = link.origin.thread if link.origin.thread != report.thread else ""
             yield f"{line:>6} | {link.explanation}{_by(other)}"
     for note, moment in report.notes:
         if moment.instruction:
-            yield f"{note}:"
+            yield f"{with_shown_names(note)}:"
             yield from _quoted(module, moment.instruction)
+
+
+def _callers(module: Module, report: Report) -> Iterator[str]:
+    code, stack = library_code(module), report.stack
+    if report.call and report.call is not report.instruction:
+        stack = stack[stack.index(report.call) + 1 :] if report.call in stack else ()
+    passed = None  # the outermost of the library's frames since the user's last
+    for caller, calls in groupby(stack):
+        if code.hides(caller):
+            passed = caller
+            continue
+        line = _line(module, caller)
+        where = f"line {line}" if line.isdigit() else line
+        if passed:
+            where += f", by way of {code.called_name(caller, passed)}"
+        repeatedly, passed = ", repeatedly" if len(list(calls)) > 1 else "", None
+        yield f"  called from {_function(module, caller)}, {where}{repeatedly}"
+
+
+def _function(module: Module, instruction: Instruction) -> str:
+    return f"@{shown_name(library_code(module).users_symbol(instruction))}"
 
 
 def _by(thread: str) -> str:
@@ -86,7 +160,7 @@ def _quoted(module: Module, instruction: Instruction) -> Iterator[str]:
     yield f"{_line(module, instruction):>6} | {text[:200]}"
     if place.origin:
         width = max(len(_line(module, instruction)), 6)
-        yield f"{'IR':>{width}} | {module.line_text(instruction.line).strip()[:200]}"
+        yield f"{'IR':>{width}} | {readable_ir(module.line_text(instruction.line)).strip()[:200]}"
 
 
 def export_run(machine: Machine) -> dict[str, Any]:
@@ -102,35 +176,50 @@ def export_run(machine: Machine) -> dict[str, Any]:
             name: data.decode(errors="replace") for name, data in written_files(machine).items()
         },
         "steps": machine.steps,
-        "error": outcome and outcome.error and export_report(outcome.error),
-        "findings": [export_report(finding) for finding in machine.findings.values()],
+        "error": outcome and outcome.error and export_report(machine.module, outcome.error),
+        "findings": [export_report(machine.module, found) for found in machine.findings.values()],
         "buffers": export_buffers(machine),
         **({"threads": export_threads(machine)} if has_several_threads(machine) else {}),
     }
 
 
-def export_report(report: Report) -> dict[str, Any]:
+def export_report(module: Module, report: Report) -> dict[str, Any]:
     exported = {
         "kind": report.kind.value,
         "message": report.message,
-        "function": report.function or None,
-        "line": report.line or None,
-        "origin": [_export_link(link) for link in report.origin.chain()] if report.origin else [],
+        **_export_place(module, report),
+        "origin": [_export_link(module, link) for link in links(module, report.origin)],
     }
-    return exported | {"exception": _export_thrown(report)} if report.thrown else exported
+    return exported | {"exception": _export_thrown(module, report)} if report.thrown else exported
 
 
-def _export_thrown(report: Report) -> dict[str, Any]:
+def _export_thrown(module: Module, report: Report) -> dict[str, Any]:
     assert report.thrown
-    places = filter(None, (report.instruction, *report.stack))
+    places = users_path(module, report)
     stack = [{"function": found.function, "line": found.line} for found in places]
     return {"type": report.thrown.type or None, "what": report.thrown.what, "stack": stack}
 
 
-def _export_link(link: Origin) -> dict[str, Any]:
+def _export_link(module: Module, link: Link) -> dict[str, Any]:
     return {
-        "function": link.instruction and link.instruction.function,
-        "line": link.instruction and link.instruction.line,
-        "name": link.name.removeprefix("@"),
+        **_export_place(module, link.origin),
+        "name": link.origin.name.removeprefix("@"),
         "message": link.explanation,
     }
+
+
+def _export_place(module: Module, found: Report | Origin) -> dict[str, Any]:
+    code, blamed = library_code(module), found.call or found.instruction
+    exported: dict[str, Any] = {
+        "function": blamed and code.users_symbol(blamed),
+        "line": blamed and blamed.line,
+    }
+    if found.call and (inside := found.instruction):
+        place = place_of(module, inside.line, innermost=True) or place_or_ir(module, inside.line)
+        exported["library"] = {
+            "called": code.called_name(found.call, inside),
+            "function": code.innermost_symbol(inside),
+            "file": place.file,
+            "line": place.line,
+        }
+    return exported

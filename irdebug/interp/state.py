@@ -44,6 +44,15 @@ class RunState(ABC):
     def now(self) -> Moment:
         return new_tuple(Moment, (self.steps, self.instruction))
 
+    @abstractmethod
+    def users_call(self) -> Instruction | None:
+        """While library code runs, the user's instruction that led there."""
+
+    @property
+    def users_now(self) -> Moment:
+        """Like `now`, but at the user's call. It costs more."""
+        return new_tuple(Moment, (self.steps, self.users_call() or self.instruction))
+
     def signal(self, event: Event) -> None:
         if event in self.traps.events:
             self.trapped = self.trapped | {event}
@@ -57,7 +66,8 @@ class RunState(ABC):
         self, kind: Kind, message: str, origin: Origin | None = None, notes: Notes = ()
     ) -> Report:
         stack = self.call_path(_REPORTED_CALLS)[-2::-1]
-        return Report(kind, message, *self.now, origin, notes, stack, self.thread_label)
+        thread, call = self.thread_label, self.users_call()
+        return Report(kind, message, *self.now, origin, notes, stack, thread, call=call)
 
     def add_finding(self, kind: Kind, message: str, origin: Origin | None = None) -> None:
         """Report once for each kind and instruction."""

@@ -164,14 +164,20 @@ class Report:
     stack: tuple[Instruction, ...] = ()  # the calls that led here, innermost first
     thread: str = ""
     thrown: Thrown | None = None  # the exception that ended the run
+    call: Instruction | None = None  # the user's, if `instruction` is library code
+
+    @property
+    def blamed(self) -> Instruction | None:
+        """Where the user is to look."""
+        return self.call or self.instruction
 
     @property
     def function(self) -> str:
-        return self.instruction.function if self.instruction else ""
+        return self.blamed.function if self.blamed else ""
 
     @property
     def line(self) -> int:
-        return self.instruction.line if self.instruction else 0
+        return self.blamed.line if self.blamed else 0
 
 
 @dataclass(frozen=True)

@@ -30,8 +30,8 @@ def link(
     if not (parent or note):
         note = f"{name} comes from the constant poison"
     depth = parent.depth + 1 if parent else 0
-    thread = machine.thread_label
-    return bounded(Origin(machine.steps, instruction, name, note, parent, poison, thread, depth))
+    step, thread, call = machine.steps, machine.thread_label, machine.users_call()
+    return bounded(Origin(step, instruction, name, note, parent, poison, thread, depth, call))
 
 
 def new_poison(machine: RunState, reason: str, parent: Origin | None = None) -> Poison:

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-
-from irdebug.ir.model import Instruction
+from typing import Protocol
 
 
 class Event(StrEnum):
@@ -18,9 +17,16 @@ class Event(StrEnum):
     GROUP = "group"  # a work-group started
 
 
+class Places(Protocol):
+    """A set of instructions, which may be too large to list."""
+
+    def __contains__(self, instruction: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+
+
 @dataclass(frozen=True)
 class Traps:
-    before: frozenset[Instruction] = frozenset()  # one of these is next
+    before: Places = frozenset()  # one of these is next
     events: frozenset[Event] = frozenset()  # one of these has just happened
     writes: tuple[tuple[int, range], ...] = ()  # bytes of the object with this id were written
     depth: int = 0  # the stack has at most this many frames

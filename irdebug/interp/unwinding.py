@@ -251,4 +251,4 @@ def end_flight(machine: Machine, flight: Flight) -> None:
 
 def history(flight: Flight) -> Notes:
     assert flight.first
-    return (("it was thrown here", Moment(flight.first.step, flight.first.instruction)),)
+    return (("it was thrown here", Moment(flight.first.step, flight.first.blamed)),)

@@ -136,7 +136,9 @@ class DebugInfo:
         return self.node("!llvm.dbg.cu").members
 
     def file_of(self, node: DINode) -> SourceFile:
-        file = node["file"]
+        return self.file_named(node["file"])
+
+    def file_named(self, file: DINode) -> SourceFile:
         md5 = file.text("checksum") if file.text("checksumkind") == "CSK_MD5" else ""
         parts = (file.text(part).replace("\\", "/") for part in ("directory", "filename"))
         return SourceFile(posixpath.normpath(posixpath.join(*parts)), md5)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from irdebug.ir import body, source_map
 from irdebug.ir.debug_info import Location, debug_info
+from irdebug.ir.library_code import library_code
 from irdebug.ir.model import LIBRARY_LINES
 from irdebug.ir.module import Function, Module
 
@@ -67,14 +68,18 @@ class Place(NamedTuple):
         return f"{self.file}:{self.line}"
 
 
-def place_of(module: Module, line: int) -> Place | None:
-    """Of any line of a module or its libraries. None for what no line of a file gave rise to."""
+def place_of(module: Module, line: int, *, innermost: bool = False) -> Place | None:
+    """Of any line of a module or its libraries. None for what no line of a file gave rise to.
+
+    Inlined library code is placed at the user's call, unless its `innermost` place is wanted.
+    """
     owner = module.owner(line)
     symbol = _symbol_at(module, line) if owner is module and module.parts else ""
     part = part_defining(module, symbol)
     if part and part.ir:
         return _in_ir_file(module, part, symbol, line)
     if (part or module.compiled) and (origin := debug_info(module).written_at(line)):
+        origin = origin if innermost else library_code(module).users_location(origin) or origin
         path = origin.file.path
         text = "".join(module.sources.get(path, "").split("\n")[origin.line - 1 : origin.line])
         return Place(name_of_source(module, path), origin.line, text, origin)
@@ -120,6 +125,12 @@ class LineNames:
 
 
 PANE_LINES = LineNames()  # beside the IR pane, its own numbers are the clearest
+
+
+def ir_line_name(module: Module, line: int) -> str:
+    """As the IR pane counts: `line 7`, or in a library `line 7 of libstdc++`."""
+    owner = module.owner(line)
+    return f"line {line}" if owner is module else f"line {line % LIBRARY_LINES} of {owner.name}"
 
 
 def name_of_source(module: Module, path: str) -> str:

@@ -7,6 +7,7 @@ from functools import wraps
 from irdebug.debug.breakpoints import Breakpoint
 from irdebug.debug.expressions import find_cell
 from irdebug.debug.moves import Reason, Stopped
+from irdebug.demangle import with_shown_names
 from irdebug.errors import InputError
 from irdebug.interp.machine import FOREVER, Machine
 from irdebug.interp.memory.peek import peek
@@ -26,12 +27,13 @@ def move(make: Callable[[Session, str], Work[Stopped | str]]) -> Action:
     def action(session: Session, arguments: str) -> Work[Result]:
         if not session.debugger and session.has_screen:
             return (yield from session.perform("start"))
-        work = make(session, arguments)
+        work, exact = make(session, arguments), False
         since = session.machine.steps if session.machine else 0
         try:
             stopped = yield from work
+            exact = isinstance(stopped, Stopped) and stopped.exact
         finally:  # also when it is interrupted
-            session.moved()
+            session.moved(exact=exact)
         return describe(session, stopped, since) if isinstance(stopped, Stopped) else stopped
 
     return action
@@ -54,7 +56,7 @@ def describe(session: Session, stopped: Stopped, since: int = FOREVER) -> str:
         remark = _remark(machine, FOREVER)
         return f"{hit}: {remark}" if remark else f"{hit}{_new_value(session, hit)}"
     if stopped.finding:
-        return f"warning, line {stopped.finding.line}: {stopped.finding.message}"
+        return f"warning, line {stopped.finding.line}: {with_shown_names(stopped.finding.message)}"
     match stopped.reason:
         case Reason.START:
             return "at the start of the run"

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from irdebug.debug.breakpoints import Breakpoint, stopping_line
+from irdebug.debug.breakpoints import Breakpoint, functions_called, stopping_line
 from irdebug.debug.expressions import spelled
+from irdebug.demangle import short_name
 from irdebug.errors import InputError
 from irdebug.ir.names import NAME, unquote
 from irdebug.ir.places import line_name
@@ -24,9 +25,11 @@ def location(session: Session, text: str) -> Breakpoint:
     if source_lines.names_source_line(session, text):
         return source_lines.source_breakpoint(session, text)
     if not text or text.isdigit():
-        line = stopping_line(module, natural(text) if text else session.cursor)
+        line = stopping_line(module, natural(text) if text else session.selection.line)
         in_library = module.owner(line) is not module
         return Breakpoint(0, (line,), label=line_name(module, line) if in_library else "")
+    if by_name := _by_source_name(session, text):
+        return by_name
     found = _LOCATION.fullmatch(text)
     if not found:
         raise InputError(f"'{text}' is not a line, a @function or a %block.")
@@ -42,12 +45,27 @@ def location(session: Session, text: str) -> Breakpoint:
     return Breakpoint(0, function=function.name, block=block)
 
 
+def _by_source_name(session: Session, text: str) -> Breakpoint | None:
+    """Rust's `main`, or a function with a scope, which may be a template with many instances."""
+    module, name = session.module, unquote(text.removeprefix("@"))
+    if name == "main" and session.hides_library and name in module.functions:
+        return Breakpoint(0, function=session.library_code.as_written(module.function(name)).name)
+    if "::" not in name:
+        return None
+    if any(map(session.library_code.has_function, functions_called(module, name))):
+        return Breakpoint(0, function=name)
+    return Breakpoint(0, function=module.function(name).name)
+
+
 def functions(session: Session) -> Iterator[str]:
-    return (spelled(f"@{function.name}") for function in session.module.defined_functions)
+    return (spelled(f"@{function.name}") for function in session.listed_functions)
 
 
 def locations(session: Session) -> Iterator[str]:
     yield from functions(session)
+    yield from (
+        short_name(f.name) for f in session.listed_functions if short_name(f.name) != f.name
+    )
     if session.function:
         yield from (spelled(f"%{block.name}") for block in session.function.blocks)
 
@@ -55,7 +73,8 @@ def locations(session: Session) -> Iterator[str]:
 def values(session: Session) -> Iterator[str]:
     if session.frame:
         yield from map(spelled, session.frame.code.slots)
-    yield from (spelled(f"@{name}") for name in session.module.globals)
+    listed = session.library_code.users_globals if session.hides_library else session.module.globals
+    yield from (spelled(f"@{name}") for name in listed)
 
 
 def split_format(arguments: str) -> tuple[str, str]:

@@ -98,7 +98,7 @@ class SourceLine:
 
 class Selection(State):
     CHANGE = Change.SELECTION
-    line: int = 1  # of the IR
+    line: int = 1  # of the IR, which may be a library's
     marked: frozenset[int] = frozenset()  # its partners, as some pane sees them
     frame_number: int = 0  # 0 is the innermost
     source: SourceLine | None = None  # if the choice was made in the source
@@ -116,6 +116,11 @@ class Selection(State):
 class Notation(State):
     LIFETIME = Lifetime.SESSION
     radix: str = "signed"
+
+
+class LibraryView(State):
+    LIFETIME = Lifetime.SESSION
+    shown: bool = False  # library code is treated like the user's own
 
 
 class ChosenViews(State):

@@ -81,8 +81,9 @@ def _other_kinds() -> list[type]:
 
 def _texts_to_save(session: Session) -> dict[str, str]:
     """A file that merely has the name that the IR gives might be anything, so it stays here."""
-    found = listing(session.module, not session.sandboxed)
-    texts = map(found.text, found.by_line) if found.info else ()
+    found = listing(session.module, not session.sandboxed, True)
+    files = found.by_line if found.info else ()
+    texts = (found.text(file) for file in files if not session.library_code.has_file(file))
     verified = {text.file.path: text.text for text in texts if text and text.verified}
     return {**session.module.sources, **verified}
 

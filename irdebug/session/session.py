@@ -1,17 +1,21 @@
 """The one model: it holds the owners of all state, opens programs and carries out commands."""
 
-from collections.abc import Callable, Generator, Hashable, Iterable, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any, TypeVar
 
 from irdebug.backend.target import LdsOptions, Target
-from irdebug.debug import runs
+from irdebug.debug import moves, runs
 from irdebug.debug.breakpoints import Breakpoint
 from irdebug.debug.debugger import Debugger
+from irdebug.demangle import readable_ir
 from irdebug.errors import InputError
 from irdebug.interp.frames import Frame
 from irdebug.interp.machine import Machine
 from irdebug.interp.options import RunOptions
+from irdebug.ir.library_code import LibraryCode, library_code
+from irdebug.ir.model import LIBRARY_LINES
 from irdebug.ir.module import Function, Module
 from irdebug.options import one_of
 from irdebug.session import parts
@@ -98,7 +102,33 @@ class Session:
 
     @property
     def cursor(self) -> int:
-        return self.selection.line
+        """A line of the user's module, even while a library's line is selected."""
+        if self.selection.line < LIBRARY_LINES:
+            return self.selection.line
+        calls = (frame.instruction for frame in reversed(self.frames))
+        return next((call.line for call in calls if not call.in_library), 1)
+
+    @property
+    def library_code(self) -> LibraryCode:
+        return library_code(self.module)
+
+    @property
+    def hides_library(self) -> bool:
+        return not self.state(parts.LibraryView).shown and self.library_code.exists
+
+    def line_text(self, line: int) -> str:
+        """A line of IR to show. Mangled names are spelled out only with the library's code."""
+        text = self.module.line_text(line)
+        return readable_ir(text) if self.hides_library else text
+
+    def hides(self, frame: Frame) -> bool:
+        return self.hides_library and self.library_code.hides(frame.instruction)
+
+    @property
+    def listed_functions(self) -> Sequence[Function]:
+        """Those to offer in a list."""
+        own = self.library_code.users_functions if self.hides_library else ()
+        return own or self.module.defined_functions
 
     @property
     def function(self) -> Function | None:
@@ -110,7 +140,9 @@ class Session:
         )
 
     def select(self, line: int, marked: Iterable[int] = ()) -> None:
-        self.selection.choose(max(1, min(line, len(self.module.lines))), marked)
+        if not (line > LIBRARY_LINES and self.module.function_at(line)):
+            line = max(1, min(line, len(self.module.lines)))
+        self.selection.choose(line, marked)
 
     # The program
 
@@ -175,15 +207,23 @@ class Session:
         return replace(options, **lowered)
 
     def start(self, settings: Settings) -> None:
-        """A new run at step 0. If the settings are bad, they and the old run stay as they were."""
+        """A new run, at its start. If the settings are bad, they and the old run stay."""
         settings = settings.with_(self.capped(settings.run))
         strategy = settings[LdsOptions].strategy
         debugger = Debugger(runs.start(self.module, settings.run, None, settings.target, strategy))
         debugger.arm(self.breakpoints)
+        finish(self.open_run(debugger))
         self.end(Lifetime.RUN)
         self.configuration.adopt(settings)
         self.run.debugger, self.run.problem = debugger, ""
         self.moved()
+
+    def open_run(self, debugger: Debugger) -> Work[None]:
+        """Take a run to its start, which depends on whether library code is hidden."""
+        entry, code = debugger.machine.entry, self.library_code
+        is_users = bool(entry and not code.has_function(code.as_written(entry)))
+        debugger.hides_library = self.hides_library and is_users
+        return moves.open_run(debugger)
 
     @property
     def debugger(self) -> Debugger | None:
@@ -200,21 +240,51 @@ class Session:
 
     @property
     def frames(self) -> list[Frame]:
-        """Outermost first. After the end of a run, the frame that returned last."""
+        """Outermost first. After the end of a run, the user's frame if it returned last."""
         machine = self.machine
         if not machine:
             return []
-        return machine.frames or [frame for frame in [machine.thread.last_frame] if frame]
+        last = machine.thread.last_frame
+        return machine.frames or ([last] if last and not self.hides(last) else [])
 
     @property
     def frame(self) -> Frame | None:
         frames = self.frames
         return frames[-1 - min(self.selection.frame_number, len(frames) - 1)] if frames else None
 
-    def moved(self) -> None:
-        """The run is at another step: follow it with the selection."""
-        frames = self.frames
-        self.selection.choose_frame(0, frames[-1].instruction.line if frames else self.cursor)
+    @property
+    def library_call(self) -> str:
+        """The library function that the selected frame is in the middle of, if only that runs."""
+        inside = self.frames[len(self.frames) - self.selection.frame_number :]
+        if not (self.frame and inside and all(map(self.hides, inside))):
+            return ""
+        return self.library_code.called_name(self.frame.instruction, inside[0].instruction)
+
+    def shown_frames(self, most: int) -> list[Frame]:
+        """The innermost few, outermost first. A library's are left out, unless one is selected."""
+        selected = self.frame
+        shown = (f for f in reversed(self.frames) if f is selected or not self.hides(f))
+        return list(islice(shown, most))[::-1]
+
+    def moved(self, *, exact: bool = False) -> None:
+        """The run is at another step: follow it with the selection.
+
+        That is the user's innermost frame, unless a breakpoint or `exact` asks for a library's.
+        """
+        frames, debugger = self.frames[::-1], self.debugger
+        if frames and debugger:
+            exact |= (
+                not debugger.machine.outcome
+                and frames[0].instruction in debugger.armed.traps.before
+            )
+            number = next(
+                (n for n, frame in enumerate(frames) if exact or not self.hides(frame)), 0
+            )
+            self.selection.choose_frame(number, frames[number].instruction.line)
+        elif debugger and debugger.hides_library and (entry := debugger.machine.entry):
+            self.selection.choose_frame(0, self.library_code.as_written(entry).end_line)
+        else:
+            self.selection.choose_frame(0, self.cursor)
         self.run.moved()
 
     # Commands

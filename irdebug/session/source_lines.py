@@ -22,8 +22,13 @@ NO_DEBUG_INFO = (
 _NAMED_LINE = re.compile(r"([^@%\s:][^:]*[.][\w+]+|):(\d{1,9})")
 
 
+def listing_key(session: Session) -> tuple[Module, bool, bool]:
+    """The arguments of `listing` and `prepared_listing`."""
+    return session.module, not session.sandboxed, session.hides_library
+
+
 def listing_of(session: Session) -> SourceListing:
-    found = listing(session.module, not session.sandboxed)
+    found = listing(*listing_key(session))
     if not found.info:
         raise InputError(NO_DEBUG_INFO)
     return found
@@ -31,7 +36,7 @@ def listing_of(session: Session) -> SourceListing:
 
 def indexed_listing(session: Session) -> Work[SourceListing]:
     listing_of(session)
-    return session.ask(prepared_listing, session.module, not session.sandboxed)
+    return session.ask(prepared_listing, *listing_key(session))
 
 
 def text_of(session: Session, file: SourceFile) -> SourceText:
@@ -59,7 +64,7 @@ def cursor_location(session: Session) -> Location | None:
     if not function:
         return None
     later = (found for found in function.instructions if found.end_line >= session.cursor)
-    return listing_of(session).info.nearest(next(later, function.instructions[-1]))
+    return listing_of(session).nearest(next(later, function.instructions[-1]))
 
 
 def selected_line(session: Session) -> SourceLine:
@@ -135,7 +140,7 @@ def breakpoint_on(found: SourceListing, file: SourceFile, wanted: int) -> Breakp
 
 def scope_of(session: Session) -> SourceScope:
     machine, frame = session.require_run().machine, session.frame
-    location = listing_of(session).info.nearest(frame.instruction) if frame else None
+    location = listing_of(session).nearest(frame.instruction) if frame else None
     if not (frame and location):
         raise InputError("This function has no debug information.")
     return SourceScope(machine, frame, location)

@@ -1,9 +1,12 @@
 """Commands with no screen: what the panes would have shown, as lines of text."""
 
 from irdebug.debug.source.listing import listing
+from irdebug.demangle import shown_name
 from irdebug.interp.machine import Machine
 from irdebug.ir.model import Instruction
+from irdebug.ir.places import ir_line_name
 from irdebug.session.session import Session
+from irdebug.session.source_lines import listing_key
 
 
 class Transcript:
@@ -20,27 +23,32 @@ class Transcript:
         before, machine = self._position(), self._session.machine
         printed = (len(machine.output), len(machine.error_output)) if machine else (0, 0)
         reply = self._session.execute(line)
-        lines = []
-        if machine and machine is self._session.machine:
-            fresh = machine.output[printed[0] :] + machine.error_output[printed[1] :]
-            lines += [f"| {text}" for text in fresh.decode(errors="backslashreplace").splitlines()]
+        lines = self.output(*printed) if machine is self._session.machine else self.output()
         lines += [reply.message] if reply.message else []
         lines += [row.text.replace("\xa0", " ") for row in reply.rows]
         return lines + self._place() if self._position() != before else lines
+
+    def output(self, start: int = 0, error_start: int = 0) -> list[str]:
+        """What the program has printed. Constructors may have, before the run opens."""
+        machine = self._session.machine
+        fresh = machine.output[start:] + machine.error_output[error_start:] if machine else b""
+        return [f"| {text}" for text in fresh.decode(errors="backslashreplace").splitlines()]
 
     def _place(self) -> list[str]:
         machine, frame = self._session.machine, self._session.frame
         if not (machine and frame):
             return []
         here, thread = frame.instruction, machine.thread.label
-        text = machine.module.line_text(here.line).strip()
+        text = self._session.line_text(here.line).strip()
         by = f", {thread}" if thread else ""
-        place = f"step {machine.steps}{by}, @{here.function} line {here.line}: {text}"
-        return [place, *self._source_line(here)]
+        where = f"@{shown_name(here.function)} {ir_line_name(machine.module, here.line)}"
+        place = f"step {machine.steps}{by}, {where}: {text}"
+        inside = self._session.library_call
+        return [place, *self._source_line(here), *([f"inside {inside}"] if inside else [])]
 
     def _source_line(self, instruction: Instruction) -> list[str]:
-        found = listing(self._session.module, not self._session.sandboxed)
-        place = found.info.location(instruction)
+        found = listing(*listing_key(self._session))
+        place = found.location(instruction)
         if not place:
             return []
         text = found.text(place.file)

@@ -4,14 +4,17 @@ from pathlib import Path
 
 import pytest
 
+from irdebug.ir.load import load_text
 from irdebug.session.session import Session
+from irdebug.session.settings import Settings
 
 from driving import Screen, asynchronous
 
 FOLDER = Path(__file__).with_name("screens")
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 SIZES = [(80, 24), (140, 45)]
 
-# For each demo, in order: the name of a picture, and the commands that lead to it from the last.
+# For each demo or fixture: the name of a picture, and the commands that lead to it from the last.
 TOURS = {
     "poison": {
         "ir-start": [],
@@ -33,6 +36,10 @@ TOURS = {
     "scores": {
         "files-list": ["until scores.c:11", "files"],
         "files-opened": ["until scores.c:22", "until scores.c:12", "files scores.txt"],
+    },
+    "callback.ll": {
+        "library-folded": ["step 2"],
+        "library-fault": ["continue", "why"],
     },
     "undef": {
         "draws": ["continue", "pin 1 7", "pane draws"],
@@ -89,7 +96,10 @@ def golden_path(picture, size):
 @asynchronous
 async def test_the_screen(demo, size, goldens):
     session, pictures = Session(), {}
-    session.execute(f"demo {demo}")
+    if demo.endswith(".ll"):
+        session.open(load_text((FIXTURES / demo).read_text(), demo), Settings())
+    else:
+        session.execute(f"demo {demo}")
     async with Screen(session, size) as screen:
         for picture, commands in TOURS[demo].items():
             for line in commands:

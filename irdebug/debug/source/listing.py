@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from irdebug.debug.source.files import SourceText, find_text
 from irdebug.debug.source.outline import JUMPS, Statement
 from irdebug.ir.debug_info import Location, SourceFile, debug_info
+from irdebug.ir.library_code import library_code
 from irdebug.ir.model import Block, Instruction
 from irdebug.ir.module import Function, Module
 
@@ -25,7 +26,9 @@ def _is_misplaced(instruction: Instruction) -> bool:
 
 
 class SourceListing:
-    def __init__(self, module: Module, on_disk: bool) -> None:
+    def __init__(self, module: Module, on_disk: bool, folded: bool) -> None:
+        """If `folded`, inlined library code belongs to the user's statement that called it."""
+        self._users_location = library_code(module).users_location if folded else lambda _: None
         self.module, self.info = module, debug_info(module)
         self._on_disk = on_disk
         self._texts: dict[SourceFile, SourceText | None] = {}
@@ -35,6 +38,14 @@ class SourceListing:
         if file not in self._texts:
             self._texts[file] = find_text(self.module, file, on_disk=self._on_disk)
         return self._texts[file]
+
+    def location(self, instruction: Instruction) -> Location | None:
+        found = self.info.location(instruction)
+        return self._users_location(found) or found
+
+    def nearest(self, instruction: Instruction) -> Location | None:
+        found = self.info.nearest(instruction)
+        return self._users_location(found) or found
 
     def statement(self, location: Location) -> Statement | None:
         text = self.text(location.file)
@@ -46,7 +57,7 @@ class SourceListing:
         # The branch that closes a do loop is located in the body, but its !llvm.loop is right.
         loop = self.info.node(instruction.metadata.get("llvm.loop", "")).members
         starts = (self.info.place(node) for node in loop if node.kind == "DILocation")
-        own = self.info.location(instruction)
+        own = self.location(instruction)
         start = next(starts, None)
         location = start if own and start and start.inlined_at is own.inlined_at else own
         return self.statement(location) if location else None
@@ -57,7 +68,7 @@ class SourceListing:
         found: dict[SourceFile, dict[int, list[Instruction]]] = defaultdict(dict)
         for function in self.module.defined_functions:
             for instruction in function.instructions:
-                if location := self.info.location(instruction):
+                if location := self.location(instruction):
                     found[location.file].setdefault(location.line, []).append(instruction)
         return dict(found)
 
@@ -70,7 +81,7 @@ class SourceListing:
         inside = [
             instruction
             for instruction in on_lines
-            if (at := self.info.location(instruction)) and statement.contains((at.line, at.column))
+            if (at := self.location(instruction)) and statement.contains((at.line, at.column))
         ]
         return sorted(inside, key=lambda instruction: instruction.line)
 
@@ -118,7 +129,7 @@ class SourceListing:
 
     def _step_of(self, instruction: Instruction) -> Hashable:
         """Like `_step_at`, but None for the glue that clang puts between statements."""
-        location = self.info.location(instruction)
+        location = self.location(instruction)
         is_marker = instruction.opcode in ("phi", "alloca") or "@llvm.lifetime." in instruction.text
         if not location or is_marker or _is_misplaced(instruction):
             return None
@@ -130,7 +141,7 @@ class SourceListing:
 
     def _step_at(self, instruction: Instruction) -> Hashable:
         """What one source step covers: a statement or, if its text is missing, a line."""
-        at = self.info.location(instruction)
+        at = self.location(instruction)
         return at and (self.statement_of(instruction) or (at.file, at.line), at.inlined_at)
 
     def stops_on(self, file: SourceFile, line: int) -> list[Instruction]:
@@ -151,13 +162,13 @@ class SourceListing:
 
 
 @lru_cache(maxsize=4)
-def listing(module: Module, on_disk: bool) -> SourceListing:
-    return SourceListing(module, on_disk)
+def listing(module: Module, on_disk: bool, folded: bool) -> SourceListing:
+    return SourceListing(module, on_disk, folded)
 
 
-def prepared_listing(module: Module, on_disk: bool) -> SourceListing:
+def prepared_listing(module: Module, on_disk: bool, folded: bool) -> SourceListing:
     """The listing with its slow parts already computed, so that a thread can do the waiting."""
-    found = listing(module, on_disk)
-    for function in module.defined_functions if found.by_line else ():
+    found = listing(module, on_disk, folded)
+    for function in library_code(module).users_functions if found.by_line else ():
         found.starts(function)
     return found

@@ -46,6 +46,7 @@ def _check_names(session: Session, place: Breakpoint, condition: Condition) -> N
 def break_(session: Session, arguments: str) -> str:
     """Stop at the cursor, a line, a @function, a %block or a source line such as prog.c:12.
 
+    A C++ or Rust function goes by its name in the source, such as std::vector::push_back.
     A condition compares values: `%i == 40`, `@total > 9 && %p != null`, `%x == poison`.
     `count N` stops only at the Nth hit since the start of the run, in either direction.
     """

@@ -7,8 +7,11 @@ from irdebug.debug.expressions import live_objects
 from irdebug.features.memory import rows
 from irdebug.features.memory.state import OpenObjects
 from irdebug.features.values.pages import nothing_runs
+from irdebug.interp.memory.objects import MemoryObject
+from irdebug.ir.model import LIBRARY_LINES
 from irdebug.session.pages import Viewport, page
 from irdebug.session.session import Session
+from irdebug.text import counted
 from irdebug.view.page import NothingToShow, Page
 from irdebug.view.rows import Row, prose
 
@@ -33,6 +36,20 @@ def as_bytes(session: Session, _: Viewport) -> Page:
     return _page(session, as_bytes=True)
 
 
+def _users_objects(session: Session, objects: list[MemoryObject]) -> list[MemoryObject]:
+    """What the user's code defined or caused to be allocated, and the selected frame's own."""
+    code, program = session.library_code, session.require_run().machine.program
+    selected = set(session.frame.allocas if session.frame else ())
+
+    def is_users(found: MemoryObject) -> bool:
+        if variable := program.variables.get(found):
+            return variable.line < LIBRARY_LINES and variable.name in code.users_globals
+        made_by = found.allocated.instruction
+        return found in selected or not (made_by and code.hides(made_by))
+
+    return list(filter(is_users, objects))
+
+
 def _page(session: Session, *, as_bytes: bool) -> Page:
     machine, trail = session.machine, session.state(OpenObjects).trail
     if not machine:
@@ -41,8 +58,13 @@ def _page(session: Session, *, as_bytes: bool) -> Page:
     if not objects:
         return Page(title="Memory", header=prose("No memory is allocated at this step.", "dim"))
     if not trail:
-        listed = rows.object_rows(session, objects, as_bytes=as_bytes)
-        return Page(listed, "Memory: Enter opens an object")
+        shown_objects = _users_objects(session, objects) if session.hides_library else objects
+        listed = rows.object_rows(session, shown_objects, as_bytes=as_bytes)
+        left_out = len(objects) - len(shown_objects)
+        hint = f"{counted(left_out, 'object')} of library code left out; I shows all."
+        return Page(
+            listed, "Memory: Enter opens an object", hints=prose(hint, "dim") if left_out else ()
+        )
     id_, offset = trail[-1]
     found = next((found for found in objects if found.id == id_), None)
     if not found:

@@ -66,13 +66,13 @@ def _quoted(word: str) -> str:
 
 
 def _offer_functions(session: Session) -> Work[str]:
-    functions = session.module.defined_functions
+    functions = session.listed_functions
     if not functions:
         raise InputError("No function has a body here, so there is nothing to run.")
     if len(functions) == 1:
         return (yield from session.perform(start_command(functions[0].name))).message
     choices = [Choice(demangle(f.name), f"line {f.line}", start_command(f.name)) for f in functions]
-    current = functions.index(session.function) if session.function else 0
+    current = functions.index(session.function) if session.function in functions else 0
     session.request(Choose("Run a function", choices, current), "Name a function: start main.")
     return ""
 

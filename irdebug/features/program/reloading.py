@@ -12,7 +12,7 @@ from irdebug.ir.module import Module
 from irdebug.ir.places import place_of
 from irdebug.session.replies import Reply
 from irdebug.session.session import Session
-from irdebug.session.source_lines import breakpoint_in_part, breakpoint_on
+from irdebug.session.source_lines import breakpoint_in_part, breakpoint_on, listing_key
 from irdebug.view.rows import prose
 from irdebug.work import Work
 
@@ -95,9 +95,9 @@ def _moved_in_part(before: Module, old: Breakpoint, module: Module) -> Breakpoin
 
 def _moved_in_source(session: Session, old: Breakpoint, module: Module) -> Breakpoint | None:
     """Compiling again renumbers nearly all of the IR, so follow the source line instead."""
-    before, after = (listing(m, not session.sandboxed) for m in (session.module, module))
+    before, after = (listing(m, *listing_key(session)[1:]) for m in (session.module, module))
     stops = old.instructions(session.module) if old.lines and (old.label or module.compiled) else []
-    place = before.info.nearest(stops[0]) if stops else None
+    place = before.nearest(stops[0]) if stops else None
     if not place:
         return None
     was, now = before.text(place.file), after.text(place.file)

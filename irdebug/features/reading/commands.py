@@ -6,9 +6,13 @@ from irdebug.debug.expressions import spelled
 from irdebug.demangle import demangle
 from irdebug.errors import InputError
 from irdebug.features.reading import glossary
+from irdebug.features.reading.pages import shown_lines
 from irdebug.features.reading.state import Search
+from irdebug.interp.linking import linkage
+from irdebug.ir.model import LIBRARY_LINES
 from irdebug.ir.module import Function
 from irdebug.ir.names import NAME, local_name, unquote
+from irdebug.ir.places import ir_line_name
 from irdebug.options import natural
 from irdebug.session import naming
 from irdebug.session.commands import Command
@@ -24,8 +28,14 @@ _MAX_LISTED = 2000
 
 
 def _line_row(session: Session, line: int) -> Row:
-    text = session.module.lines[line - 1].strip()
-    return Row([(text, "")], [(f"{line:>5}  ", "dim")], line=line, enter=f"line {line}")
+    text = session.line_text(line).strip()
+    head = [(f"{line % LIBRARY_LINES:>5}  ", "dim")]
+    return Row([(text, "")], head, line=line, enter=f"line {line}")
+
+
+def _around(session: Session) -> range:
+    """The lines that the IR pane has on show."""
+    return shown_lines(session.module, session.selection.line)
 
 
 @Command("line", "NUMBER", prompts=True)
@@ -41,10 +51,12 @@ def list_(session: Session, where: str) -> Reply:
         session.select(natural(where))
     elif where:
         session.select(naming.location(session, where).instructions(session.module)[0].line)
-    lines = range(
-        max(session.cursor - 4, 1), min(session.cursor + 5, len(session.module.lines)) + 1
+    cursor, shown = session.selection.line, _around(session)
+    lines = range(max(cursor - 4, shown.start), min(cursor + 6, shown.stop))
+    return Reply(
+        title=session.module.owner(cursor).name,
+        rows=[_line_row(session, number) for number in lines],
     )
-    return Reply(title=session.module.name, rows=[_line_row(session, number) for number in lines])
 
 
 @Command("search", "TEXT", prompts=True, keys=["/"])
@@ -72,22 +84,30 @@ def _next_match(session: Session, direction: int) -> str:
     pattern = search.pattern
     if not pattern:
         raise InputError("There is nothing to search for yet. Press / first.")
-    lines = [n for n, text in enumerate(session.module.lines, 1) if pattern.search(text)]
+    texts = (session.module.line_text, session.line_text)
+    lines = [n for n in _around(session) if any(pattern.search(text(n)) for text in texts)]
     if not lines:
         raise InputError(f"'{search.text}' is not in {session.module.name}.")
-    beyond = [n for n in lines[::direction] if (n - session.cursor) * direction > 0]
+    beyond = [n for n in lines[::direction] if (n - session.selection.line) * direction > 0]
     session.select((beyond or lines[::direction])[0])
-    return f"match {lines.index(session.cursor) + 1} of {len(lines)}, line {session.cursor}"
+    found = session.selection.line
+    return f"match {lines.index(found) + 1} of {len(lines)}, line {found % LIBRARY_LINES}"
 
 
 def _names_on(session: Session, line: int) -> list[str]:
-    found = filter(None, _NAMES.findall(session.module.lines[line - 1]))
+    found = filter(None, _NAMES.findall(session.module.line_text(line)))
     return list(dict.fromkeys(name[0] + unquote(name[1:]) for name in found))
 
 
 def _definition_line(session: Session, function: Function | None, name: str) -> int:
     if name[0] == "@":
-        return session.module.line_of(name[1:])
+        module = session.module
+        home, symbol = module.owner(session.selection.line), name[1:]
+        if home.has(symbol) and not (home is module and session.hides_library):
+            found = linkage(module).resolve(symbol, home.number)
+            if found.function and found.function.is_defined:
+                return found.function.line
+        return module.line_of(symbol)
     if function and name in function.definitions:
         return function.definitions[name].line
     if function and name[1:] in function.block_named:
@@ -107,10 +127,10 @@ def _named(text: str) -> str:
 @Command("definition", "[NAME]", keys=["g"], complete=naming.values)
 def definition(session: Session, text: str) -> Reply | str:
     """Go to where a name, or one of those on the cursor's line, is defined."""
-    function = session.module.function_at(session.cursor)
-    names = [_named(text)] if text else _names_on(session, session.cursor)
+    function = session.module.function_at(session.selection.line)
+    names = [_named(text)] if text else _names_on(session, session.selection.line)
     lines = {name: _definition_line(session, function, name) for name in names}
-    lines = {name: n for name, n in lines.items() if n and (text or n != session.cursor)}
+    lines = {name: n for name, n in lines.items() if n and (text or n != session.selection.line)}
     if not lines:
         raise InputError(f"{text} is not defined here." if text else "This line uses no name.")
     if len(lines) > 1:
@@ -119,37 +139,37 @@ def definition(session: Session, text: str) -> Reply | str:
         )
     ((name, number),) = lines.items()
     session.select(number)
-    return f"{name} is defined on line {number}"
+    return f"{name} is defined on {ir_line_name(session.module, number)}"
 
 
 @Command("uses", "[NAME]", keys=["U"], complete=naming.values)
 def uses(session: Session, text: str) -> Reply:
     """List the uses of a name, or of what the cursor's line defines."""
-    module, function = session.module, session.module.function_at(session.cursor)
+    module, function = session.module, session.module.function_at(session.selection.line)
     labels = [
-        f"%{b.name}" for b in (function.blocks if function else ()) if b.line == session.cursor
+        f"%{b.name}"
+        for b in (function.blocks if function else ())
+        if b.line == session.selection.line
     ]
-    on_line = _names_on(session, session.cursor)
-    defined = [n for n in on_line if _definition_line(session, function, n) == session.cursor]
+    on_line = _names_on(session, session.selection.line)
+    defined = [
+        n for n in on_line if _definition_line(session, function, n) == session.selection.line
+    ]
     name = _named(text) if text else next(iter(defined or labels or on_line), "")
     if not name:
         raise InputError("This line has no name. Give one: uses %sum.")
     home = _definition_line(session, function, name)
     local = function and name[0] == "%" and function.line <= home <= function.end_line
-    scope = (
-        range(function.line, function.end_line + 1)
-        if function and local
-        else range(1, len(module.lines) + 1)
-    )
+    scope = range(function.line, function.end_line + 1) if function and local else _around(session)
     stem = spelled(name)[1:].strip('"')
-    lines = [n for n in scope if stem in module.lines[n - 1] and _uses(session, n, name, home)]
-    session.select(session.cursor, lines)
+    lines = [n for n in scope if stem in module.line_text(n) and _uses(session, n, name, home)]
+    session.select(session.selection.line, lines)
     rows = [_line_row(session, n) for n in lines[:_MAX_LISTED]]
     return Reply(f"{name} is used on {counted(len(lines), 'line')}", f"Uses of {name}", rows)
 
 
 def _uses(session: Session, line: int, name: str, home: int) -> bool:
-    text = session.module.lines[line - 1]
+    text = session.module.line_text(line)
     mentions = [
         found for found in _NAMES.findall(text) if found and found[0] + unquote(found[1:]) == name
     ]
@@ -160,11 +180,11 @@ def _uses(session: Session, line: int, name: str, home: int) -> bool:
 @Command("outline", keys=["o"])
 def outline(session: Session, _: str) -> Reply:
     """List the functions, and go to one."""
-    functions = session.module.defined_functions
+    functions = session.listed_functions
     if not functions:
         raise InputError("No function has a body here.")
     choices = [Choice(demangle(f.name), f"line {f.line}", f"line {f.line}") for f in functions]
-    current = functions.index(session.function) if session.function else 0
+    current = functions.index(session.function) if session.function in functions else 0
     if session.request(Choose("Go to a function", choices, current)):
         return Reply()
     return Reply(title="Functions", rows=[_line_row(session, f.line) for f in functions])
@@ -173,7 +193,7 @@ def outline(session: Session, _: str) -> Reply:
 @Command("explain", keys=["i"])
 def explain(session: Session, _: str) -> Reply:
     """Say what the instruction under the cursor, and each of its flags, means."""
-    instructions = session.module.instructions_at(session.cursor)
+    instructions = session.module.instructions_at(session.selection.line)
     terms = {word: text for found in instructions for word, text in glossary.explain(found).items()}
     if not terms:
         raise InputError("There is no instruction on this line.")
@@ -182,4 +202,4 @@ def explain(session: Session, _: str) -> Reply:
         Row([(text, "")], [(f"{word:<{width}}  ", "keyword")], wrap=True)
         for word, text in terms.items()
     ]
-    return Reply(title=f"Line {session.cursor}", rows=rows)
+    return Reply(title=f"Line {session.selection.line % LIBRARY_LINES}", rows=rows)

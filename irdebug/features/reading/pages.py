@@ -10,7 +10,7 @@ from irdebug.features.reading.syntax import highlight, with_matches
 from irdebug.features.values.rows import held_spans, taint_meaning, value_spans
 from irdebug.interp.frames import Frame
 from irdebug.interp.values import Pointer
-from irdebug.ir.model import Instruction
+from irdebug.ir.model import LIBRARY_LINES, Instruction
 from irdebug.ir.module import Module
 from irdebug.session.pages import Viewport, page
 from irdebug.session.session import Session
@@ -29,6 +29,14 @@ _MOST_TO_WRAP = 5_000  # lines of a file, and characters of a comment
 _PREDECESSORS = re.compile(r"(?<=:) {3,}(?=; preds = )")  # LLVM pads them out of a narrow pane
 
 
+def shown_lines(module: Module, cursor: int) -> range:
+    """All of the user's module, but of a library only the function at the cursor."""
+    function = module.function_at(cursor) if cursor > LIBRARY_LINES else None
+    return (
+        range(function.line, function.end_line + 1) if function else range(1, len(module.lines) + 1)
+    )
+
+
 def _spans(text: str, search: re.Pattern[str] | None) -> Sequence[Span]:
     spans = highlight(_PREDECESSORS.sub("  ", text))
     return with_matches(spans, search) if search else spans
@@ -41,12 +49,12 @@ def _wraps(text: str) -> bool:
 class _Listing:
     """The lines at one moment. Only those on the screen are ever made."""
 
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    def __init__(self, session: Session, lines: range) -> None:
+        self.session, self.lines = session, lines
         self.breakpoints = _breakpoint_glyphs(session.module, tuple(session.breakpoints))
-        self.digits = len(str(len(session.module.lines)))
+        self.digits = len(str(lines[-1] % LIBRARY_LINES))
         self.search = session.state(Search).pattern
-        frames, machine = session.frames[-_FRAMES_WITH_VALUES:], session.machine
+        frames, machine = session.shown_frames(_FRAMES_WITH_VALUES), session.machine
         # Of several frames of one function, the selected one shows, or else the innermost.
         shown = {f.code.function: f for f in [*frames, *filter(None, [session.frame])]}
         self.frames = list(shown.values())
@@ -63,15 +71,18 @@ class _Listing:
             self.draws = {draw.instruction: draw for draw in recent}
 
     def row(self, index: int) -> Row:
-        line, session = index + 1, self.session
-        text, marked = session.module.lines[index], line in session.selection.marked
+        line, session = self.lines[index], self.session
+        text, marked = session.line_text(line), line in session.selection.marked
         results, meaning = self._results(line)
         head = [
             self.breakpoints.get(line, _BLANK),
             self.arrows.get(line, _BLANK),
             (_GLYPHS.get(meaning, " "), meaning),
-            (f"{line:>{self.digits}}", "strong" if line == session.cursor else "dim"),
-            ("┃" if line == session.cursor else "│" if marked else " ", "accent"),
+            (
+                f"{line % LIBRARY_LINES:>{self.digits}}",
+                "strong" if line == session.selection.line else "dim",
+            ),
+            ("┃" if line == session.selection.line else "│" if marked else " ", "accent"),
         ]
         tint = self.pc_tint if line == self.pc else "marked-row" if marked else ""
         return Row(
@@ -143,18 +154,23 @@ def _row_of_each_line(module: Module, search: re.Pattern[str] | None, width: int
 
 @page("ir")
 def ir(session: Session, viewport: Viewport) -> Page:
-    module, cursor, machine = session.module, session.cursor, session.machine
+    module, cursor, machine = session.module, session.selection.line, session.machine
     if not module.text:
         raise NothingToShow("No file is open. Press D for the demos, or run irdebug FILE.", "IR")
-    listing, problem = _Listing(session), session.program.problem.partition("\n")[0]
+    lines, owner = shown_lines(module, cursor), module.owner(cursor)
+    index = cursor - lines.start
+    listing, problem = _Listing(session, lines), session.program.problem.partition("\n")[0]
     return Page(
-        LazyRows(len(module.lines), listing.row),
-        "IR",
+        LazyRows(len(lines), listing.row),
+        "IR" if owner is module else f"IR of {owner.name}",
         [Row([(f"Showing the last good program. {problem}", "error")])] if problem else [],
-        cursor=cursor - 1,
+        cursor=index,
+        listing=lines.start,
         moment=machine and machine.steps,
         # What is about to run lies below the cursor.
-        top=cursor - 1 - viewport.height // 3 if cursor > viewport.height * 2 // 3 else 0,
+        top=index - viewport.height // 3 if index >= viewport.height * 2 // 3 else 0,
         shows_cursor="always",
-        row_of_line=_row_of_each_line(module, listing.search, viewport.width),
+        row_of_line=_row_of_each_line(module, listing.search, viewport.width)
+        if owner is module
+        else (),
     )

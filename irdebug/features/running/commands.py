@@ -1,34 +1,52 @@
 """Running forwards and backwards."""
 
-from functools import partial
+from collections.abc import Callable
 
 from irdebug.debug import moves
+from irdebug.debug.debugger import Debugger
 from irdebug.debug.moves import Stopped
 from irdebug.errors import InputError
 from irdebug.interp.machine import FOREVER
 from irdebug.interp.reports import summary
-from irdebug.options import natural
+from irdebug.options import natural, one_of
 from irdebug.session import naming
 from irdebug.session.commands import Command
 from irdebug.session.moving import move
+from irdebug.session.parts import LibraryView
 from irdebug.session.replies import Reply
 from irdebug.session.session import Session
 from irdebug.view.rows import prose
 from irdebug.work import Work
 
 
-@Command("step", "[COUNT]", is_step=True, aliases=["s", "stepi", "si"], keys=["s"], hint="step")
+@Command("step", "[COUNT]", is_step=True, aliases=["s"], keys=["s"], hint="step")
 @move
 def step(session: Session, count: str) -> Work[Stopped]:
-    """Execute one instruction, going into calls."""
+    """Execute one instruction, going into calls but not into library code."""
     return moves.step(session.require_run(), natural(count or "1"))
+
+
+@Command("stepi", "[COUNT]", is_step=True, aliases=["si"])
+@move
+def stepi(session: Session, count: str) -> Work[Stopped]:
+    """Execute exactly one instruction, even of library code."""
+    return moves.exactly(moves.step_instruction(session.require_run(), natural(count or "1")))
+
+
+def _over(
+    session: Session, once: Callable[[Debugger, int], Work[Stopped]], count: str
+) -> Work[Stopped]:
+    """With the caller of a library selected, the first move passes over all of that call."""
+    debugger, depth = session.require_run(), len(session.frames) - session.selection.frame_number
+    depths = iter([depth] if any(map(session.hides, session.frames[depth:])) else [])
+    return moves.repeated(lambda: once(debugger, next(depths, 0)), natural(count or "1"))
 
 
 @Command("next", "[COUNT]", is_step=True, aliases=["n", "nexti", "ni"], keys=["n"], hint="next")
 @move
 def next_(session: Session, count: str) -> Work[Stopped]:
     """Execute one instruction, going over calls."""
-    return moves.repeated(partial(moves.step_over, session.require_run()), natural(count or "1"))
+    return _over(session, moves.step_over, count)
 
 
 @Command("finish", keys=["f"])
@@ -37,14 +55,14 @@ def finish(session: Session, _: str) -> Work[Stopped]:
     """Run until the selected frame returns."""
     debugger = session.require_run()
     depth = len(debugger.machine.frames) - session.selection.frame_number
-    return moves.until_depth(debugger, depth - 1)
+    return moves.step_out(debugger, depth)
 
 
 @Command("continue", aliases=["c"], keys=["c"], hint="continue")
 @move
 def continue_(session: Session, _: str) -> Work[Stopped]:
     """Run to a breakpoint or the end. Escape interrupts."""
-    return moves.forwards(session.require_run())
+    return moves.resume(session.require_run())
 
 
 @Command("until", "[WHERE]", keys=["t"], complete=naming.locations)
@@ -58,24 +76,30 @@ def until(session: Session, where: str) -> Work[Stopped]:
 @Command("restart", keys=["r"])
 @move
 def restart(session: Session, _: str) -> Work[Stopped]:
-    """Go back to step 0. The same draws will come again."""
-    return moves.back_to(session.require_run(), 0)
+    """Go back to the start. The same draws will come again."""
+    return moves.restart(session.require_run())
 
 
 @Command("reverse-step", "[COUNT]", is_step=True, aliases=["rs"], keys=["S"], hint="back")
 @move
 def reverse_step(session: Session, count: str) -> Work[Stopped]:
-    """Undo one instruction."""
+    """Undo one instruction, and any library code that it ran."""
+    return moves.step_back(session.require_run(), natural(count or "1"))
+
+
+@Command("reverse-stepi", "[COUNT]", is_step=True, aliases=["rsi"])
+@move
+def reverse_stepi(session: Session, count: str) -> Work[Stopped]:
+    """Undo exactly one instruction, even of library code."""
     debugger = session.require_run()
-    return moves.back_to(debugger, debugger.machine.steps - natural(count or "1"))
+    return moves.exactly(moves.back_to(debugger, debugger.machine.steps - natural(count or "1")))
 
 
 @Command("reverse-next", "[COUNT]", is_step=True, aliases=["rn"], keys=["N"])
 @move
 def reverse_next(session: Session, count: str) -> Work[Stopped]:
     """Undo one instruction, or a whole call."""
-    once = partial(moves.step_back_over, session.require_run())
-    return moves.repeated(once, natural(count or "1"))
+    return _over(session, moves.step_back_over, count)
 
 
 @Command("reverse-finish", keys=["F"])
@@ -117,6 +141,28 @@ def goto(session: Session, arguments: str) -> Work[str]:
     if line:
         session.select(line[0])
     return summary(debugger.machine) if debugger.machine.outcome else ""
+
+
+@Command("library", "[show|hide]", keys=["I"], complete=lambda _: ["show", "hide"])
+def library(session: Session, choice: str) -> Work[str]:
+    """Treat library code like your own, or pass over it again; with no argument, switch.
+
+    While it is shown, steps go into it, and the stack, `why` and the lists leave nothing out.
+    """
+    view = session.state(LibraryView)
+    view.shown = one_of("show", "hide")(choice) == "show" if choice else not view.shown
+    if debugger := session.debugger:
+        machine = debugger.machine
+        now = machine.steps + bool(machine.outcome)
+        try:
+            if view.shown:
+                debugger.hides_library, debugger.opening = False, 0
+            elif session.hides_library and not debugger.hides_library:
+                yield from session.open_run(debugger)
+                yield from debugger.go_to(now or debugger.opening)
+        finally:
+            session.moved()
+    return "library code is shown" if view.shown else "library code is passed over"
 
 
 @Command("output")

@@ -36,7 +36,7 @@ class _Lines:
             for b in session.breakpoints
             for line in self._lines_of(b.instructions(session.module))
         }
-        running = [frame.instruction for frame in session.frames[-_FRAMES_WITH_ARROWS:]]
+        running = [frame.instruction for frame in session.shown_frames(_FRAMES_WITH_ARROWS)]
         self.arrows = dict.fromkeys(self._lines_of(running), ("▷", "dim"))
         self.pc, self.pc_tint = next(iter(self._lines_of(running[-1:])), 0), "pc-row"
         outcome = session.machine.outcome if session.machine else None
@@ -54,7 +54,7 @@ class _Lines:
             self.marked = set(self._lines_of(marked))
 
     def _lines_of(self, instructions: Sequence[Instruction]) -> list[int]:
-        places = filter(None, map(self.listing.info.nearest, instructions))
+        places = filter(None, map(self.listing.nearest, instructions))
         return [place.line for place in places if place.file == self.place.file]
 
     def row(self, index: int) -> Row:
@@ -103,7 +103,7 @@ def _page(session: Session, viewport: Viewport, *, lowered: bool) -> Page:
         source.listing_of(session)
     except InputError as problem:
         raise NothingToShow(str(problem), "Source") from None
-    listing = viewport.answer(prepared_listing, session.module, not session.sandboxed)
+    listing = viewport.answer(prepared_listing, *source.listing_key(session))
     place, height = source.selected_line(session), max(min(viewport.height * 2 // 5, 14), 3)
     details = _lowering(session, place, height) if lowered else _variables(session, place, height)
     try:

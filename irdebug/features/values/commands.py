@@ -3,7 +3,7 @@
 from irdebug.debug.expressions import evaluate
 from irdebug.errors import InputError
 from irdebug.features.source.rows import printed_variable
-from irdebug.features.values.pages import stack_rows
+from irdebug.features.values.pages import frame_groups, stack_rows
 from irdebug.features.values.rows import defined_slots, value_rows
 from irdebug.features.values.why import report_rows
 from irdebug.features.values.why import why as explain_why
@@ -66,7 +66,7 @@ def locals_(session: Session, _: str) -> Reply:
 def backtrace(session: Session, _: str) -> Reply:
     """List the call stack."""
     session.require_run()
-    return Reply(title="Stack", rows=stack_rows(session)[:MAX_LISTED])
+    return Reply(title="Stack", rows=stack_rows(session, frame_groups(session))[:MAX_LISTED])
 
 
 @Command("frame", "NUMBER", prompts=True)
@@ -81,17 +81,22 @@ def frame(session: Session, number: str) -> None:
 @Command("up", keys=["u"])
 def up(session: Session, _: str) -> None:
     """Select the caller's frame."""
-    if session.selection.frame_number + 1 >= len(session.frames):
-        raise InputError("This is the outermost frame.")
-    frame(session, str(session.selection.frame_number + 1))
+    _first_shown(session, range(session.selection.frame_number + 1, len(session.frames)), "outer")
 
 
 @Command("down", keys=["d"])
 def down(session: Session, _: str) -> None:
     """Select the callee's frame."""
-    if not session.selection.frame_number:
-        raise InputError("This is the innermost frame.")
-    frame(session, str(session.selection.frame_number - 1))
+    _first_shown(session, range(session.selection.frame_number)[::-1], "inner")
+
+
+def _first_shown(session: Session, numbers: range, side: str) -> None:
+    for number in numbers:
+        if not session.hides(session.frames[-1 - number]):
+            return frame(session, str(number))
+    if numbers:
+        raise InputError(f"This is your {side}most frame. `library show` (I) opens the library's.")
+    raise InputError(f"This is the {side}most frame.")
 
 
 @Command("radix", "[signed|unsigned|hex|binary]", keys=["v"], complete=lambda _: RADIXES)

@@ -1,14 +1,17 @@
 """The values of the selected frame, and the call stack."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import groupby
 
-from irdebug.demangle import demangle
+from irdebug.demangle import shown_name
 from irdebug.features.values.rows import defined_slots, value_rows, value_spans
+from irdebug.interp.frames import Frame
+from irdebug.ir.model import LIBRARY_LINES
 from irdebug.session.pages import Viewport, page
 from irdebug.session.session import Session
 from irdebug.view.page import NothingToShow, Page
-from irdebug.view.rows import LazyRows, Row, prose
+from irdebug.view.rows import LazyRows, Row, Span, prose
 
 
 def nothing_runs(session: Session) -> NothingToShow:
@@ -22,10 +25,12 @@ def nothing_runs(session: Session) -> NothingToShow:
 @page("values")
 def values(session: Session, _: Viewport) -> Page:
     frame = session.frame
+    if not frame and session.machine and session.machine.steps:
+        raise NothingToShow("The run is over. Press S to step back, or r to restart.", "Values")
     if not frame:
         raise nothing_runs(session)
     function, slots = frame.code.function, defined_slots(frame)
-    title = f"Values of @{demangle(function.name)}"
+    title = f"Values of @{shown_name(function.name)}"
     if not slots:
         raise NothingToShow("No value is defined yet. Press s to step.", title)
     hint = f"Integers are shown as {session.radix}; v switches."
@@ -45,28 +50,56 @@ def stack(session: Session, _: Viewport) -> Page:
         raise NothingToShow("Nothing is running.", "Stack")
     thread = session.machine.thread.label
     title = f"Stack of {thread}" if thread else "Stack"
-    return Page(stack_rows(session), title, cursor=session.selection.frame_number)
+    groups = frame_groups(session)
+    cursor = bisect_right(groups, session.selection.frame_number, key=lambda group: group.start) - 1
+    return Page(stack_rows(session, groups), title, cursor=max(cursor, 0))
 
 
-def stack_rows(session: Session) -> Sequence[Row]:
+def frame_groups(session: Session) -> Sequence[range]:
+    """The frame numbers of each row of the stack. A run of library frames shares one."""
+    frames, selected = session.frames[::-1], session.selection.frame_number
+    if not session.hides_library:
+        return [range(number, number + 1) for number in range(len(frames))]
+
+    def key(number: int) -> int:
+        return -1 if number != selected and session.hides(frames[number]) else number
+
+    runs = (list(numbers) for _, numbers in groupby(range(len(frames)), key))
+    return [range(numbers[0], numbers[-1] + 1) for numbers in runs]
+
+
+def stack_rows(session: Session, groups: Sequence[range]) -> Sequence[Row]:
     """Innermost first."""
-    frames = list(session.frames)
+    frames = session.frames[::-1]
 
-    def row(number: int) -> Row:
-        frame = frames[-1 - number]
-        function, chosen = frame.code.function, number == session.selection.frame_number
-        name = demangle(function.name)
-        spans = [
-            (name if name != function.name else f"@{name}", "global bold" if chosen else "global")
+    def row(index: int) -> Row:
+        numbers = groups[index]
+        number = numbers[-1]
+        frame, chosen = frames[number], number == session.selection.frame_number
+        label = f"{numbers[0]}-{number}" if len(numbers) > 1 else str(number)
+        head = [("▶" if chosen else " ", "pc"), (f"{label} ", "dim")]
+        if chosen or not session.hides(frame):
+            return Row(_frame_spans(session, frame, chosen), head, select=f"frame {number}")
+        caller = frames[number + 1].instruction if number + 1 < len(frames) else None
+        name = caller and session.library_code.called_name(caller, frame.instruction)
+        text = f"library: {name}" if name else "library and start-up code"
+        return Row([(text, "dim")], head, enter=f"frame {number}")
+
+    return LazyRows(len(groups), row)
+
+
+def _frame_spans(session: Session, frame: Frame, chosen: bool) -> list[Span]:
+    function = frame.code.function
+    name = shown_name(function.name)
+    spans = [(name if name != function.name else f"@{name}", "global bold" if chosen else "global")]
+    spans.append((f":{frame.instruction.line % LIBRARY_LINES}", "dim"))
+    written = session.library_code.users_symbol(frame.instruction)
+    if written != function.name:
+        spans.insert(0, (f"{shown_name(written)} inlined in ", "global"))
+    for parameter in function.parameters:
+        value = frame.value_of(parameter.name)
+        spans += [
+            (f" {parameter.name}=", "dim"),
+            *value_spans(parameter.type, value, session.radix),
         ]
-        spans.append((f":{frame.instruction.line}", "dim"))
-        for parameter in function.parameters:
-            value = frame.value_of(parameter.name)
-            spans += [
-                (f" {parameter.name}=", "dim"),
-                *value_spans(parameter.type, value, session.radix),
-            ]
-        head = [("▶" if chosen else " ", "pc"), (f"{number} ", "dim")]
-        return Row(spans, head, select=f"frame {number}")
-
-    return LazyRows(len(frames), row)
+    return spans

@@ -9,6 +9,7 @@ from irdebug.interp.memory.objects import FREED, ObjectKind
 from irdebug.interp.memory.peek import peek
 from irdebug.interp.values import Pointer, Poison, Unwritten, Value, worst_taint
 from irdebug.interp.values.wording import show
+from irdebug.ir.model import LIBRARY_LINES
 from irdebug.ir.types import FloatType, IntType, PointerType, Type
 from irdebug.session.session import Session
 from irdebug.view.rows import LazyRows, Row, Span
@@ -33,7 +34,8 @@ def _cause(value: Value) -> list[Span]:
         return []
     poison = taint.origin.poison
     cause = [link for link in taint.origin.chain() if link.poison == poison][-1]
-    where = f"line {cause.instruction.line}" if cause.instruction else "the arguments"
+    blamed = cause.call or cause.instruction
+    where = f"line {blamed.line % LIBRARY_LINES}" if blamed else "the arguments"
     return [(f"  from {where}", "dim")]
 
 

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from irdebug.debug.debugger import Debugger
 from irdebug.debug.expressions import MemoryCell, find_cell, is_local, local, spelled
+from irdebug.demangle import with_shown_names
 from irdebug.errors import InputError
 from irdebug.features.values.rows import value_spans
 from irdebug.interp.frames import Frame
@@ -12,12 +13,12 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import FREED
 from irdebug.interp.memory.peek import peek
 from irdebug.interp.origins import Origin
-from irdebug.interp.reports import STATUS_WORDS
+from irdebug.interp.reports import STATUS_WORDS, library_words, links, users_path
 from irdebug.interp.stops import Report
 from irdebug.interp.traps import Traps
 from irdebug.interp.values import Pointer, Value, worst_taint
 from irdebug.interp.values.wording import cell_name, show
-from irdebug.ir.model import Instruction
+from irdebug.ir.model import LIBRARY_LINES, Instruction
 from irdebug.ir.names import local_name
 from irdebug.ir.operands import Local
 from irdebug.session.replies import Reply
@@ -45,7 +46,7 @@ def why(session: Session, subject: str) -> Work[Reply]:
     if not place and is_local(frame, subject):
         rows = yield from _of_local(session, debugger, local_name(subject))
     else:
-        rows = yield from _of_memory(debugger, place or find_cell(machine, frame, subject))
+        rows = yield from _of_memory(session, place or find_cell(machine, frame, subject))
     yield from debugger.go_to(now + ended)  # the search travels in time
     machine.look_at(shown_item)
     return _reply(f"Why {subject}", rows)
@@ -60,7 +61,12 @@ def _reply(title: str, rows: list[Row]) -> Reply:
 def _about_to_load(session: Session, machine: Machine) -> MemoryCell | None:
     """What the next instruction reads, if it is a sound load and the cursor is on it."""
     load = machine.instruction
-    if machine.outcome or session.selection.frame_number or not load or load.line != session.cursor:
+    if (
+        machine.outcome
+        or session.selection.frame_number
+        or not load
+        or load.line != session.selection.line
+    ):
         return None
     place = _loaded_place(machine.frames[-1])
     size = machine.layout.store_size(load.type) if place else 0
@@ -82,10 +88,13 @@ def _loaded_place(frame: Frame) -> MemoryCell | None:
 def _report_at_cursor(session: Session, machine: Machine) -> Report | None:
     error = machine.outcome and machine.outcome.error
     for report in [error, *machine.findings.values()]:
-        if report and report.line == session.cursor:
+        if report and session.selection.line in (
+            report.line,
+            report.instruction and report.instruction.line,
+        ):
             return report
     # An exception is reported at its throw, and the run may have ended elsewhere.
-    at_end = machine.instruction and machine.instruction.line == session.cursor
+    at_end = session.frame and session.frame.instruction.line == session.selection.line
     return (
         error if error and ((error.thrown and at_end) or not _values_at_cursor(session)) else None
     )
@@ -97,10 +106,10 @@ def _values_at_cursor(session: Session) -> list[str]:
     if not frame:
         return []
     function = frame.code.function
-    here = function.on_line.get(session.cursor, ())
+    here = function.on_line.get(session.selection.line, ())
     results = [found.name for found in here if found is not frame.instruction]
     operands = [o.name for found in here for o in found.all_operands if isinstance(o, Local)]
-    if session.cursor == function.line:
+    if session.selection.line == function.line:
         operands += [parameter.name for parameter in function.parameters]
     for group in (results, operands):
         if names := [name for name in group if frame.value_of(name) is not None]:
@@ -118,7 +127,8 @@ def _row(
     instruction: Instruction | None, spans: list[Span], step: int | None, glyph: Span = (" ", "")
 ) -> Row:
     line = instruction.line if instruction else 0
-    head = [glyph, (f"{line or '':>{_LINE_WIDTH}}  ", "dim")]
+    spans = [(with_shown_names(text), meaning) for text, meaning in spans]
+    head = [glyph, (f"{line % LIBRARY_LINES or '':>{_LINE_WIDTH}}  ", "dim")]
     if step is None:
         return Row(spans, head, wrap=True, line=line)
     return Row(
@@ -134,13 +144,12 @@ def _by(thread: str) -> list[Span]:
     return [(f"  by {thread}", "accent")] if thread else []
 
 
-def trail_rows(origin: Origin | None) -> list[Row]:
+def trail_rows(session: Session, origin: Origin | None) -> list[Row]:
     rows = []
-    for link in origin.chain() if origin else ():
-        glyph = _POISON if link.poison else _UNDEF
-        is_cause = not link.parent or link.parent.poison != link.poison
-        spans = [(link.explanation, glyph[1] if is_cause else ""), *_by(link.thread)]
-        rows.append(_row(link.instruction, spans, link.step, glyph))
+    for link in links(session.module, origin, folded=session.hides_library):
+        glyph = _POISON if link.origin.poison else _UNDEF
+        spans = [(link.explanation, glyph[1] if link.is_cause else ""), *_by(link.origin.thread)]
+        rows.append(_row(link.instruction, spans, link.origin.step, glyph))
     return rows
 
 
@@ -149,18 +158,31 @@ def report_rows(session: Session, report: Report) -> list[Row]:
     status = STATUS_WORDS[outcome.status] if outcome and outcome.error is report else "warning"
     meaning = "warning" if status == "warning" else "error"
     spans = [(f"{status}: {report.message}", meaning), *_by(report.thread)]
-    rows = [
-        _row(report.instruction, spans, report.step, ("✗", meaning)),
-        *trail_rows(report.origin),
-    ]
+    rows = [_row(report.blamed, spans, report.step, ("✗", meaning))]
+    if words := library_words(session.module, report):
+        inside = None if session.hides_library else report.instruction
+        rows.append(_row(inside, [(words, "dim")], None))
+    rows += trail_rows(session, report.origin)
     if report.thrown:  # the frames may be gone, so the report alone tells how it came about
-        calls = (call for call, _ in groupby(report.stack))
+        stack = users_path(session.module, report)[1:] if session.hides_library else report.stack
+        calls = (call for call, _ in groupby(stack))
         rows += [_row(call, [(f"called from @{call.function}", "")], None) for call in calls]
     rows += [_row(moment.instruction, [(note, "")], moment.step) for note, moment in report.notes]
     is_explained = report.origin or report.thrown or status == "warning"
     if not is_explained and report.instruction and session.frames:
-        rows += _operand_rows(session.frames[-1], report.instruction, report.step - 1)
+        rows += _shown_operands(session, report.step - 1)
     return rows
+
+
+def _shown_frame(session: Session) -> Frame:
+    """The innermost that is not passed over."""
+    frames = session.frames
+    return next((frame for frame in reversed(frames) if not session.hides(frame)), frames[-1])
+
+
+def _shown_operands(session: Session, step: int) -> list[Row]:
+    frame = _shown_frame(session)
+    return _operand_rows(frame, frame.instruction, step)
 
 
 def _operand_rows(frame: Frame, instruction: Instruction, step: int) -> list[Row]:
@@ -185,18 +207,22 @@ def _of_local(session: Session, debugger: Debugger, name: str) -> Work[list[Row]
     assert frame
     heading = [(name, "local"), (" is ", ""), *value_spans(type_, value, session.radix)]
     if (taint := worst_taint(value)) and taint.origin:
-        return [Row(heading, wrap=True), *trail_rows(taint.origin)]
+        return [Row(heading, wrap=True), *trail_rows(session, taint.origin)]
     definition = frame.code.function.definitions.get(name)
     if definition and definition.opcode == "alloca" and isinstance(value, Pointer):
         # The object knows when it was made, which saves replaying all that came since.
-        text = machine.module.line_text(definition.line).strip()
+        text = session.line_text(definition.line).strip()
         made = _row(definition, [(text, "strong")], value.object.allocated.step)
         return [Row(heading, wrap=True), made]
     step = yield from _step_before_definition(debugger, frame, definition)
     if step is None:
         return [Row([*heading, (", as it was given to the entry function", "")], wrap=True)]
     yield from debugger.go_to(step)
-    return [Row(heading, wrap=True), *(yield from _produced_here(debugger, machine.frames[-1]))]
+    caller, inside = _shown_frame(session).instruction, machine.frames[-1].instruction
+    if not definition and caller is not inside and not session.hides(frame):
+        text = f"{session.library_code.called_name(caller, inside)} passed it"
+        return [Row(heading, wrap=True), _row(caller, [(text, "")], step + 1)]
+    return [Row(heading, wrap=True), *(yield from _produced_here(session))]
 
 
 def _step_before_definition(
@@ -228,17 +254,19 @@ def _last_before(
     return debugger.find_last(Traps(frozenset(instructions)), in_this_frame, entered)
 
 
-def _produced_here(debugger: Debugger, frame: Frame) -> Work[list[Row]]:
+def _produced_here(session: Session) -> Work[list[Row]]:
     """The instruction that is next, and what it is about to take."""
-    machine, instruction = debugger.machine, frame.instruction
+    debugger = session.require_run()
+    machine, frame = debugger.machine, debugger.machine.frames[-1]
+    instruction = frame.instruction
     step = machine.steps
-    text = machine.module.line_text(instruction.line).strip()
+    text = session.line_text(instruction.line).strip()
     rows = [_row(instruction, [(text, "strong"), *_by(machine.thread.label)], step + 1)]
     if instruction.opcode == "phi":
         return rows + (yield from _phi_rows(debugger, instruction))
     rows += _operand_rows(frame, instruction, step)
     if place := _loaded_place(frame):
-        rows += yield from _last_write(debugger, place)
+        rows += yield from _last_write(session, place)
     return rows
 
 
@@ -259,19 +287,20 @@ def _phi_rows(debugger: Debugger, phi: Instruction) -> Work[list[Row]]:
     return [came_from, *_operand_rows(frame, taken, machine.steps)]
 
 
-def _of_memory(debugger: Debugger, place: MemoryCell) -> Work[list[Row]]:
-    machine = debugger.machine
+def _of_memory(session: Session, place: MemoryCell) -> Work[list[Row]]:
+    machine = session.require_run().machine
     if machine.layout.store_size(place.type) > _MAX_BYTES:
         raise InputError(f"Ask about one element, such as {spelled(place.object.name)}[0].")
     value = peek(machine, *place)
     cell = cell_name(machine.layout, place.object, place.offset)
     heading = Row([(f"{cell} is {show(place.type, value)}", "")], wrap=True)
     if (taint := worst_taint(value)) and taint.origin:
-        return [heading, *trail_rows(taint.origin)]
-    return [heading, *(yield from _last_write(debugger, place))]
+        return [heading, *trail_rows(session, taint.origin)]
+    return [heading, *(yield from _last_write(session, place))]
 
 
-def _last_write(debugger: Debugger, place: MemoryCell) -> Work[list[Row]]:
+def _last_write(session: Session, place: MemoryCell) -> Work[list[Row]]:
+    debugger = session.require_run()
     machine, (target, offset, type_) = debugger.machine, place
     cell, born = cell_name(machine.layout, target, offset), target.allocated
     traps = Traps(writes=((target.id, range(offset, offset + machine.layout.store_size(type_))),))
@@ -279,9 +308,9 @@ def _last_write(debugger: Debugger, place: MemoryCell) -> Work[list[Row]]:
     if step is None:
         return [_row(born.instruction, [(f"{cell} still has its first value", "")], born.step)]
     yield from debugger.go_to(step - 1)
-    frame = machine.frames[-1]
-    spans = [(f"{cell} was last written here", ""), *_by(machine.thread.label)]
-    return [
-        _row(frame.instruction, spans, step),
-        *_operand_rows(frame, frame.instruction, step - 1),
-    ]
+    frame, store = _shown_frame(session), machine.frames[-1].instruction
+    spans = [(f"{cell} was last written here", "")]
+    if session.hides_library and machine.users_call():
+        spans.append((f", by {session.library_code.called_name(frame.instruction, store)}", ""))
+    row = _row(frame.instruction, [*spans, *_by(machine.thread.label)], step)
+    return [row, *_shown_operands(session, step - 1)]

@@ -11,6 +11,7 @@ from irdebug.interp.fast.stand_ins import GrowingStack
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import NOWHERE, STACK, MemoryObject
 from irdebug.interp.registry import without_types
+from irdebug.interp.traps import Places
 from irdebug.interp.values import Pointer, Value, signed, worst_taint
 from irdebug.ir.model import Instruction
 from irdebug.ir.module import Function
@@ -20,7 +21,7 @@ _AS_INTRINSIC = {"sqrt": "llvm.sqrt", "sqrtf": "llvm.sqrt"}
 
 
 class Mode(NamedTuple):
-    before: frozenset[Instruction]  # generated code stops at these
+    before: Places  # generated code stops at these
     watched: frozenset[int]  # the ids of objects that only the stepper may write
     hooked: bool  # a hook listens to reads or writes
 

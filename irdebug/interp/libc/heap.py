@@ -28,7 +28,7 @@ def allocate(
         raise UndefinedBehavior(Kind.INVALID_ALLOCATION, f"{alignment} is not a valid alignment")
     number = machine.library["allocations"] = machine.library.get("allocations", 0) + 1
     created = machine.memory.allocate(kind, f"heap{number}", size, alignment, zeroed)
-    created.allocated = machine.now
+    created.allocated = machine.users_now
     return Pointer(created)
 
 
@@ -54,7 +54,7 @@ def release(machine: Machine, pointer: Pointer, kind: ObjectKind, size: int | No
     if size not in (None, target.size):
         message = f"{_RELEASED_BY[kind]} of {size} bytes, but {target.name} has {target.size}"
         raise UndefinedBehavior(Kind.MISMATCHED_FREE, message, notes=history(target))
-    machine.memory.free(target, machine.now)
+    machine.memory.free(target, machine.users_now)
 
 
 def reallocate(
@@ -65,7 +65,7 @@ def reallocate(
     new = allocate(machine, kind, size, alignment)
     if old:
         copy_bytes(machine, new, Pointer(old), min(size, old.size))
-        machine.memory.free(old, machine.now)
+        machine.memory.free(old, machine.users_now)
     return new
 
 

@@ -91,7 +91,7 @@ def _data(machine: Machine) -> dict[str, Any]:
         "value": export_result(machine),
         "exit_code": machine.outcome.exit_code,
         "stdout": machine.output.decode(errors="backslashreplace"),
-        "error": machine.outcome.error and export_report(machine.outcome.error),
+        "error": machine.outcome.error and export_report(machine.module, machine.outcome.error),
         "buffers": export_buffers(machine),
         **({"warnings": found} if has_several_threads(machine) else {}),
         "files": files,
