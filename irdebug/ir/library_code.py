@@ -89,7 +89,7 @@ class LibraryCode:
     def has_file(self, file: SourceFile) -> bool:
         return bool(_LIBRARY_FILE.search(file.path)) and file.path not in self._module.sources
 
-    def _has_node(self, node: DINode) -> bool:
+    def has_node(self, node: DINode) -> bool:
         return self.has_file(self._info.file_of(node))
 
     def _has_function(self, function: Function) -> bool:
@@ -103,7 +103,7 @@ class LibraryCode:
         if name.startswith("__cxx_global_var_init"):  # <iostream> adds one to each file
             return "_ZStL8__ioinit" in self._names_in(function)
         subprogram = self._info.subprogram(function)
-        return self._has_node(subprogram) if subprogram else has_library_name(name)
+        return self.has_node(subprogram) if subprogram else has_library_name(name)
 
     def _names_in(self, function: Function) -> set[str]:
         lines = self._module.printed_lines[function.printed_line : function.printed_end]
@@ -149,7 +149,7 @@ class LibraryCode:
             return location
         places = (place for place in location.outwards() if place.line)
         return next(
-            (p for p in places if not (self.has_file(p.file) or self._has_node(p.subprogram))), None
+            (p for p in places if not (self.has_file(p.file) or self.has_node(p.subprogram))), None
         )
 
     def _author(self, instruction: Instruction) -> Author:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from irdebug.debug.source import types
+from irdebug.debug.source.containers import elements
 from irdebug.debug.source.data import parts, pointee, scalar_text, type_name
 from irdebug.debug.source.dwarf import Unavailable
 from irdebug.debug.source.variables import Datum, SourceScope
@@ -31,7 +32,8 @@ def find(scope: SourceScope, expression: str) -> Datum:
             else:
                 datum = _element(scope, datum, _index(scope, index))
         for _ in stars:
-            datum = _element(scope, datum, 0)
+            is_pointer = datum.tag in types.POINTERS
+            datum = pointee(scope, datum) if is_pointer else _element(scope, datum, 0)
     except Unavailable as reason:
         raise InputError(f"Cannot follow {expression}: {reason}.") from None
     return datum
@@ -60,6 +62,11 @@ def _member(scope: SourceScope, datum: Datum, name: str) -> Datum:
 
 
 def _element(scope: SourceScope, datum: Datum, index: int) -> Datum:
+    is_reference = datum.tag.endswith("reference_type")
+    if held := elements(scope, pointee(scope, datum) if is_reference else datum):
+        if not 0 <= index < held.length:
+            raise InputError(f"There is no element {index}: the size is {held.length}.")
+        return held.at(index)
     if datum.tag in types.POINTERS:
         return pointee(scope, datum, index)
     if datum.tag != "array_type":
@@ -74,7 +81,8 @@ def named_parts(scope: SourceScope, expression: str, datum: Datum) -> Iterator[t
     """Each part with an expression that `find` reads. A pointer to a struct has its members."""
     bare = expression.lstrip("*")
     stem = bare + "[0]" * (len(expression) - len(bare))
-    for name, part in parts(scope, datum):
+    held = elements(scope, datum)
+    for name, part in held.named() if held else parts(scope, datum):
         if name != "*":
             yield stem + (name if name[0] == "[" else f".{name}"), part
         elif part.tag in types.RECORDS:

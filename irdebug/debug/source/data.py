@@ -1,8 +1,9 @@
 """Reading a datum by its source type: its parts, and the text of a scalar or a string."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from irdebug.debug.source import types
 from irdebug.debug.source.dwarf import Unavailable
@@ -105,6 +106,15 @@ def string_text(scope: SourceScope, datum: Datum) -> str:
             return f'"{text}"'
         text += _character(code)
     return f'"{text}"…'
+
+
+def string_of(codes: Iterable[Value]) -> str:
+    """In quotes, of characters whose number is known. Empty unless those that show are defined."""
+    shown = list(islice(codes, _MAX_STRING + 1))
+    if any(type(code) is not int for code in shown):
+        return ""
+    text = "".join(map(_character, shown[:_MAX_STRING]))
+    return f'"{text}"…' if len(shown) > _MAX_STRING else f'"{text}"'
 
 
 def _character(code: int) -> str:

@@ -115,6 +115,8 @@ class _OutlineParser:
             self.bracketed(this)
         is_statement = self.keyword(this) or self.simple(this)
         this.end = self._tokens[self._at - 1].end
+        if this.kind == "block" and not this.children and self.peek() == ",":
+            return  # the first item of an initializer, such as {{1, 2}, {3, 4}}
         if is_statement:
             parent.children.append(this)
 

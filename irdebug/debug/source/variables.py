@@ -115,7 +115,7 @@ class SourceScope:
             variable, home = node["var"], node["var"]["scope"]
             is_local = home.kind in ("DISubprogram", "DILexicalBlock")
             is_users = variable.text("name") not in ("", "_vtable$")
-            is_users &= not self.machine.library_code.has_file(self._info.file_of(variable))
+            is_users &= not self.machine.library_code.has_node(variable)
             if is_users and (not is_local or home in self._scopes):
                 record = Record(variable, None, (), tuple(node["expr"].items), True, True)
                 pieces.setdefault(variable, []).extend(self._global_piece(name, record))

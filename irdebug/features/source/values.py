@@ -1,6 +1,7 @@
 """A source value as the spans of one line."""
 
 from irdebug.debug.source import types
+from irdebug.debug.source.containers import elements
 from irdebug.debug.source.data import parts, scalar, scalar_text, string_text
 from irdebug.debug.source.dwarf import Unavailable
 from irdebug.debug.source.variables import Datum, SourceScope
@@ -37,18 +38,21 @@ class _SpanMaker:
         return [(text, "string")] if text else []
 
     def _aggregate(self, datum: Datum) -> list[Span]:
+        held = elements(self._scope, datum)
+        if held and (text := held.text(self._scope)):
+            return [(text, "string")]
         is_array = datum.tag == "array_type"
         if "DIFlagFwdDecl" in types.stripped(datum.type).text("flags"):
             raise Unavailable("incomplete type")
         if is_array and self._scope.counts(datum)[:1] == [None]:
             raise Unavailable("of unknown size")
         spans: list[Span] = []
-        for name, part in parts(self._scope, datum):
+        for name, part in held.named() if held else parts(self._scope, datum):
             spans.append((", ", "dim"))
             if self._room <= 0:
                 spans.append(("…", "dim"))
                 break
-            if not is_array:
+            if not (is_array or held):
                 spans.append((f"{name} = ", "dim"))
             spans += self.spans(part)
         return [("{", "dim"), *spans[1:], ("}", "dim")]
