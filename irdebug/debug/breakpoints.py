@@ -11,7 +11,7 @@ from irdebug.errors import InputError
 from irdebug.interp.linking import Linkage, linkage
 from irdebug.interp.machine import Machine
 from irdebug.interp.traps import Event, Traps
-from irdebug.ir.model import LIBRARY_LINES, Instruction
+from irdebug.ir.model import Instruction
 from irdebug.ir.module import Function, Module
 
 EVENTS = {

@@ -61,7 +61,7 @@ def _combined(own: Traps, breakpoints: Traps) -> Traps:
     both = own.before and breakpoints.before
     before = Either(own.before, breakpoints.before) if both else own.before or breakpoints.before
     events = own.events | breakpoints.events
-    merged = replace(breakpoints, before=before, events=events, depth=own.depth)
+    merged = replace(breakpoints, before=before, events=events, depth=own.depth, item=own.item)
     return NO_TRAPS if merged == NO_TRAPS else merged
 
 
@@ -241,7 +241,7 @@ def _until_depth(
         most = depth + (machine.instruction in places)
         return machine.thread.label == thread and len(machine.frames) <= most
 
-    return forwards(debugger, Traps(places, depth=depth), arrived)
+    return forwards(debugger, Traps(places, depth=depth, item=machine.shown_item), arrived)
 
 
 def step_out(debugger: Debugger, depth: int) -> Work[Stopped]:

@@ -1,6 +1,7 @@
 """Saying who waits for whom, and where."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import Moment
@@ -15,7 +16,8 @@ _REPORTED_CALLS = 64
 
 def own_call(machine: Machine, path: Sequence[Instruction]) -> Instruction:
     """The innermost of the calls that the user wrote, or else the innermost."""
-    return next((found for found in reversed(path) if not found.in_library), path[-1])
+    hides = machine.library_code.hides
+    return next((found for found in reversed(path) if not hides(found)), path[-1])
 
 
 def deadlock(
@@ -33,4 +35,8 @@ def deadlock(
     first = thread(stuck[0])
     here, *calls = (frame.instruction for frame in reversed(first.frames[-_REPORTED_CALLS:]))
     message, others = f"deadlock: {'; '.join(clauses)}", tuple(notes[1:])
-    return Report(Kind.DEADLOCK, message, machine.steps, here, None, others, (*calls,), first.label)
+    report = Report(
+        Kind.DEADLOCK, message, machine.steps, here, None, others, (*calls,), first.label
+    )
+    own = notes[0][1].instruction
+    return replace(report, call=own) if own is not here else report

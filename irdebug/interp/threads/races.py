@@ -178,7 +178,7 @@ class ThreadRaceChecker:
                     self._report(target, new, old, "frees")
 
     def _place(self, here: Instruction) -> Instruction:
-        if not here.in_library:
+        if not self._machine.library_code.hides(here):
             return here
         return own_call(self._machine, self._machine.call_path(_SEARCHED_CALLS))
 

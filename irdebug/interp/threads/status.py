@@ -28,7 +28,8 @@ def users_place(machine: Machine, item: int) -> Instruction:
     """Of a thread that has not ended. If only library code is on its stack, the innermost."""
     frames = machine.scheduler.thread(item).frames
     path = (frame.instruction for frame in reversed(frames))
-    return next((found for found in path if not found.in_library), frames[-1].instruction)
+    hides = machine.library_code.hides
+    return next((found for found in path if not hides(found)), frames[-1].instruction)
 
 
 def status_of(machine: Machine, item: int) -> ThreadStatus:
