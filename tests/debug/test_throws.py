@@ -108,3 +108,18 @@ def test_the_edge_to_a_landing_pad_is_counted():
     assert profile.advance(60)
     edges = profile.counts(session.module.functions["main"]).edges
     assert (edges["loop", "handler"], ("loop", "done") in edges) == (3, False)
+
+
+def test_catch_throw_stops_at_a_panic():
+    session = session_on(rf"""{RUNTIME}
+        @panic = global {{ [8 x i8], ptr }} {{ [8 x i8] c"MOZ\00RUST", ptr null }}
+        define i32 @main() personality ptr @rust_eh_personality {{
+          %failure = invoke i32 @_Unwind_RaiseException(ptr @panic) to label %lost unwind label %pad
+        pad:
+          %landed = landingpad {{ ptr, i32 }} catch ptr null
+          ret i32 0
+        lost:
+          ret i32 %failure
+        }}""")
+    assert "raises a panic, which @main will catch" in transcript(session, "catch throw", "c")
+    assert "a panic lands in a handler of @main" in transcript(session, "step")

@@ -53,8 +53,6 @@ def _vtable(machine: Machine, name: str, type_info: Pointer) -> Pointer:
         machine.program.codec(PTR).write(machine, vtable.object, index * word, entry)
     vtable.object.constant = True
     text = cxx_types.type_at(machine, type_info).name
-    if "array" in name and "St3__1" in machine.module.printed:  # libc++ words this one otherwise
-        text = text.removeprefix("std::")
     message = library_object(machine, f"the message of {text}", lambda: text.encode() + b"\0")
     machine.library[f"what {vtable.object.id}"] = message
     return vtable

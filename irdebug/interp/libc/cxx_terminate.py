@@ -112,7 +112,7 @@ def _call_handler(machine: Machine, reason: str, notes: Notes = ()) -> Value:
     if thread.sealed:  # the handler itself has failed
         return default_handler(machine)
     thread.sealed = len(machine.frames)
-    machine.library["terminating"] = reason, notes, thread.caught[-1:]
+    machine.library[f"terminating {machine.item}"] = reason, notes, thread.caught[-1:]
     if handler and function_at(machine, handler).is_defined:
         return CallBack(handler, [], lambda machine, _: default_handler(machine))
     return default_handler(machine)
@@ -120,7 +120,7 @@ def _call_handler(machine: Machine, reason: str, notes: Notes = ()) -> Value:
 
 @c_function("void irdebug_terminate|_ZN9__gnu_cxx27__verbose_terminate_handlerEv()")
 def default_handler(machine: Machine) -> Value:
-    reason, notes, flights = machine.library.get("terminating", (_CALLED, (), ()))
+    reason, notes, flights = machine.library.get(f"terminating {machine.item}", (_CALLED, (), ()))
     if not flights:
         raise Aborted(Kind.ABORT, reason)
     flight = flights[0]
@@ -130,9 +130,10 @@ def default_handler(machine: Machine) -> Value:
         raise _uncaught(machine, flight, reason, notes, what)
 
     # If what() throws in its turn, it is not asked again.
-    if machine.library.get("asked what") or not (call := _what_call(machine, flight)):
+    asked = f"asked what {machine.item}"
+    if asked in machine.library or not (call := _what_call(machine, flight)):
         return finish(machine)
-    machine.library["asked what"] = True
+    machine.library[asked] = True
     function, this = call
     if function_at(machine, function).is_defined:
         return CallBack(function, [this], finish)
