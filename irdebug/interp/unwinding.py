@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import lru_cache, wraps
 from typing import NamedTuple
 
-from irdebug.demangle import demangle
+from irdebug.demangle import short_name
 from irdebug.interp import stack
 from irdebug.interp.constants import evaluate
 from irdebug.interp.frames import SWITCHED, CallBack, Flight, Frame, with_frames
@@ -39,8 +39,7 @@ class Landing(NamedTuple):
 
 
 def spoken(function: Function) -> str:
-    readable = demangle(function.name)
-    return f"@{readable}" if readable == function.name else readable
+    return f"@{short_name(function.name)}"
 
 
 # Landing pads

@@ -48,9 +48,9 @@ def test_a_throw_stops_with_the_whole_stack(thrown):
 
 def test_cleanup_by_cleanup_and_back(thrown):
     said = [transcript(thrown, move) for move in ("step", "finish", "finish")]
-    assert "lands in a cleanup of withdraw(int, int)" in said[0]
+    assert "lands in a cleanup of @withdraw" in said[0]
     assert "unlock account" in said[1]
-    assert "leaves 1 frame and lands in a cleanup of pay(int, int)" in said[1]
+    assert "leaves 1 frame and lands in a cleanup of @pay" in said[1]
     assert "leaves 1 frame and lands in a handler of @main" in said[2]
     assert place(thrown) == (1, "landingpad")
     assert "lands" not in transcript(thrown, "step")
