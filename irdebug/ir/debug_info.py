@@ -3,13 +3,13 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import chain
 
 from irdebug.ir.model import Instruction
 from irdebug.ir.module import Function, Module
-from irdebug.ir.names import unescape
+from irdebug.ir.names import unescape, unquote
 
 _TOKEN = re.compile(r'"[^"]*"|[^\s,"(){}\[\]<>]+|\S')
 _NODE = re.compile(r"(?:distinct )?!(\w*)[({](.*)[)}]", re.DOTALL)
@@ -135,6 +135,12 @@ class DebugInfo:
     def units(self) -> list[DINode]:
         return self.node("!llvm.dbg.cu").members
 
+    @cached_property
+    def producer(self) -> str:
+        """Such as "clang version 22.1.0"; "" if no compiler signed the module."""
+        idents = self.node("!llvm.ident").members
+        return unquote(idents[0].items[0][1:]) if idents and idents[0].items else ""
+
     def file_of(self, node: DINode) -> SourceFile:
         return self.file_named(node["file"])
 
@@ -145,7 +151,10 @@ class DebugInfo:
 
     @property
     def main_file(self) -> SourceFile | None:
-        return self.file_of(self.units[0]) if self.units else None
+        if not self.units:
+            return None
+        file = self.file_of(self.units[0])
+        return replace(file, path=file.path.partition("/@/")[0])  # rustc adds the unit's name
 
     def at(self, line: int) -> "DebugInfo":
         """This, or for a line of a library, the library's own."""

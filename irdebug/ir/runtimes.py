@@ -7,7 +7,6 @@ from irdebug.errors import InputError
 from irdebug.ir.debug_info import debug_info
 from irdebug.ir.library import Library
 from irdebug.ir.module import Module
-from irdebug.ir.names import unquote
 from irdebug.toolchain import runtimes
 from irdebug.toolchain.clang import CompileOptions
 
@@ -23,18 +22,13 @@ def add_runtimes(module: Module) -> Module:
         from irdebug.toolchain.runtimes import cache  # most programs need none
 
         options = module.compiling or CompileOptions()
-        program = runtimes.Program(module.triple, undefined, _producer(module), options)
+        program = runtimes.Program(module.triple, undefined, debug_info(module).producer, options)
         try:
             libraries.append(_open(runtime.name, cache.built(runtime, program), len(libraries) + 1))
         except InputError as problem:
             module.lacking += (f"{runtime.name} is not linked in. {problem}",)
     module.libraries = tuple(libraries)
     return module
-
-
-def _producer(module: Module) -> str:
-    idents = debug_info(module).node("!llvm.ident").members
-    return unquote(idents[0].items[0][1:]) if idents and idents[0].items else ""
 
 
 @lru_cache(maxsize=4)

@@ -1,5 +1,6 @@
 """What attributes and metadata promise of a value, and what follows when it breaks them."""
 
+import re
 from collections.abc import Callable
 
 from irdebug.interp.checks.access import access_problem, history
@@ -9,16 +10,19 @@ from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.taint import defined, defined_pointer, new_poison
 from irdebug.interp.values import Drawn, Pointer, Poison, Value, floats, map_scalars, ones, plain
 from irdebug.interp.values.wording import show_number, show_scalar
+from irdebug.ir.debug_info import debug_info
 from irdebug.ir.layout import DataLayout
-from irdebug.ir.model import Attributes
+from irdebug.ir.model import NO_ATTRIBUTES, Attributes
 from irdebug.ir.module import Function
-from irdebug.ir.operands import Bits
+from irdebug.ir.operands import Bits, GlobalRef, Local
 from irdebug.ir.types import FloatType, PointerType, Type, member_type
 from irdebug.text import counted
 
 Check = Callable[[Machine, Value], Value]
 Ranges = list[tuple[int, int]]
 PROMISES = {"noundef", "nonnull", "align", "range", "dereferenceable", "dereferenceable_or_null"}
+# IntrinsicInst::isCommutative
+_COMMUTATIVE = re.compile(r"llvm\.([su](max|min|add|mul)|(max|min)(imum)?(num)?|fma|fmuladd)\.")
 _CLASS_GROUPS = {"all": set(floats.CLASSES)} | {
     group: {name for name in floats.CLASSES if name.endswith(group)}
     for group in ("nan", "inf", "norm", "sub", "zero")
@@ -28,6 +32,27 @@ _CLASS_GROUPS = {"all": set(floats.CLASSES)} | {
 def attribute_check(layout: DataLayout, type_: Type, stated: Attributes, what: str) -> Check | None:
     """None where nothing is promised. `what` is such as "argument 2 of @f"."""
     return _check(layout, type_, stated, [stated.range] if stated.range else [], what)
+
+
+def argument_attributes(site: Site, index: int) -> Attributes:
+    """Those of a call, less any that LLVM itself may have put on the wrong argument.
+
+    InstCombine moves a constant to the right in a commutative intrinsic, and leaves the attributes
+    where they were (llvm-project, issue 115890). That makes poison in correct programs, as when
+    a HashMap grows. IR that no compiler signed is taken at its word.
+    """
+    call = site.instruction
+    assert call.signature
+    stated = call.signature.parameters[index]
+    may_be_misplaced = (
+        (stated.range or "nofpclass" in stated)
+        and index < 2 <= len(call.operands)
+        and isinstance(call.callee, GlobalRef)
+        and _COMMUTATIVE.match(call.callee.name)
+        and not isinstance(call.operands[1], Local)
+        and debug_info(site.module).producer
+    )
+    return NO_ATTRIBUTES if may_be_misplaced else stated
 
 
 def as_promised(machine: Machine, entry: Function, given: list[Value], of: str = "") -> list[Value]:

@@ -14,7 +14,7 @@ from irdebug.interp.libc.platforms import platform, word
 from irdebug.interp.libc.strings import read_block, read_raw_block, write_block
 from irdebug.interp.machine import Machine
 from irdebug.interp.stops import Kind, LimitReached, Unsupported
-from irdebug.interp.values import Pointer, Value, signed
+from irdebug.interp.values import NULL, Pointer, Value, signed
 from irdebug.ir.types import I32, PTR, IntType
 
 MAX_OUTPUT = 1 << 28
@@ -148,6 +148,20 @@ def readv(machine: Machine, number: int, array: Pointer, length: int) -> int:
 @may_fail("int writev(int, ptr, int)")
 def writev(machine: Machine, number: int, array: Pointer, length: int) -> int:
     return sum(write(machine, number, *vector) for vector in _vectors(machine, array, length))
+
+
+@may_fail("int copy_file_range|splice(int, ptr, int, ptr, size)")
+def copy_file_range(
+    machine: Machine, source: int, start: Pointer, target: int, place: Pointer, size: int
+) -> int:
+    if not (start.is_null and place.is_null):
+        raise Unsupported("copying between descriptors at an offset")
+    return put_bytes(machine, target, take_bytes(machine, source, size))
+
+
+@may_fail("int sendfile|sendfile64(int, int, ptr, size)")
+def sendfile(machine: Machine, target: int, source: int, start: Pointer, size: int) -> int:
+    return copy_file_range(machine, source, start, target, NULL, size)
 
 
 def _at_position(transfer: Value) -> Value:

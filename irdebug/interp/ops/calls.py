@@ -9,6 +9,7 @@ from irdebug.interp import stack
 from irdebug.interp.checks.access import checked, history
 from irdebug.interp.checks.promises import (
     Check,
+    argument_attributes,
     attribute_check,
     fast_math_check,
     in_turn,
@@ -108,7 +109,7 @@ class CallSite:
         declared = function.signature.parameters if same_type else ()
         for index, operand in enumerate(self.site.instruction.operands):
             what = f"argument {index + 1} of @{function.name}"
-            here = self.signature.parameters[index]
+            here = argument_attributes(self.site, index)
             there = declared[index] if index < len(declared) else NO_ATTRIBUTES
             stated = [here] if here == there else [here, there]
             # Poison that either side makes is UB if either side says noundef.
