@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from irdebug.debug.source import types
+from irdebug.debug.source import rust, types
 from irdebug.debug.source.containers import elements
 from irdebug.debug.source.data import parts, pointee, scalar_text, type_name
 from irdebug.debug.source.dwarf import Unavailable
@@ -30,6 +30,8 @@ def find(scope: SourceScope, expression: str) -> Datum:
             if name:
                 datum = _member(scope, datum, name)
             else:
+                if scope.is_rust and _refers_to_collection(datum):
+                    datum = pointee(scope, datum)
                 datum = _element(scope, datum, _index(scope, index))
         for _ in stars:
             is_pointer = datum.tag in types.POINTERS
@@ -39,13 +41,19 @@ def find(scope: SourceScope, expression: str) -> Datum:
     return datum
 
 
+def _refers_to_collection(datum: Datum) -> bool:
+    """In Rust, an index goes through a reference."""
+    target = types.stripped(types.stripped(datum.type)["baseType"])
+    return datum.tag in types.POINTERS and types.tag(target) in ("array_type", *types.RECORDS)
+
+
 def _index(scope: SourceScope, text: str) -> int:
     if re.fullmatch(r"-?\d{1,18}", text):
         return int(text)
     datum = find(scope, text)
     has_parts = datum.tag in ("array_type", *types.RECORDS, *types.POINTERS)
     try:
-        shown = f"of type {type_name(datum)}" if has_parts else scalar_text(scope, datum)
+        shown = f"of type {type_name(scope, datum)}" if has_parts else scalar_text(scope, datum)
     except Unavailable as reason:
         shown = f"<{reason}>"
     if not re.fullmatch(r"-?\d+", shown):
@@ -57,23 +65,25 @@ def _member(scope: SourceScope, datum: Datum, name: str) -> Datum:
     record = pointee(scope, datum) if datum.tag in types.POINTERS else datum
     known = dict(parts(scope, record)) if record.tag in types.RECORDS else {}
     if name not in known:
-        raise InputError(f"{type_name(record)} has no member {name}.{suggestion(name, known)}")
+        hint = suggestion(name, known)
+        raise InputError(f"{type_name(scope, record)} has no member {name}.{hint}")
     return known[name]
 
 
 def _element(scope: SourceScope, datum: Datum, index: int) -> Datum:
     is_reference = datum.tag.endswith("reference_type")
-    if held := elements(scope, pointee(scope, datum) if is_reference else datum):
+    whole = pointee(scope, datum) if is_reference else datum
+    if held := rust.collection(scope, whole) if scope.is_rust else elements(scope, whole):
         if not 0 <= index < held.length:
             raise InputError(f"There is no element {index}: the size is {held.length}.")
         return held.at(index)
     if datum.tag in types.POINTERS:
         return pointee(scope, datum, index)
     if datum.tag != "array_type":
-        raise InputError(f"{type_name(datum)} is neither an array nor a pointer.")
+        raise InputError(f"{type_name(scope, datum)} is neither an array nor a pointer.")
     count = next(iter(scope.counts(datum)), None)
     if index < 0 or (count and index >= count):
-        raise InputError(f"{type_name(datum)} has no element {index}.")
+        raise InputError(f"{type_name(scope, datum)} has no element {index}.")
     return scope.element(datum, index)
 
 
@@ -86,6 +96,7 @@ def named_parts(scope: SourceScope, expression: str, datum: Datum) -> Iterator[t
         if name != "*":
             yield stem + (name if name[0] == "[" else f".{name}"), part
         elif part.tag in types.RECORDS:
-            yield from ((f"{stem}->{member}", inner) for member, inner in parts(scope, part))
+            for member, inner in parts(scope, part):
+                yield stem + (member if member[0] == "[" else f"->{member}"), inner
         else:
             yield f"*{expression}", part

@@ -1,4 +1,4 @@
-"""The elements of a library's vector, string or slice, found by the names of its members."""
+"""The elements of a C++ vector or string, found by the names of its members."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,9 +15,6 @@ _SHAPES = (
     ("_M_impl._M_start", "_M_impl._M_finish"),  # libstdc++'s vector
     ("_M_dataplus", "_M_string_length"),  # and its string
     ("__begin_", "__end_"),  # libc++'s vector
-    ("data_ptr", "length"),  # Rust's slices
-    ("buf.inner.ptr", "len"),  # Vec
-    ("vec.buf.inner.ptr", "vec.len"),  # String
 )
 
 
@@ -42,15 +39,14 @@ class Elements(NamedTuple):
 def elements(scope: SourceScope, datum: Datum) -> Elements | None:
     """None for any other type, and for one that has not been constructed."""
     record = types.stripped(datum.type)
-    is_rust = record["file"].text("filename") == "<unknown>"
-    if not (is_rust or scope.machine.library_code.has_node(record)):
+    if scope.is_rust or not scope.machine.library_code.has_node(record):
         return None
     for paths in _SHAPES:
         start, end = (_member(scope, datum, path) for path in paths)
-        if start and end and (type_ := _element_type(scope, datum, start)):
+        if start and end and (type_ := _element_type(datum, start)):
             first = scope.read(start, PTR)
             length = _length(first, scalar(scope, end), types.bits_of(type_) // 8)
-            is_text = record.text("name").startswith(("basic_string<char,", "String", "&str"))
+            is_text = record.text("name").startswith("basic_string<char,")
             return None if length is None else Elements(type_, first, length, is_text)
     return None
 
@@ -62,13 +58,13 @@ def _member(scope: SourceScope, datum: Datum | None, path: str) -> Datum | None:
     return datum
 
 
-def _element_type(scope: SourceScope, datum: Datum, start: Datum) -> DINode | None:
+def _element_type(datum: Datum, start: Datum) -> DINode | None:
     if start.tag in types.POINTERS:
         return types.stripped(start.type)["baseType"]
-    owner = types.stripped((_member(scope, datum, "vec") or datum).type)
-    is_vector = owner.text("name").startswith(("basic_string<", "Vec<"))
+    owner = types.stripped(datum.type)
+    is_string = owner.text("name").startswith("basic_string<")
     parameters = owner["templateParams"].members
-    return parameters[0]["type"] if is_vector and parameters else None
+    return parameters[0]["type"] if is_string and parameters else None
 
 
 def _length(first: Value, end: Value, size: int) -> int | None:

@@ -1,11 +1,12 @@
 """Reading a datum by its source type: its parts, and the text of a scalar or a string."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from irdebug.debug.source import types
+from irdebug.debug.source import rust, types
 from irdebug.debug.source.dwarf import Unavailable
 from irdebug.debug.source.variables import Datum, SourceScope, in_memory
 from irdebug.interp.values import Pointer, Value, ones, plain
@@ -21,9 +22,9 @@ _FLOATS = {16: "half", 32: "float", 64: "double"}
 _ESCAPES = {0: "\\0", 9: "\\t", 10: "\\n", 13: "\\r", 34: '\\"', 92: "\\\\"}
 
 
-def type_name(datum: Datum) -> str:
+def type_name(scope: SourceScope, datum: Datum) -> str:
     type_ = types.stripped(datum.type) if datum.indexed else datum.type
-    return types.as_c(type_, skip=datum.indexed)
+    return rust.type_name(type_) if scope.is_rust else types.as_c(type_, skip=datum.indexed)
 
 
 def _scalar_type(scope: SourceScope, datum: Datum) -> Type:
@@ -56,6 +57,8 @@ def parts(scope: SourceScope, datum: Datum, depth: int = 0) -> Iterator[tuple[st
     if datum.tag == "array_type":
         for index in range(next(iter(scope.counts(datum)), 0) or 0):
             yield f"[{index}]", scope.element(datum, index)
+    elif datum.tag in types.RECORDS and scope.is_rust:
+        yield from rust.parts(scope, datum)
     elif datum.tag in types.RECORDS and depth < _MAX_NAMELESS_DEPTH:
         for member in types.members(types.stripped(datum.type)):
             offset = datum.offset + member.offset
@@ -80,6 +83,8 @@ def scalar_text(scope: SourceScope, datum: Datum, radix: str = "signed") -> str:
         text = str(-value if radix == "signed" else value)
     if encoding == "boolean" and value < 2:
         text = "true" if value else "false"
+    elif types.is_character(datum.type) and scope.is_rust:
+        text = f"'{_printable(chr(value))}'" if value <= sys.maxunicode else text
     elif types.is_character(datum.type):
         text += f" '{_character(value)}'"
     return _enumerator(types.stripped(datum.type), value, type_.bits) or text
@@ -87,6 +92,8 @@ def scalar_text(scope: SourceScope, datum: Datum, radix: str = "signed") -> str:
 
 def string_text(scope: SourceScope, datum: Datum) -> str:
     """A `char` array or pointer in quotes. Empty unless each character up to a zero is defined."""
+    if scope.is_rust:
+        return _rust_string(scope, datum)
     is_array, inner = datum.tag == "array_type", types.stripped(datum.type)["baseType"]
     if not ((is_array or datum.tag == "pointer_type") and types.is_character(inner)):
         return ""
@@ -115,6 +122,19 @@ def string_of(codes: Iterable[Value]) -> str:
         return ""
     text = "".join(map(_character, shown[:_MAX_STRING]))
     return f'"{text}"…' if len(shown) > _MAX_STRING else f'"{text}"'
+
+
+def _rust_string(scope: SourceScope, datum: Datum) -> str:
+    string = rust.collection(scope, datum)
+    if not (string and string.is_text):
+        return ""
+    text = "".join(map(_printable, rust.text(scope, string, _MAX_STRING)))
+    return f'"{text}"…' if string.length > _MAX_STRING else f'"{text}"'
+
+
+def _printable(character: str) -> str:
+    code = ord(character)
+    return _ESCAPES.get(code) or (character if character.isprintable() else f"\\u{{{code:x}}}")
 
 
 def _character(code: int) -> str:

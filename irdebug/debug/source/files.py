@@ -32,7 +32,8 @@ class SourceText:
 
     @property
     def is_like_c(self) -> bool:
-        return bool(language_of(self.file.name)) or Path(self.file.name).suffix in _ALSO_LIKE_C
+        language = language_of(self.file.name)
+        return language not in ("", "rust") or Path(self.file.name).suffix in _ALSO_LIKE_C
 
     @cached_property
     def outline(self) -> Statement:

@@ -1,5 +1,6 @@
 """The source variables of a frame, and the parts of each."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -58,6 +59,10 @@ class SourceScope:
         self._records = self._tracking.at(frame.instruction)
         self._scopes = list(location.scope.chain("scope"))
 
+    @property
+    def is_rust(self) -> bool:
+        return self._location.file.name.endswith(".rs")
+
     def locals(self) -> list[SourceVariable]:
         """Parameters first. Of two with one name, the later hides the earlier."""
         here = self._location
@@ -114,7 +119,7 @@ class SourceScope:
         for name, node in self._info.globals.items():
             variable, home = node["var"], node["var"]["scope"]
             is_local = home.kind in ("DISubprogram", "DILexicalBlock")
-            is_users = variable.text("name") not in ("", "_vtable$")
+            is_users = not re.fullmatch(r"|_vtable\$|<.*\{vtable\}", variable.text("name"))
             is_users &= not self.machine.library_code.has_node(variable)
             if is_users and (not is_local or home in self._scopes):
                 record = Record(variable, None, (), tuple(node["expr"].items), True, True)

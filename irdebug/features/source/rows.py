@@ -21,7 +21,7 @@ def datum_rows(
     session: Session, scope: SourceScope, data: Iterable[tuple[str, Datum]]
 ) -> list[Row]:
     """Each datum comes with an expression that names it."""
-    named = [(name, type_name(datum), datum) for name, datum in data]
+    named = [(name, type_name(scope, datum), datum) for name, datum in data]
     names = min(max((len(name) for name, _, _ in named), default=0), _MAX_NAME)
     types = min(max((len(type_) for _, type_, _ in named), default=0), _MAX_TYPE)
     rows = []
@@ -50,7 +50,7 @@ def printed_variable(session: Session, expression: str, radix: str) -> str:
     scope = scope_of(session)
     datum = find(scope, expression)
     value = "".join(text for text, _ in datum_spans(scope, datum, radix))
-    return f"{expression} = {type_name(datum)} {value}"
+    return f"{expression} = {type_name(scope, datum)} {value}"
 
 
 def lowering_of(session: Session, place: SourceLine) -> StatementLowering:

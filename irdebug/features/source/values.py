@@ -1,6 +1,6 @@
 """A source value as the spans of one line."""
 
-from irdebug.debug.source import types
+from irdebug.debug.source import rust, types
 from irdebug.debug.source.containers import elements
 from irdebug.debug.source.data import parts, scalar, scalar_text, string_text
 from irdebug.debug.source.dwarf import Unavailable
@@ -25,6 +25,8 @@ class _SpanMaker:
     def spans(self, datum: Datum, follow: bool = False) -> list[Span]:
         self._room -= 1
         try:
+            if self._scope.is_rust and types.stripped(datum.type).text("name") == "()":
+                return [("()", "value")]
             if not datum.pieces:
                 raise Unavailable(datum.missing)
             if datum.tag == "array_type" or datum.tag in types.RECORDS:
@@ -46,16 +48,34 @@ class _SpanMaker:
             raise Unavailable("incomplete type")
         if is_array and self._scope.counts(datum)[:1] == [None]:
             raise Unavailable("of unknown size")
+        opening, closing = self._brackets(datum)
         spans: list[Span] = []
         for name, part in held.named() if held else parts(self._scope, datum):
             spans.append((", ", "dim"))
             if self._room <= 0:
                 spans.append(("…", "dim"))
                 break
-            if not (is_array or held):
+            if closing == "}" and not (is_array or held):
                 spans.append((f"{name} = ", "dim"))
             spans += self.spans(part)
-        return [("{", "dim"), *spans[1:], ("}", "dim")]
+        return [*opening, *spans[1:], (closing, "dim")]
+
+    def _brackets(self, datum: Datum) -> tuple[list[Span], str]:
+        """Rust has `[1, 2]`, `(1, 2)`, `Some(1)`, `None` and `Move {x = 1}`."""
+        if not self._scope.is_rust:
+            return [("{", "dim")], "}"
+        if datum.tag == "array_type" or rust.collection(self._scope, datum):
+            return [("[", "dim")], "]"
+        if rust.held(self._scope, datum):
+            return [(rust.path(datum.type).rpartition("::")[2] + "(", "dim")], ")"
+        variant = rust.variant(self._scope, datum)
+        name = [(variant.type.text("name"), "value")] if variant else []
+        first, _ = next(rust.fields(variant or datum), ("", None))
+        if variant and not first:
+            return name, ""
+        if first in ("0", ""):
+            return [*name, ("(", "dim")], ")"
+        return [*name, (" {" if variant else "{", "dim")], "}"
 
     def _scalar(self, datum: Datum, follow: bool) -> list[Span]:
         value, text = scalar(self._scope, datum), scalar_text(self._scope, datum, self._radix)
@@ -65,6 +85,7 @@ class _SpanMaker:
             return spans
         if quoted := self._string(datum):
             return quoted
-        for _, part in parts(self._scope, datum) if follow else ():
+        is_box = self._scope.is_rust and datum.type.text("name").startswith("alloc::boxed::Box<")
+        for _, part in parts(self._scope, datum) if follow or (is_box and self._room > 0) else ():
             spans += [(" → ", "dim"), *self.spans(part)]
         return spans
