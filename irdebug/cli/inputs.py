@@ -16,8 +16,8 @@ def add_input(parser: ArgumentParser, *, optional: bool = False, level: bool = T
         "files",
         metavar="FILE",
         nargs="*" if optional else "+",
-        help="LLVM IR as .ll or .bc; source as .c, .cpp, .cl or .hip; or - for standard input. "
-        "Several files are linked",
+        help="LLVM IR as .ll or .bc; source as .c, .cpp, .rs, .cl or .hip; or - for standard "
+        "input. Several files are linked",
     )
     add_compile_flags(parser, level=level)
 

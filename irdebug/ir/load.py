@@ -12,7 +12,7 @@ from irdebug.ir.diagnostics import explain_failure
 from irdebug.ir.link import link
 from irdebug.ir.module import Module
 from irdebug.ir.runtimes import add_runtimes
-from irdebug.toolchain import clang, llvm
+from irdebug.toolchain import clang, llvm, rustc
 
 MAX_BYTES = 256 << 20
 STDIN_NAME = "<stdin>"
@@ -40,7 +40,7 @@ def load_file(path: str, compiling: clang.CompileOptions | None = None) -> Modul
 
 def is_program(path: str) -> bool:
     """Whether its name ends as that of IR or source does."""
-    return path.endswith((".ll", ".bc", ".rs")) or bool(clang.language_of(path))
+    return path.endswith((".ll", ".bc")) or bool(clang.language_of(path))
 
 
 def _for_one_target(modules: list[Module]) -> list[Module]:
@@ -64,14 +64,16 @@ def _load_one(path: str, options: clang.CompileOptions) -> Module:
 
 
 def _compile(path: str, options: clang.CompileOptions) -> Module:
-    compiled = clang.compile_file(path, options)
+    is_rust = clang.language_of(path) == "rust"
+    compiled = clang.compile_file(path, options, rustc.compile_crate if is_rust else None)
     try:
         module = load_bytes(compiled.ir, path)
     except InputError as problem:
-        advice = "Name clang 22 or an earlier one with --clang."
-        raise InputError(
-            f"LLVM 22 cannot read clang's IR for {path}. {advice}\n{problem}"
-        ) from None
+        compiler, advice = "clang", "Name clang 22 or an earlier one with --clang."
+        if is_rust:
+            compiler, advice = "rustc", rustc.too_new(rustc.find_rustc() or "rustc")
+        heading = f"LLVM 22 cannot read {compiler}'s IR for {path}. {advice}".rstrip()
+        raise InputError(f"{heading}\n{problem}") from None
     module.compiled, module.warnings, module.headers = True, compiled.warnings, compiled.headers
     return module
 

@@ -76,24 +76,45 @@ def keep_private(module: Any, renames: dict[str, str]) -> dict[str, Any]:
     return linkages
 
 
-def link(source: bytes, request: Request) -> str:
+def parse_each(source: bytes, request: Request) -> list[Any]:
     """The source is the modules one after another, each as text or bitcode."""
-    stream, modules = io.BytesIO(source), []
-    for part in map(stream.read, request["sizes"]):
-        is_bitcode = part.startswith(_BITCODE_MAGIC)
-        modules.append(
-            llvm.parse_bitcode(part) if is_bitcode else llvm.parse_assembly(part.decode())
-        )
+    return [
+        llvm.parse_bitcode(part)
+        if part.startswith(_BITCODE_MAGIC)
+        else llvm.parse_assembly(part.decode())
+        for part in map(io.BytesIO(source).read, request["sizes"])
+    ]
+
+
+def restore_linkages(module: Any, linkages: dict[str, Any]) -> None:
+    for value in symbols_of(module):
+        if linkage := linkages.get(value.name):
+            value.linkage = linkage
+
+
+def link(source: bytes, request: Request) -> str:
+    modules = parse_each(source, request)
     linkages: dict[str, Any] = {}
     for module, renames in zip(modules, request["renames"], strict=False):
         linkages |= keep_private(module, renames)
     for module in modules[1:]:
         modules[0].link_in(module)
-    for value in symbols_of(modules[0]):
-        if linkage := linkages.get(value.name):
-            value.linkage = linkage
+    restore_linkages(modules[0], linkages)
     modules[0].verify()
     return str(modules[0])
+
+
+def link_stripped(source: bytes, request: Request) -> str:
+    modules = parse_each(source, request)
+    linked, *others = (m for m in modules if not m.source_file.startswith(request["without"]))
+    for module in others:
+        linked.link_in(module)
+    linkages = keep_private(linked, {})  # or they would lose their names too
+    passes, machine = llvm.create_new_module_pass_manager(), target_machine(linked.triple, {})
+    passes.add_strip_symbols_pass()
+    passes.run(linked, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+    restore_linkages(linked, linkages)
+    return str(linked)
 
 
 def codegen(source: bytes, request: Request) -> str:
@@ -125,7 +146,10 @@ def describe(source: bytes, request: Request) -> str:
     return json.dumps({"triple": llvm.get_default_triple(), "assertions": llvm_assertions_state})
 
 
-JOBS = {job.__name__: job for job in (parse, link, codegen, codegen_each, optimize, describe)}
+JOBS = {
+    job.__name__: job
+    for job in (parse, link, link_stripped, codegen, codegen_each, optimize, describe)
+}
 
 
 def send(text: str) -> None:

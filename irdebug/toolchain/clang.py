@@ -5,7 +5,7 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,13 +22,15 @@ _LANGUAGES = {
     **dict.fromkeys([".cpp", ".cc", ".cxx", ".c++", ".C"], "c++"),
     ".cl": "cl",
     ".hip": "hip",
+    ".rs": "rust",
 }
-_OUR_LLVM = 22
+OUR_LLVM = 22
 _VERSIONED = re.compile(r"clang-(\d+)(?:\.exe)?")
 _PREREQUISITE = re.compile(r"(?:\\.|[^\s\\])+")
-_ERROR = re.compile(r"error: (.*)")
+_ERROR = re.compile(r"error(?:\[E\d+\])?: (.*)")
 _LACKS_TARGET = re.compile(
     r"file not found|unknown (target|architecture|CPU)|unsupported (arg|opt)"
+    r"|target may not be installed|target specification"
 )
 _HEADERS = Path(__file__).parent / "include"
 # Some builds of clang harden code by default, which would bury the user's own instructions.
@@ -84,7 +86,7 @@ class Compiled:
 
 
 def language_of(path: str) -> str:
-    """clang's name for the language of a file; "" if it is no source file."""
+    """The language of a file, by clang's name for it; "" if it is no source file."""
     return _LANGUAGES.get(Path(path).suffix, "")
 
 
@@ -94,27 +96,32 @@ def find_clang() -> str | None:
         return plain
     found = (path for folder in os.get_exec_path() for path in Path(folder).glob("clang-[0-9]*"))
     versions = {int(match[1]) for path in found if (match := _VERSIONED.fullmatch(path.name))}
-    ranked = sorted(versions, key=lambda version: (version > _OUR_LLVM, abs(version - _OUR_LLVM)))
+    ranked = sorted(versions, key=lambda version: (version > OUR_LLVM, abs(version - OUR_LLVM)))
     return next(filter(None, (shutil.which(f"clang-{version}") for version in ranked)), None)
 
 
-def compile_file(path: str, options: CompileOptions) -> Compiled:
-    """Raises InputError with clang's own diagnostics.
+def compile_file(
+    path: str,
+    options: CompileOptions,
+    compiler: Callable[[str, CompileOptions], Compiled] | None = None,
+) -> Compiled:
+    """Raises InputError with the diagnostics of the compiler, which by default is clang.
 
-    Where clang cannot compile for the triple or CPU, as when it lacks that target's headers, it
+    Where it cannot compile for the triple or CPU, as when it lacks that target's headers, it
     compiles without them and warns. The back end can still take such IR for that target.
     """
+    compiler = compiler or _compile
     if language_of(path) in ("cl", "hip") or (options.gpu and not options.triple):
-        return _compile(path, replace(options, triple="", cpu=""))  # `gpu` is what counts
+        return compiler(path, replace(options, triple="", cpu=""))  # `gpu` is what counts
     try:
-        return _compile(path, options)
+        return compiler(path, options)
     except InputError as problem:
         if options.insists or not (options.triple or options.cpu):
             raise
         refusal = problem
     fewer = replace(options, cpu="") if options.cpu else replace(options, triple="")
     try:
-        compiled = compile_file(path, fewer)
+        compiled = compile_file(path, fewer, compiler)
     except InputError:
         if _LACKS_TARGET.search(str(refusal)):
             raise

@@ -82,6 +82,12 @@ def link(parts: Sequence[bytes], renames: Sequence[dict[str, str]] = ()) -> Answ
     return _ask("link", b"".join(parts), sizes=list(map(len, parts)), renames=list(renames))
 
 
+def link_stripped(parts: Sequence[bytes], without: str) -> Answer:
+    """Link modules, but for those whose source's name starts with `without`. Then drop debug
+    information and the names of locals and blocks."""
+    return _ask("link_stripped", b"".join(parts), sizes=list(map(len, parts)), without=without)
+
+
 def codegen(
     ir: str,
     triple: str,

@@ -65,10 +65,7 @@ def test_rust_library_functions(level, tmp_path):
     flags = ["--crate-type=lib", "--emit=llvm-ir", f"-Copt-level={level}"]
     subprocess.run([*rustc, *flags, "-o", tmp_path / "library.ll"], check=True)
     loaded = load_file(str(tmp_path / "library.ll"))
-    # Unoptimised, a Vec grows in code that only Rust's own library holds.
-    entries = ["even_squares", "largest_step", "position"]
-    if level != "0":
-        entries.append("collected")
+    entries = ["even_squares", "largest_step", "position", "collected"]
     for entry, value in zip(entries, expected.split(), strict=False):
         report = export_run(finished(loaded, entry=entry, arguments=("7",)))
         assert (report["error"], report["findings"], report["value"]) == (None, [], int(value))

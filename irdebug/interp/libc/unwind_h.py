@@ -4,12 +4,13 @@
 from irdebug.interp import unwinding
 from irdebug.interp.checks.access import load_defined
 from irdebug.interp.frames import CallBack, Continuation, Flight, with_frames
+from irdebug.interp.libc import rust
 from irdebug.interp.libc.calling import c_function, library_object
 from irdebug.interp.libc.strings import read_block
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import LIVE
 from irdebug.interp.registry import Handler, Site, external
-from irdebug.interp.stops import Unsupported
+from irdebug.interp.stops import Aborted, Kind, Unsupported
 from irdebug.interp.values import Pointer
 from irdebug.ir.types import PTR
 
@@ -24,6 +25,8 @@ _RUST_CLASSES = (b"MOZ\0RUST", b"TSUR\0ZOM")  # as bytes, or as a number that sp
 def raise_exception(machine: Machine, handle: Pointer) -> CallBack:
     handle, thread = machine.memory.resolve(handle), machine.thread
     is_panic = read_block(machine, handle, _CLASS_BYTES, "the exception's class") in _RUST_CLASSES
+    if is_panic and rust.panics_abort(machine.module):
+        raise Aborted(Kind.PANIC, "the program panicked, and was built with panic=abort")
     # Rust tells nobody that it has caught a panic. It just frees it.
     thread.flying = tuple(
         flight
@@ -34,9 +37,14 @@ def raise_exception(machine: Machine, handle: Pointer) -> CallBack:
         handle,
         "a panic" if is_panic else "a foreign exception",
         caught_as=lambda _machine, type_: handle if type_.is_null else None,
-        uncaught=_give_up,
+        uncaught=_end_in_panic if is_panic else _give_up,
     )
     return unwinding.throw(flight, "raises")
+
+
+def _end_in_panic(machine: Machine, _handle: Pointer) -> int:
+    """A program catches a panic outside `main`, so this run began at some other function."""
+    raise Aborted(Kind.PANIC, "the program panicked")
 
 
 def _give_up(machine: Machine, _handle: Pointer) -> int:
@@ -66,6 +74,12 @@ def delete_exception(machine: Machine, handle: Pointer) -> CallBack | None:
     if cleanup.is_null:
         return None
     return CallBack(cleanup, [_FOREIGN_EXCEPTION_CAUGHT, handle], lambda *_: None)
+
+
+@c_function("int _Unwind_Backtrace(ptr, ptr)")
+def backtrace(machine: Machine, _visit: Pointer, _argument: Pointer) -> int:
+    """There are no frames of machine code to list."""
+    return _END_OF_STACK
 
 
 @external("_CxxThrowException")

@@ -55,7 +55,10 @@ class Runtime:
 
 
 RUNTIMES: list[Runtime] = [
-    # Rust
+    # Rust's two schemes of mangling. Python models the allocator, which needs no library.
+    Runtime(
+        "Rust's std", "rust", r"^(?!.*__rust_(de|re|no_)?alloc)(_R[INMXY]|_ZN.*17h\w{16}E)", "Rust"
+    ),
     # C++. The names of libc++ are in std::__1, so its row comes before that of libstdc++.
     # Any name in std or __gnu_cxx, but for std::terminate, which all code with noexcept declares.
     Runtime(
