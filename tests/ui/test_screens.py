@@ -49,6 +49,10 @@ TOURS = {
         "source-variables": ["until statements.c:21"],
         "source-lowering": ["source 16"],
     },
+    "threads": {
+        "threads": ["until @withdraw", "step 3", "thread 2", "step 4"],
+        "threads-deadlock": ["continue"],
+    },
     "optimiser": {
         "passes": [],
         "passes-diff": ["pass IndVarSimplifyPass"],

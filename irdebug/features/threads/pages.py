@@ -59,6 +59,6 @@ def threads(session: Session, _: Viewport) -> Page:
         [_row(machine, status_of(machine, item), deadlocked=item in cycle) for item in items],
         f"{counted(len(items), 'thread')}, seed {session.options.seed}",
         footer=prose("! marks threads that wait for each other.", "error") if cycle else (),
-        hints=prose("Enter switches to a thread. X tries other schedules.", "dim"),
+        hints=prose("Enter switches. X tries other schedules.", "dim"),
         cursor=machine.shown_item,
     )

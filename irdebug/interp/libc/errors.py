@@ -24,6 +24,7 @@ class Errno(IntEnum):
     EPERM = 1
     ENOENT = 2
     EBADF = 9
+    EAGAIN = 11
     EACCES = 13
     EFAULT = 14
     EBUSY = 16
@@ -36,10 +37,12 @@ class Errno(IntEnum):
     EFBIG = 27
     ESPIPE = 29
     ERANGE = 34
+    EDEADLK = 35
     ENAMETOOLONG = 36
     ENOTEMPTY = 39
     EOVERFLOW = 75
     EILSEQ = 84
+    ETIMEDOUT = 110
 
 
 # Where macOS's sys/errno.h has another number than Linux, for the errors that have a message here.
@@ -96,11 +99,13 @@ def errno(machine: Machine) -> Pointer:
     return Pointer(machine.thread.errno)
 
 
+def error_number(machine: Machine, code: int) -> int:
+    """The target's, from Linux's."""
+    return int(_ON_MACOS.get(code, code) if is_apple(machine) else code)
+
+
 def set_errno(machine: Machine, code: int) -> None:
-    """From Linux's number."""
-    store(
-        machine, errno(machine), I32, int(_ON_MACOS.get(code, code) if is_apple(machine) else code)
-    )
+    store(machine, errno(machine), I32, error_number(machine, code))
 
 
 def _message(machine: Machine, code: int) -> bytes:

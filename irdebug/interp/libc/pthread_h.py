@@ -10,38 +10,68 @@ from irdebug.interp import stack
 from irdebug.interp.checks.access import store
 from irdebug.interp.frames import CallBack, with_frames
 from irdebug.interp.libc import heap
-from irdebug.interp.libc.calling import c_function
+from irdebug.interp.libc.calling import F, bind, c_function
+from irdebug.interp.libc.errors import Errno, error_number
+from irdebug.interp.libc.platforms import is_apple, word
 from irdebug.interp.libc.setjmp_h import longjmp
-from irdebug.interp.libc.thread_words import EAGAIN, EDEADLK, EINVAL, Words, initialise, misuse
+from irdebug.interp.libc.thread_words import Words, initialise, misuse
 from irdebug.interp.libc.unwind_h import unwind_thread
 from irdebug.interp.machine import Machine
-from irdebug.interp.registry import external, returning
+from irdebug.interp.registry import Handler, Site, external, returning
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.threads import life
 from irdebug.interp.threads.process import block, blocks, give_way, process_of
 from irdebug.interp.threads.waits import Wait, WaitKind, name_of
 from irdebug.interp.values import NULL, Pointer, Value
-from irdebug.ir.types import I32, PTR, IntType, Type
+from irdebug.ir.types import I32, PTR, Type
 
 # From glibc's bits/local_lim.h and bits/pthread_stack_min.h.
 _KEYS_MAX, _DESTRUCTOR_ITERATIONS, _STACK_MIN = 1024, 4, 16384
-_DETACHED, _STACK_SIZE = 0, 1  # the words of a pthread_attr_t
+_DETACH_STATE, _STACK_SIZE = 0, 1  # the words of a pthread_attr_t
 _DEFAULT_STACK = 8 << 20
 
 
-def _word(machine: Machine) -> IntType:
-    return IntType(machine.layout.pointer_bits())
+def _with_handles(prototype: str) -> Callable[[F], F]:
+    """As `c_function`, where the first kinds may be `handle`. On macOS that is a pointer."""
+    result, names, *kinds = prototype.replace("(", " ").replace(",", " ").rstrip(")").split()
+
+    def build(model: F, site: Site) -> Handler:
+        machine = site.program.machine
+        if not is_apple(machine):
+            as_numbers = [kind.replace("handle", "size") for kind in (result, *kinds)]
+            return bind(site, as_numbers[0], as_numbers[1:], model)
+        if "%struct.__darwin_pthread_handler_rec" in machine.module.printed:
+            raise Unsupported("macOS's pthread_cleanup_push")
+
+        def run(machine: Machine, *given: Value) -> Value:
+            numbers = [pointer.address() for pointer in given[: kinds.count("handle")]]
+            value = model(machine, *numbers, *given[len(numbers) :])
+            return NULL + value if result == "handle" else value
+
+        as_pointers = [kind.replace("handle", "ptr") for kind in (result, *kinds)]
+        return bind(site, as_pointers[0], as_pointers[1:], run)
+
+    def register(model: F) -> F:
+        external(*names.split("|"))(partial(build, model))
+        return model
+
+    return register
+
+
+def _joinable(machine: Machine) -> int:
+    """PTHREAD_CREATE_JOINABLE. PTHREAD_CREATE_DETACHED is one more."""
+    return int(is_apple(machine))
 
 
 @c_function("int pthread_create(ptr, ptr, ptr, ptr)")
 def create(
     machine: Machine, handle: Pointer, attributes: Pointer, function: Pointer, argument: Value
 ) -> int:
-    detached = not attributes.is_null and _attributes(machine, attributes, 2)[_DETACHED]
+    state = None if attributes.is_null else _attributes(machine, attributes, 2)[_DETACH_STATE]
 
     def give_number(item: int) -> None:
-        store(machine, handle, _word(machine), item + 1)
-        if detached:
+        store(machine, handle, word(machine), item + 1)
+        if state == _joinable(machine) + 1:
             process_of(machine).claims[item] = ("detached", machine.now)
 
     life.spawn(machine, CallBack(function, [argument], _end), give_number)
@@ -130,7 +160,7 @@ def _claim(machine: Machine, handle: int, action: str, state: str) -> int:
 
 def join_thread(machine: Machine, handle: int, result: Pointer, type_: Type) -> int:
     if handle == machine.item + 1:
-        return EDEADLK
+        return error_number(machine, Errno.EDEADLK)
     item = _claim(machine, handle, "join", "joined")
 
     def collect() -> int:
@@ -155,29 +185,29 @@ def _as_result(machine: Machine, value: Value, type_: Type) -> Value:
     return value
 
 
-@c_function("int pthread_join(size, ptr)")
+@_with_handles("int pthread_join(handle, ptr)")
 @blocks
 def join(machine: Machine, handle: int, result: Pointer) -> int:
     return join_thread(machine, handle, result, PTR)
 
 
-@c_function("int pthread_detach|thrd_detach(size)")
+@_with_handles("int pthread_detach|thrd_detach(handle)")
 def detach(machine: Machine, handle: int) -> int:
     _claim(machine, handle, "detach", "detached")
     return 0
 
 
-@c_function("size pthread_self|thrd_current()")
+@_with_handles("handle pthread_self|thrd_current()")
 def self_(machine: Machine) -> int:
     return machine.item + 1
 
 
-@c_function("int pthread_equal|thrd_equal(size, size)")
+@_with_handles("int pthread_equal|thrd_equal(handle, handle)")
 def equal(machine: Machine, one: int, other: int) -> int:
     return int(one == other)
 
 
-@c_function("int sched_yield|pthread_yield|thrd_yield()")
+@c_function("int sched_yield|pthread_yield|pthread_yield_np|thrd_yield()")
 def sched_yield(machine: Machine) -> int:
     give_way(machine)
     return 0
@@ -192,8 +222,8 @@ def key_create(machine: Machine, result: Pointer, destructor: Pointer) -> int:
     if len(keys) == _KEYS_MAX:
         if None in keys:
             raise Unsupported(f"creating more than {_KEYS_MAX:,} keys in one run")
-        return EAGAIN
-    store(machine, result, I32, len(keys))
+        return error_number(machine, Errno.EAGAIN)
+    store(machine, result, word(machine) if is_apple(machine) else I32, len(keys))
     machine.library["keys"] = (*keys, destructor)
     return 0
 
@@ -242,18 +272,18 @@ def _define_attribute(owner: str, name: str, index: int, is_valid: Callable[[int
     @c_function(f"int pthread_{owner}_set{name}(ptr, size)")
     def set_(machine: Machine, address: Pointer, value: int) -> int:
         if not is_valid(value):
-            return EINVAL
+            return Errno.EINVAL
         _attributes(machine, address, index + 1)[index] = value
         return 0
 
     @c_function(f"int pthread_{owner}_get{name}(ptr, ptr)")
     def get(machine: Machine, address: Pointer, result: Pointer) -> int:
         value = _attributes(machine, address, index + 1)[index]
-        store(machine, result, _word(machine) if name == "stacksize" else I32, value)
+        store(machine, result, word(machine) if name == "stacksize" else I32, value)
         return 0
 
 
-_define_attribute("attr", "detachstate", _DETACHED, range(2).__contains__)
+_define_attribute("attr", "detachstate", _DETACH_STATE, range(3).__contains__)
 _define_attribute("attr", "stacksize", _STACK_SIZE, range(_STACK_MIN, 1 << 32).__contains__)
 _define_attribute("mutexattr", "type", 0, range(4).__contains__)
 _define_attribute("condattr", "clock", 0, range(2).__contains__)
@@ -268,7 +298,7 @@ external(
 
 @c_function("int pthread_attr_init(ptr)")
 def attr_init(machine: Machine, address: Pointer) -> int:
-    return initialise(machine, address, 0, _DEFAULT_STACK)
+    return initialise(machine, address, _joinable(machine), _DEFAULT_STACK)
 
 
 @c_function(f"int {'|'.join(f'pthread_{owner}_init' for owner in _SMALL_ATTRIBUTES)}(ptr)")

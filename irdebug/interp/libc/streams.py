@@ -14,10 +14,13 @@ from irdebug.interp.libc.descriptors import SEEK_CUR, SEEK_END, SEEK_SET
 from irdebug.interp.libc.errors import Errno, Failure, may_fail, set_errno
 from irdebug.interp.libc.platforms import is_apple
 from irdebug.interp.libc.strings import read_string, write_string
+from irdebug.interp.libc.thread_words import misuse
 from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import FREED, MemoryObject, ObjectKind
+from irdebug.interp.memory.objects import FREED, Access, MemoryObject, ObjectKind
 from irdebug.interp.memory.space import least_aligned
 from irdebug.interp.stops import Kind, UndefinedBehavior
+from irdebug.interp.threads.process import block, waiters, wake
+from irdebug.interp.threads.waits import Wait, WaitKind
 from irdebug.interp.values import NULL, Pointer
 from irdebug.interp.values.wording import show_pointer
 from irdebug.ir.types import I64, PTR
@@ -54,14 +57,27 @@ def new_handle(machine: Machine, kind: str, size: int) -> MemoryObject:
     return handle
 
 
+def _lock_key(name: str) -> str:
+    """In `Machine.library`, for the thread that holds a stream, how often, and the lock's place."""
+    return f"lock of {name}"
+
+
+def _wait_for_lock(machine: Machine, name: str) -> None:
+    held = machine.program.starts_threads and machine.library.get(_lock_key(name))
+    if held and held[0] != machine.item:
+        block(machine, Wait(WaitKind.MUTEX, held[2], lambda: held[:1]))
+
+
 def stream_of(machine: Machine, handle: Handle) -> Stream:
     """A standard stream outlives `fclose`, as in glibc: the C++ library flushes it at exit."""
     streams = file_system(machine).streams
     if isinstance(handle, str):
+        _wait_for_lock(machine, handle)
         return streams[handle]
     pointer = machine.memory.resolve(handle)
     target = pointer.object
     if target.kind is ObjectKind.STREAM and target.name in streams and not pointer.offset:
+        _wait_for_lock(machine, target.name)
         return streams[target.name]
     if target.kind is ObjectKind.STREAM and target.state == FREED and target.ended:
         notes = (("it was opened here", target.allocated), ("it was closed here", target.ended))
@@ -368,7 +384,36 @@ def fwide(machine: Machine, handle: Pointer, wanted: int) -> int:
     return stream.orientation
 
 
-@c_function("int flockfile|funlockfile|ftrylockfile(ptr)")
+@c_function("void flockfile(ptr)")
 def flockfile(machine: Machine, handle: Pointer) -> None:
-    """Each call of the library is one step, so no other thread comes into the middle of it."""
+    """Each call of the library is one step, so only a series of them needs the lock."""
     stream_of(machine, handle)
+    lock = Access(machine.memory.resolve(handle).object, 0, 1)
+    _, count, _ = machine.library.get(_lock_key(lock.object.name), (0, 0, lock))
+    machine.library[_lock_key(lock.object.name)] = (machine.item, count + 1, lock)
+    for hook in machine.hooks.acquire:
+        hook(machine.item, lock)
+
+
+@c_function("int ftrylockfile(ptr)")
+def ftrylockfile(machine: Machine, handle: Pointer) -> int:
+    held = machine.library.get(_lock_key(machine.memory.resolve(handle).object.name))
+    if held and held[0] != machine.item:
+        return Errno.EBUSY
+    flockfile(machine, handle)
+    return 0
+
+
+@c_function("void funlockfile(ptr)")
+def funlockfile(machine: Machine, handle: Pointer) -> None:
+    name = machine.memory.resolve(handle).object.name
+    owner, count, lock = machine.library.pop(_lock_key(name), (None, 0, None))
+    if owner != machine.item:
+        stream_of(machine, handle)
+        raise misuse(f"unlock of the stream {name} by one that does not hold it")
+    if count > 1:
+        machine.library[_lock_key(name)] = (owner, count - 1, lock)
+        return
+    for hook in machine.hooks.release:
+        hook(owner, lock)
+    wake(machine, waiters(machine, lock))

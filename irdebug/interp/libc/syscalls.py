@@ -5,9 +5,9 @@ from collections.abc import Callable
 from irdebug.interp import clock
 from irdebug.interp.checks.access import access_problem
 from irdebug.interp.libc.calling import c_function
-from irdebug.interp.libc.errors import set_errno
+from irdebug.interp.libc.errors import Errno, set_errno
 from irdebug.interp.libc.thread_signals import signal
-from irdebug.interp.libc.thread_words import EAGAIN, EINVAL, ETIMEDOUT, read_time
+from irdebug.interp.libc.thread_words import read_time
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import Access
 from irdebug.interp.stops import UndefinedBehavior, Unsupported
@@ -47,7 +47,7 @@ def _futex(machine: Machine, *given: Value) -> int:
     place, command = Access(word.object, word.offset, 4), operation & ~(_PRIVATE | _CLOCK_REALTIME)
     bits = _as_word(bits) if command in (_WAIT_BITSET, _WAKE_BITSET) else ones(32)
     if not bits or word.address() % 4:
-        return -EINVAL
+        return -Errno.EINVAL
     if command in (_WAKE, _WAKE_BITSET):  # it reads nothing, so the word may have been freed
         found = [item for item, wait in waiting_on(machine, place) if wait.bits & bits]
         del found[max(signed(_as_word(value), 32), 1) :]
@@ -58,11 +58,13 @@ def _futex(machine: Machine, *given: Value) -> int:
     deadline = None
     if not (time := _as_pointer(machine, time)).is_null:
         if (reading := read_time(machine, time)) is None or reading < 0:
-            return -EINVAL
+            return -Errno.EINVAL
         deadline = reading + (clock.now(machine) if command == _WAIT else 0)
     if _peek(machine, word) != _as_word(value):
-        return -EAGAIN
-    wait = Wait(WaitKind.FUTEX, place, tuple, lambda: 0, deadline, lambda: -ETIMEDOUT, bits=bits)
+        return -Errno.EAGAIN
+    wait = Wait(
+        WaitKind.FUTEX, place, tuple, lambda: 0, deadline, lambda: -Errno.ETIMEDOUT, bits=bits
+    )
     return block(machine, wait)
 
 

@@ -1,28 +1,25 @@
 """Mutexes, spin locks and read-write locks."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
 from irdebug.interp.frames import Resume
 from irdebug.interp.libc.calling import c_function
-from irdebug.interp.libc.thread_words import (
-    EBUSY,
-    EDEADLK,
-    EINVAL,
-    EPERM,
-    ETIMEDOUT,
-    Words,
-    initialise,
-    misuse,
-    read_time,
-)
+from irdebug.interp.libc.errors import Errno, error_number
+from irdebug.interp.libc.platforms import is_apple
+from irdebug.interp.libc.thread_words import Words, initialise, misuse, read_time
 from irdebug.interp.machine import Machine
+from irdebug.interp.stops import UndefinedBehavior
 from irdebug.interp.threads.process import block, blocks, waiters, wake
 from irdebug.interp.threads.spinning import poll
 from irdebug.interp.threads.waits import Wait, WaitKind
 from irdebug.interp.values import Pointer
 
 NORMAL, RECURSIVE, ERRORCHECK = range(3)  # as in glibc's pthread.h
+# macOS numbers those two the other way round, and its initialisers put a mark in the first word.
+_APPLE_TYPES = {1: ERRORCHECK, 2: RECURSIVE}
+_APPLE_MARKS = {0x32AAABA1: ERRORCHECK, 0x32AAABA2: RECURSIVE}  # from pthread/pthread_impl.h
 _COUNT, _OWNER = 1, 2
 _WRITER, _READERS = 1, 2
 
@@ -33,7 +30,7 @@ def wait_for(
     until: Pointer | None,
     holders: Callable[[], Sequence[int]] = tuple,
     woken: Resume | None = None,
-    expired: Resume = lambda: ETIMEDOUT,
+    expired: Resume | None = None,
 ) -> int:
     """Returns only with an error. Unless `woken` says otherwise, a woken thread tries again.
 
@@ -41,7 +38,8 @@ def wait_for(
     """
     machine, deadline = words.machine, None
     if until and (deadline := read_time(machine, until)) is None:
-        return EINVAL
+        return Errno.EINVAL
+    expired = expired or partial(error_number, machine, Errno.ETIMEDOUT)
     return block(machine, Wait(kind, words.place, holders, woken, deadline, expired))
 
 
@@ -56,7 +54,7 @@ def _mutex_words(machine: Machine) -> int:
 class Mutex(Words):
     def __init__(self, machine: Machine, address: Pointer) -> None:
         super().__init__(machine, address, _mutex_words(machine), "mutex")
-        self.type = self[_mutex_words(machine) - 1]
+        self.type = _APPLE_MARKS.get(self[0]) or self[_mutex_words(machine) - 1]
 
     def try_lock(self) -> bool:
         own = self.machine.item + 1
@@ -71,14 +69,14 @@ class Mutex(Words):
         if self.try_lock():
             return result
         if self.type == ERRORCHECK and self[_OWNER] == self.machine.item + 1:
-            return EDEADLK
+            return error_number(self.machine, Errno.EDEADLK)
         again = partial(lock_mutex, self.machine, Pointer(*self.place[:2]), until, result)
         return wait_for(self, WaitKind.MUTEX, until, partial(self.holder, _OWNER), again)
 
     def unlock(self, action: str = "unlock of") -> int:
         if self[_OWNER] != self.machine.item + 1:
             if self.type in (RECURSIVE, ERRORCHECK):
-                return EPERM
+                return Errno.EPERM
             raise misuse(f"{action} the mutex {self.name}, which {self.label(_OWNER)} holds")
         self[_COUNT] = max(self[_COUNT] - 1, 0)
         if not self[_COUNT]:
@@ -92,6 +90,11 @@ def make_mutex(machine: Machine, address: Pointer, type_: int) -> int:
     return initialise(machine, address, *[0] * (_mutex_words(machine) - 1), type_)
 
 
+def _always_succeeds(machine: Machine) -> bool:
+    """Old saved sessions count on it."""
+    return machine.options.first_libc and not machine.program.starts_threads
+
+
 def lock_mutex(machine: Machine, address: Pointer, until: Pointer | None, result: int = 0) -> int:
     return Mutex(machine, address).lock(until, result)
 
@@ -99,6 +102,8 @@ def lock_mutex(machine: Machine, address: Pointer, until: Pointer | None, result
 @c_function("int pthread_mutex_init(ptr, ptr)")
 def mutex_init(machine: Machine, address: Pointer, attributes: Pointer) -> int:
     type_ = NORMAL if attributes.is_null else Words(machine, attributes, 1, "attribute object")[0]
+    if is_apple(machine):
+        type_ = _APPLE_TYPES.get(type_, type_)
     return make_mutex(machine, address, type_)
 
 
@@ -114,6 +119,10 @@ def mutex_destroy(machine: Machine, address: Pointer) -> int:
 @c_function("int pthread_mutex_timedlock(ptr, ptr)")
 @blocks
 def mutex_lock(machine: Machine, address: Pointer, time: Pointer | None = None) -> int:
+    if _always_succeeds(machine):
+        with suppress(UndefinedBehavior):
+            Mutex(machine, address).try_lock()
+        return 0
     return lock_mutex(machine, address, time)
 
 
@@ -125,11 +134,15 @@ def mutex_clocklock(machine: Machine, address: Pointer, _clock: int, time: Point
 
 @c_function("int pthread_mutex_trylock(ptr)")
 def mutex_trylock(machine: Machine, address: Pointer) -> int:
-    return 0 if Mutex(machine, address).try_lock() else EBUSY
+    return 0 if Mutex(machine, address).try_lock() else Errno.EBUSY
 
 
 @c_function("int pthread_mutex_unlock(ptr)")
 def mutex_unlock(machine: Machine, address: Pointer) -> int:
+    if _always_succeeds(machine):
+        with suppress(UndefinedBehavior):
+            Mutex(machine, address).unlock()
+        return 0
     return Mutex(machine, address).unlock()
 
 
@@ -146,7 +159,7 @@ def spin_trylock(machine: Machine, address: Pointer) -> int:
     lock = Words(machine, address, 1, "spin lock")
     poll(machine, *lock.place[:2])
     if lock[0]:
-        return EBUSY
+        return Errno.EBUSY
     lock[0] = machine.item + 1
     lock.acquire()
     return 0
@@ -213,8 +226,9 @@ class ReadWriteLock(Words):
         if self.try_lock(write=write):
             return 0
         kind = WaitKind.WRITE_LOCK if write else WaitKind.READ_LOCK
-        is_own = self[_WRITER] == self.machine.item + 1
-        return EDEADLK if is_own else wait_for(self, kind, until, self.holders)
+        if self[_WRITER] == self.machine.item + 1:
+            return error_number(self.machine, Errno.EDEADLK)
+        return wait_for(self, kind, until, self.holders)
 
     def unlock(self) -> int:
         item, readers = self.machine.item, list(self.readers)
@@ -246,7 +260,7 @@ def _define_locking(name: str, *, write: bool) -> None:
 
     @c_function(f"int pthread_rwlock_try{name}(ptr)")
     def try_lock(machine: Machine, address: Pointer) -> int:
-        return 0 if ReadWriteLock(machine, address).try_lock(write=write) else EBUSY
+        return 0 if ReadWriteLock(machine, address).try_lock(write=write) else Errno.EBUSY
 
 
 _define_locking("rdlock", write=False)

@@ -6,18 +6,10 @@ from functools import partial
 from irdebug.interp.checks.access import checked, store
 from irdebug.interp.frames import CallBack, Guarded
 from irdebug.interp.libc.calling import c_function
-from irdebug.interp.libc.errors import set_errno
+from irdebug.interp.libc.errors import Errno, error_number, set_errno
+from irdebug.interp.libc.platforms import is_apple
 from irdebug.interp.libc.thread_locks import Mutex, lock_mutex, wait_for
-from irdebug.interp.libc.thread_words import (
-    EAGAIN,
-    EINVAL,
-    EOVERFLOW,
-    ETIMEDOUT,
-    Words,
-    initialise,
-    misuse,
-    read_time,
-)
+from irdebug.interp.libc.thread_words import Words, initialise, misuse, read_time
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import Access
 from irdebug.interp.threads.life import order
@@ -82,10 +74,11 @@ def cond_wait(
 ) -> int:
     condition = _condition(machine, address)
     if until and read_time(machine, until) is None:
-        return EINVAL
+        return Errno.EINVAL
     if error := Mutex(machine, mutex).unlock(f"a wait on {condition.name} with"):
         return error
-    woken, expired = (partial(lock_mutex, machine, mutex, None, code) for code in (0, ETIMEDOUT))
+    relock = partial(lock_mutex, machine, mutex, None)
+    woken, expired = relock, partial(relock, error_number(machine, Errno.ETIMEDOUT))
     return wait_for(condition, WaitKind.CONDITION, until, woken=woken, expired=expired)
 
 
@@ -111,7 +104,7 @@ def with_errno(model: Callable[..., int]) -> Callable[..., int]:
 @c_function("int sem_init(ptr, int, size)")
 @with_errno
 def sem_init(machine: Machine, address: Pointer, _shared: int, value: int) -> int:
-    return EINVAL if value > _SEM_VALUE_MAX else initialise(machine, address, value)
+    return Errno.EINVAL if value > _SEM_VALUE_MAX else initialise(machine, address, value)
 
 
 @c_function("int sem_destroy(ptr)")
@@ -133,7 +126,7 @@ def sem_getvalue(machine: Machine, address: Pointer, result: Pointer) -> int:
 def sem_post(machine: Machine, address: Pointer) -> int:
     semaphore = Words(machine, address, 1, "semaphore")
     if semaphore[0] >= _SEM_VALUE_MAX:
-        return EOVERFLOW
+        return Errno.EOVERFLOW
     semaphore[0] += 1
     semaphore.release()
     wake(machine, waiters(machine, semaphore.place))
@@ -152,7 +145,7 @@ def _take(semaphore: Words) -> bool:
 @c_function("int sem_trywait(ptr)")
 @with_errno
 def sem_trywait(machine: Machine, address: Pointer) -> int:
-    return 0 if _take(Words(machine, address, 1, "semaphore")) else EAGAIN
+    return 0 if _take(Words(machine, address, 1, "semaphore")) else Errno.EAGAIN
 
 
 @c_function("int sem_wait(ptr)")
@@ -174,7 +167,7 @@ def sem_clockwait(machine: Machine, address: Pointer, _clock: int, until: Pointe
 
 @c_function("int pthread_barrier_init(ptr, ptr, size)")
 def barrier_init(machine: Machine, address: Pointer, _attributes: Pointer, count: int) -> int:
-    return initialise(machine, address, 0, count) if count else EINVAL
+    return initialise(machine, address, 0, count) if count else Errno.EINVAL
 
 
 @c_function("int pthread_barrier_destroy(ptr)")
@@ -204,7 +197,7 @@ def barrier_wait(machine: Machine, address: Pointer) -> int:
 @c_function("int pthread_once|call_once(ptr, ptr)")
 def once(machine: Machine, address: Pointer, function: Pointer) -> Value:
     """If the function throws, the next caller tries, as std::call_once needs."""
-    flag = Words(machine, address, 1, "once flag")
+    flag = Words(machine, address + (8 if is_apple(machine) else 0), 1, "once flag")  # past a mark
     if flag[0] and flag[0] != _DONE:
         return wait_for(flag, WaitKind.ONCE, None, partial(flag.holder, 0))
     flag.acquire()

@@ -14,8 +14,6 @@ from irdebug.interp.threads.waits import lock_name, name_of
 from irdebug.interp.values import Pointer, signed
 from irdebug.ir.types import IntType
 
-# From Linux's asm-generic/errno-base.h and errno.h.
-EPERM, EAGAIN, EBUSY, EINVAL, EDEADLK, EOVERFLOW, ETIMEDOUT = 1, 11, 16, 22, 35, 75, 110
 _DESTROYED = 0xDEAD_10CC  # in the first word
 
 

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 
 from irdebug.interp.frames import CallBack
-from irdebug.interp.libc import pthread_h, thread_locks, thread_signals
+from irdebug.interp.libc import clocks, pthread_h, thread_locks, thread_signals
 from irdebug.interp.libc.calling import c_function
-from irdebug.interp.libc.thread_words import EBUSY, ETIMEDOUT
+from irdebug.interp.libc.errors import Errno
 from irdebug.interp.machine import Machine
 from irdebug.interp.threads.process import blocks
 from irdebug.interp.values import NULL, Pointer, Value, ones
 from irdebug.ir.types import I32
 
 # From glibc's threads.h: thrd_success, thrd_busy, thrd_timedout; thrd_error; mtx_recursive.
-_RESULTS = {0: 0, EBUSY: 1, ETIMEDOUT: 4}
+_RESULTS = {0: 0, Errno.EBUSY: 1, Errno.ETIMEDOUT: 4}
 _ERROR = 2
 _RECURSIVE = 1
 
@@ -29,6 +29,12 @@ def _join(machine: Machine, handle: int, result: Pointer) -> int:
 def _mutex_init(machine: Machine, address: Pointer, type_: int) -> int:
     kind = thread_locks.RECURSIVE if type_ & _RECURSIVE else thread_locks.NORMAL
     return thread_locks.make_mutex(machine, address, kind)
+
+
+@c_function("int thrd_sleep(ptr)")
+def thrd_sleep(machine: Machine, duration: Pointer) -> Value:
+    """C asks for -1 after a signal, and another negative number for any other failure."""
+    return -2 if clocks.clock_nanosleep(machine, 0, 0, duration) else 0
 
 
 @c_function("void thrd_exit(int)")

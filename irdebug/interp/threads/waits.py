@@ -71,7 +71,7 @@ def lock_name(machine: Machine, place: Access) -> str:
     """That of the largest struct which starts there, and not of its first field."""
     name = place.object.name
     fields = cell_name(machine.layout, place.object, place.offset).removeprefix(name)
-    return name + re.sub(r"(\.0)+$", "", fields)
+    return name + re.sub(r"\.0(\.0|\[0\])*$", "", fields)
 
 
 def name_of(machine: Machine, item: int) -> str:

@@ -64,6 +64,7 @@ EXPLAINED = {
     "races": "undef yes 1 yes yes no yes",
     "divergence": "no yes yes no yes 2 1 1",
     "fusion": "8 6 yes 2 no 2",
+    "threads": "2 1 yes 1 yes no yes",
     "exceptions": "thrown 7 24 false 1 nounwind 0",
 }
 

@@ -16,7 +16,7 @@ from irdebug.work import finish
 from driving import session_on, transcript
 from support import DEMOS, oracle
 
-COMPILED = ("statements", "cleanups", "hints", "convergence", "exceptions")
+COMPILED = ("statements", "cleanups", "hints", "convergence", "exceptions", "threads")
 
 
 @pytest.fixture
