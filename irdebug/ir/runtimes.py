@@ -22,7 +22,7 @@ def add_runtimes(module: Module) -> Module:
         from irdebug.toolchain.runtimes import cache  # most programs need none
 
         options = module.compiling or CompileOptions()
-        program = runtimes.Program(module.triple, undefined, debug_info(module).producer, options)
+        program = runtimes.Needs(module.triple, undefined, debug_info(module).producer, options)
         try:
             libraries.append(_open(runtime.name, cache.built(runtime, program), len(libraries) + 1))
         except InputError as problem:

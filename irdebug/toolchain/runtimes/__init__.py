@@ -2,7 +2,7 @@
 
 To add one, put a row in RUNTIMES and a file in this folder with this function:
 
-    def recipe(program: Program) -> Recipe
+    def recipe(program: Needs) -> Recipe
 
 It is called at each load of a program that needs the runtime, so it should start no process. It
 raises InputError, saying what to install, if the runtime cannot be built here. The program then
@@ -20,7 +20,7 @@ from irdebug.toolchain.clang import CompileOptions
 
 
 @dataclass(frozen=True)
-class Program:
+class Needs:
     """What a recipe may ask about the module that needs it."""
 
     triple: str
@@ -49,7 +49,7 @@ class Runtime:
     symbols: str  # a pattern that is searched for in each undefined symbol
     language: str  # a module gets only the first runtime of a language that it matches
 
-    def recipe(self, program: Program) -> Recipe:
+    def recipe(self, program: Needs) -> Recipe:
         found: Recipe = import_module(f"{__name__}.{self.file}").recipe(program)
         return found
 

@@ -15,7 +15,7 @@ from irdebug.errors import InputError
 from irdebug.files import write_atomically
 from irdebug.toolchain import llvm
 from irdebug.toolchain.process import check_cancelled, show_progress
-from irdebug.toolchain.runtimes import Program, Recipe, Runtime
+from irdebug.toolchain.runtimes import Needs, Recipe, Runtime
 
 _FORMAT = "1 LLVM 22"  # what is kept is that LLVM's printed text
 _POLL_SECONDS = 0.1
@@ -29,7 +29,7 @@ def cache_folder() -> Path:
     return user_cache_path("irdebug", appauthor=False)
 
 
-def built(runtime: Runtime, program: Program) -> Path:
+def built(runtime: Runtime, program: Needs) -> Path:
     """The file that holds the runtime as LLVM printed it. It is built if it is not there."""
     recipe = runtime.recipe(program)
     path = cache_folder() / "runtimes" / f"{runtime.file}-{_key(runtime, recipe)}.ll"

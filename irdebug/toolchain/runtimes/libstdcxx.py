@@ -6,7 +6,7 @@ from pathlib import Path
 from irdebug.errors import InputError
 from irdebug.toolchain.clang import find_clang
 from irdebug.toolchain.process import run_tool
-from irdebug.toolchain.runtimes import Program, Recipe
+from irdebug.toolchain.runtimes import Needs, Recipe
 
 SOURCES = Path(__file__).with_suffix("")
 UNITS = {"constants.cpp": "gnu++20", "cxx98.cpp": "gnu++98", "library.cpp": "gnu++20"}
@@ -17,7 +17,7 @@ _CHOOSE_HEADERS = (*_WITH_FOLDER, "--gcc-toolchain=", "--gcc-install-dir=", "-no
 _INSTALLED_HEADERS = Path("/usr/include/c++")
 
 
-def recipe(program: Program) -> Recipe:
+def recipe(program: Needs) -> Recipe:
     clang = program.options.clang or find_clang()
     if not clang:
         raise InputError(

@@ -8,7 +8,7 @@ from pathlib import Path
 from irdebug.errors import InputError
 from irdebug.toolchain import llvm
 from irdebug.toolchain.process import run_tool
-from irdebug.toolchain.runtimes import Program, Recipe
+from irdebug.toolchain.runtimes import Needs, Recipe
 from irdebug.toolchain.rustc import find_rustc, too_new, version
 
 _ADVICE = (
@@ -25,7 +25,7 @@ _STRING_TABLE = 23
 _SCOPE_DESCRIPTION = re.compile(rb'^(!\d+ = distinct !\{!\d+(?:, !\d+)?), !"[^"]*"', re.MULTILINE)
 
 
-def recipe(program: Program) -> Recipe:
+def recipe(program: Needs) -> Recipe:
     if not (rustc := find_rustc()):
         raise InputError(f"It comes from rustc, and none is on PATH. {_ADVICE}")
 
