@@ -115,7 +115,8 @@ class Linkage:
         """Whether it is a definition, and no model takes its place."""
         module, name = symbol
         own = module is self._module or module.is_private(name) or name.startswith("llvm.")
-        return module.defines(name) and (own or not _is_modelled(name))
+        # An alias only passes a call on, so a model replaces its target or nothing.
+        return module.defines(name) and (own or not _is_modelled(name) or not symbol.function)
 
 
 def _as_declaration(function: Function) -> Function:

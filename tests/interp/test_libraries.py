@@ -193,3 +193,16 @@ def test_a_pruned_library_gives_the_same_run_and_debug_information():
     assert (pruned.steps, pruned.outcome.value) == (whole.steps, 6)
     assert pruned.memory.next_address == whole.memory.next_address
     assert debug_info(module).nearest(module.libraries[0].functions["f"].instructions[-1]).line == 5
+
+
+def test_a_library_may_call_a_modelled_name_that_it_defines_as_an_alias():
+    library = """
+        @labs = alias i64 (i64), ptr @llabs
+        define i64 @llabs(i64 %n) { ret i64 0 }
+        define i32 @f() {
+          %wide = call i64 @labs(i64 -7)
+          %r = trunc i64 %wide to i32
+          ret i32 %r
+        }
+    """
+    assert result(CALLS_F, library) == 7
