@@ -202,4 +202,4 @@ def _language_flags(language: str, gpu: str) -> list[str]:
     if language == "hip":
         device = ["--cuda-device-only", f"--offload-arch={gpu}", "-nogpulib", "-nogpuinc"]
         return [*device, "-isystem", str(_HEADERS), "-include", "hip/hip_runtime.h"]
-    return []
+    return ["-isystem", str(_HEADERS / "c++")] if language == "c++" else []
