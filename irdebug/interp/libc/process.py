@@ -1,5 +1,7 @@
 """Ending the program, and refusing what would reach the host."""
 
+import re
+
 from irdebug.interp import startup
 from irdebug.interp.frames import CallBack
 from irdebug.interp.libc.calling import c_function
@@ -10,9 +12,10 @@ from irdebug.interp.stops import Aborted, Exited, Kind, Unsupported
 from irdebug.interp.values import Pointer
 
 _PROCESS_ID = 1000
+_TIDYING = re.compile(rb"(?i)cls|clear|pause( *> *nul)?|color \w+|chcp \d+( *> *nul)?")
 _OUT_OF_REACH = {
     "creating a process": "fork",
-    "using the host's programs or network": "system popen execve execvp execl socket dlopen",
+    "using the host's programs or network": "popen execve execvp execl socket dlopen",
 }
 
 
@@ -47,6 +50,14 @@ def assert_fail(machine: Machine, condition: Pointer, file: Pointer, line: int) 
 @c_function("void __assert_rtn(ptr, ptr, int, ptr)")
 def assert_on_macos(machine: Machine, _: Pointer, file: Pointer, line: int, text: Pointer) -> None:
     assert_fail(machine, text, file, line)
+
+
+@c_function("int system(ptr)")
+def system(machine: Machine, command: Pointer) -> int:
+    """No command runs. Those that only tidy a console window are passed over."""
+    if not command.is_null and not _TIDYING.fullmatch(read_string(machine, command)):
+        raise Unsupported("using the host's programs or network (@system)")
+    return 0  # which, for NULL, says that there is no shell
 
 
 @c_function("int getpid()")
