@@ -11,8 +11,14 @@ using std::ctype_base;
 constexpr bool is_ascii(unsigned c) { return c < 128; }
 constexpr bool is_upper(unsigned c) { return c >= 'A' && c <= 'Z'; }
 constexpr bool is_lower(unsigned c) { return c >= 'a' && c <= 'z'; }
-template <class C> constexpr C to_upper(C c) { return is_lower(c) ? c - 'a' + 'A' : c; }
-template <class C> constexpr C to_lower(C c) { return is_upper(c) ? c - 'A' + 'a' : c; }
+template <class C>
+constexpr C to_upper(C c) {
+    return is_lower(c) ? c - 'a' + 'A' : c;
+}
+template <class C>
+constexpr C to_lower(C c) {
+    return is_upper(c) ? c - 'A' + 'a' : c;
+}
 
 constexpr ctype_base::mask classes_of(unsigned c) {
     bool digit = c >= '0' && c <= '9', letter = is_upper(c) || is_lower(c);
@@ -31,7 +37,8 @@ constexpr ctype_base::mask classes_of(unsigned c) {
     return found;
 }
 
-template <class T, class Entry> constexpr std::array<T, 256> for_each_byte(Entry entry) {
+template <class T, class Entry>
+constexpr std::array<T, 256> for_each_byte(Entry entry) {
     std::array<T, 256> table{};
     for (unsigned c = 0; c < 256; ++c) table[c] = entry(c);
     return table;

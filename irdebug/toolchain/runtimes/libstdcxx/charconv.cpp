@@ -9,14 +9,16 @@
 
 namespace irdebug {
 
-template <class Real> static Real parse_real(const char* text, char** end = nullptr) {
+template <class Real>
+static Real parse_real(const char* text, char** end = nullptr) {
     if constexpr (is_same_v<Real, float>) return strtof(text, end);
     if constexpr (is_same_v<Real, double>) return strtod(text, end);
     return strtold(text, end);
 }
 
 // A negative precision counts as none.
-template <class Real> static string printed(Real value, char conversion, int precision) {
+template <class Real>
+static string printed(Real value, char conversion, int precision) {
     char format[] = {'%', '.', '*', is_same_v<Real, long double> ? 'L' : 'l', conversion, '\0'};
     string text(snprintf(nullptr, 0, format, precision, value), '\0');
     snprintf(text.data(), text.size() + 1, format, precision, value);
@@ -25,7 +27,8 @@ template <class Real> static string printed(Real value, char conversion, int pre
 }
 
 // The fewest digits that read back as the value, in the style of %e.
-template <class Real> static string shortest_scientific(Real value) {
+template <class Real>
+static string shortest_scientific(Real value) {
     for (int precision = 0;; ++precision) {
         string text = printed(value, 'e', precision);
         if (parse_real<Real>(text.c_str()) == value) return text;
@@ -35,7 +38,8 @@ template <class Real> static string shortest_scientific(Real value) {
     }
 }
 
-template <class Real> static string shortest(Real value, chars_format style) {
+template <class Real>
+static string shortest(Real value, chars_format style) {
     if (style == chars_format::hex || !isfinite(value)) return printed(value, 'a', -1);
     string scientific = shortest_scientific(fabs(value));
     size_t e = scientific.find('e');
@@ -66,12 +70,13 @@ static to_chars_result deliver(char* first, char* last, const string& text) {
 
 // The start of a text, as far as it has only characters that can be part of a number in this style.
 static string candidate(const char* first, const char* last, chars_format style, bool is_word) {
-    const char* allowed = is_word                       ? "()_"
+    const char* allowed = is_word                        ? "()_"
                           : style == chars_format::hex   ? "+-.0123456789abcdefABCDEFpP"
                           : style == chars_format::fixed ? ".0123456789"
                                                          : "+-.0123456789eE";
     const char* end = first;
-    while (end < last && *end && (strchr(allowed, *end) || (is_word && isalnum(*end & 0xff)))) ++end;
+    while (end < last && *end && (strchr(allowed, *end) || (is_word && isalnum(*end & 0xff))))
+        ++end;
     return string(first, end);
 }
 
@@ -104,21 +109,21 @@ static from_chars_result read_chars(const char* first, const char* last, Real& v
 
 namespace std {
 
-#define DEFINE_CHARCONV(Real)                                                                      \
-    to_chars_result to_chars(char* first, char* last, Real value) noexcept {                       \
-        return to_chars(first, last, value, chars_format());                                       \
-    }                                                                                              \
-    to_chars_result to_chars(char* first, char* last, Real value, chars_format style) noexcept {   \
-        return irdebug::deliver(first, last, irdebug::shortest(value, style));                     \
-    }                                                                                              \
-    to_chars_result to_chars(char* first, char* last, Real value, chars_format style,              \
-                             int precision) noexcept {                                             \
-        char conversion = irdebug::conversion_of(style);                                           \
-        return irdebug::deliver(first, last, irdebug::printed(value, conversion, precision));      \
-    }                                                                                              \
-    from_chars_result from_chars(const char* first, const char* last, Real& value,                 \
-                                 chars_format style) noexcept {                                    \
-        return irdebug::read_chars(first, last, value, style);                                     \
+#define DEFINE_CHARCONV(Real)                                                                    \
+    to_chars_result to_chars(char* first, char* last, Real value) noexcept {                     \
+        return to_chars(first, last, value, chars_format());                                     \
+    }                                                                                            \
+    to_chars_result to_chars(char* first, char* last, Real value, chars_format style) noexcept { \
+        return irdebug::deliver(first, last, irdebug::shortest(value, style));                   \
+    }                                                                                            \
+    to_chars_result to_chars(char* first, char* last, Real value, chars_format style,            \
+                             int precision) noexcept {                                           \
+        char conversion = irdebug::conversion_of(style);                                         \
+        return irdebug::deliver(first, last, irdebug::printed(value, conversion, precision));    \
+    }                                                                                            \
+    from_chars_result from_chars(const char* first, const char* last, Real& value,               \
+                                 chars_format style) noexcept {                                  \
+        return irdebug::read_chars(first, last, value, style);                                   \
     }
 
 DEFINE_CHARCONV(float)

@@ -13,7 +13,8 @@ extern ctype<wchar_t> wide_ctype;
 extern num_get<wchar_t> wide_get;
 extern num_put<wchar_t> wide_put;
 
-template <class Facet> static const locale::facet* make(size_t index) {
+template <class Facet>
+static const locale::facet* make(size_t index) {
     constexpr size_t kept_forever = 1;
     static Immortal<Facet> facet;
     if constexpr (requires { typename Facet::__cache_type; }) {
@@ -27,14 +28,33 @@ template <class Facet> static const locale::facet* make(size_t index) {
     }
 }
 
-template <> const locale::facet* make<ctype<char>>(size_t) { return &narrow_ctype; }
-template <> const locale::facet* make<num_get<char>>(size_t) { return &narrow_get; }
-template <> const locale::facet* make<num_put<char>>(size_t) { return &narrow_put; }
-template <> const locale::facet* make<ctype<wchar_t>>(size_t) { return &wide_ctype; }
-template <> const locale::facet* make<num_get<wchar_t>>(size_t) { return &wide_get; }
-template <> const locale::facet* make<num_put<wchar_t>>(size_t) { return &wide_put; }
+template <>
+const locale::facet* make<ctype<char>>(size_t) {
+    return &narrow_ctype;
+}
+template <>
+const locale::facet* make<num_get<char>>(size_t) {
+    return &narrow_get;
+}
+template <>
+const locale::facet* make<num_put<char>>(size_t) {
+    return &narrow_put;
+}
+template <>
+const locale::facet* make<ctype<wchar_t>>(size_t) {
+    return &wide_ctype;
+}
+template <>
+const locale::facet* make<num_get<wchar_t>>(size_t) {
+    return &wide_get;
+}
+template <>
+const locale::facet* make<num_put<wchar_t>>(size_t) {
+    return &wide_put;
+}
 
-template <class Facet> static void build_once(size_t index) {
+template <class Facet>
+static void build_once(size_t index) {
     [[maybe_unused]] static bool built = (classic_impl._M_facets[index] = make<Facet>(index));
 }
 
@@ -45,9 +65,8 @@ struct StandardFacet {
 };
 
 #define DESCRIBE(category, ...) {&__VA_ARGS__::id, locale::category, build_once<__VA_ARGS__>},
-static const StandardFacet standard_facets[] = {
-    FACETS_OF(DESCRIBE, char) FACETS_OF(DESCRIBE, wchar_t)
-};
+static const StandardFacet standard_facets[] = {FACETS_OF(DESCRIBE, char)
+                                                    FACETS_OF(DESCRIBE, wchar_t)};
 static_assert(size(standard_facets) == standard_facet_count);
 
 locale::category category_of(size_t index) { return standard_facets[index].category; }

@@ -7,7 +7,8 @@
 namespace irdebug {
 
 // The objects are laid out in constants.cpp.
-template <class C> struct Console final : basic_streambuf<C> {
+template <class C>
+struct Console final : basic_streambuf<C> {
     using Int = typename char_traits<C>::int_type;
     static constexpr Int eof = char_traits<C>::eof();
     static constexpr bool narrow = is_same_v<C, char>;

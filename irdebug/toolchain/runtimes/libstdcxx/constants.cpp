@@ -98,7 +98,8 @@ struct WordData {
     long number;
 };
 
-template <class C> struct IosData {
+template <class C>
+struct IosData {
     Vtable vtable;
     streamsize precision = 6, width = 0;
     ios_base::fmtflags flags;
@@ -119,46 +120,53 @@ SAME_PLACE(IosData<char>, words, ios, _M_word);
 SAME_PLACE(IosData<char>, get, ios, _M_num_get);
 SAME_PLACE(IosData<wchar_t>, fill_is_set, wios, _M_fill_init);
 
-template <class C> struct InputData {
+template <class C>
+struct InputData {
     Vtable vtable;
     streamsize last_count;
     IosData<C> base;
 };
 static_assert(sizeof(InputData<char>) == sizeof(istream));
 
-template <class C> struct OutputData {
+template <class C>
+struct OutputData {
     Vtable vtable;
     IosData<C> base;
 };
 static_assert(sizeof(OutputData<char>) == sizeof(ostream));
 
-#define CONSOLE(kind, number) \
+#define CONSOLE(kind, number)                                \
     static constinit ConsoleData kind##_console_##number = { \
-        .vtable = kind##_console_vtable + plain_start, .descriptor = number};
+        .vtable = kind##_console_vtable + plain_start, .descriptor = number}
 
-CONSOLE(narrow, 0) CONSOLE(narrow, 1) CONSOLE(narrow, 2)
-CONSOLE(wide, 0) CONSOLE(wide, 1) CONSOLE(wide, 2)
+CONSOLE(narrow, 0);
+CONSOLE(narrow, 1);
+CONSOLE(narrow, 2);
+CONSOLE(wide, 0);
+CONSOLE(wide, 1);
+CONSOLE(wide, 2);
 
 }  // namespace irdebug
 
-#define IOS(kind, direction, number, tied, more_flags)                                      \
-    {.vtable = irdebug::kind##_##direction##_vtable + irdebug::base_start,                  \
-     .flags = ios_base::skipws | ios_base::dec | more_flags, .tie = tied,                   \
-     .buffer = &irdebug::kind##_console_##number, .ctype = &irdebug::kind##_ctype,          \
-     .put = &irdebug::kind##_put, .get = &irdebug::kind##_get}
+#define IOS(kind, direction, number, tied, more_flags)                     \
+    {.vtable = irdebug::kind##_##direction##_vtable + irdebug::base_start, \
+     .flags = ios_base::skipws | ios_base::dec | more_flags,               \
+     .tie = tied,                                                          \
+     .buffer = &irdebug::kind##_console_##number,                          \
+     .ctype = &irdebug::kind##_ctype,                                      \
+     .put = &irdebug::kind##_put,                                          \
+     .get = &irdebug::kind##_get}
 
 // The ties and flags are those of [narrow.stream.objects].
-#define STREAMS(C, kind, cin, cout, cerr, clog)                                             \
-    constinit irdebug::OutputData<C>                                                        \
-        cout = {irdebug::kind##_out_vtable + irdebug::stream_start,                         \
-                IOS(kind, out, 1, nullptr, ios_base::fmtflags())},                          \
-        cerr = {irdebug::kind##_out_vtable + irdebug::stream_start,                         \
-                IOS(kind, out, 2, &cout, ios_base::unitbuf)},                               \
-        clog = {irdebug::kind##_out_vtable + irdebug::stream_start,                         \
-                IOS(kind, out, 2, nullptr, ios_base::fmtflags())};                          \
-    constinit irdebug::InputData<C>                                                         \
-        cin = {irdebug::kind##_in_vtable + irdebug::stream_start, 0,                        \
-               IOS(kind, in, 0, &cout, ios_base::fmtflags())};
+#define STREAMS(C, kind, cin, cout, cerr, clog)                                                  \
+    constinit irdebug::OutputData<C> cout = {irdebug::kind##_out_vtable + irdebug::stream_start, \
+                                             IOS(kind, out, 1, nullptr, ios_base::fmtflags())},  \
+                                     cerr = {irdebug::kind##_out_vtable + irdebug::stream_start, \
+                                             IOS(kind, out, 2, &cout, ios_base::unitbuf)},       \
+                                     clog = {irdebug::kind##_out_vtable + irdebug::stream_start, \
+                                             IOS(kind, out, 2, nullptr, ios_base::fmtflags())};  \
+    constinit irdebug::InputData<C> cin = {irdebug::kind##_in_vtable + irdebug::stream_start, 0, \
+                                           IOS(kind, in, 0, &cout, ios_base::fmtflags())};
 
 namespace std {
 

@@ -14,8 +14,15 @@ const ctype_base::mask ctype_base::upper, ctype_base::lower, ctype_base::alpha, 
 const size_t ctype<char>::table_size;
 
 ctype<char>::ctype(const mask* table, bool owned, size_t references)
-    : facet(references), _M_c_locale_ctype(), _M_del(table && owned), _M_toupper(), _M_tolower(),
-      _M_table(table ? table : classic_table()), _M_widen_ok(), _M_widen(), _M_narrow(),
+    : facet(references),
+      _M_c_locale_ctype(),
+      _M_del(table && owned),
+      _M_toupper(),
+      _M_tolower(),
+      _M_table(table ? table : classic_table()),
+      _M_widen_ok(),
+      _M_widen(),
+      _M_narrow(),
       _M_narrow_ok() {}
 
 ctype<char>::~ctype() {
@@ -42,12 +49,14 @@ const wchar_t* ctype<wchar_t>::do_is(const wchar_t* at, const wchar_t* end, mask
     return end;
 }
 
-const wchar_t* ctype<wchar_t>::do_scan_is(mask wanted, const wchar_t* at, const wchar_t* end) const {
+const wchar_t* ctype<wchar_t>::do_scan_is(mask wanted, const wchar_t* at,
+                                          const wchar_t* end) const {
     while (at < end && !do_is(wanted, *at)) ++at;
     return at;
 }
 
-const wchar_t* ctype<wchar_t>::do_scan_not(mask skipped, const wchar_t* at, const wchar_t* end) const {
+const wchar_t* ctype<wchar_t>::do_scan_not(mask skipped, const wchar_t* at,
+                                           const wchar_t* end) const {
     while (at < end && do_is(skipped, *at)) ++at;
     return at;
 }
@@ -69,36 +78,38 @@ const wchar_t* ctype<wchar_t>::do_narrow(const wchar_t* at, const wchar_t* end, 
     return end;
 }
 
-#define DEFINE_CASE(C, which)                                                 \
-    C ctype<C>::do_to##which(C c) const { return irdebug::to_##which(c); }    \
-    const C* ctype<C>::do_to##which(C* at, const C* end) const {              \
-        for (; at < end; ++at) *at = irdebug::to_##which(*at);                \
-        return end;                                                           \
+#define DEFINE_CASE(C, which)                                              \
+    C ctype<C>::do_to##which(C c) const { return irdebug::to_##which(c); } \
+    const C* ctype<C>::do_to##which(C* at, const C* end) const {           \
+        for (; at < end; ++at) *at = irdebug::to_##which(*at);             \
+        return end;                                                        \
     }
 
-#define DEFINE_CTYPE(C)                                                                         \
-    DEFINE_CASE(C, upper)                                                                       \
-    DEFINE_CASE(C, lower)                                                                       \
-    ctype_byname<C>::ctype_byname(const char* name, size_t references) {                        \
-        _M_refcount = references != 0;                                                          \
-        _S_create_c_locale(_M_c_locale_ctype, name);                                            \
-    }                                                                                           \
-    ctype_byname<C>::ctype_byname(const string& name, size_t references)                        \
-        : ctype_byname(name.c_str(), references) {}                                             \
+#define DEFINE_CTYPE(C)                                                  \
+    DEFINE_CASE(C, upper)                                                \
+    DEFINE_CASE(C, lower)                                                \
+    ctype_byname<C>::ctype_byname(const char* name, size_t references) { \
+        _M_refcount = references != 0;                                   \
+        _S_create_c_locale(_M_c_locale_ctype, name);                     \
+    }                                                                    \
+    ctype_byname<C>::ctype_byname(const string& name, size_t references) \
+        : ctype_byname(name.c_str(), references) {}                      \
     ctype_byname<C>::~ctype_byname() {}
 
 DEFINE_CTYPE(char)
 DEFINE_CTYPE(wchar_t)
 
-#define DEFINE_COLLATE(C, compare)                                                               \
-    template <> int collate<C>::_M_compare(const C* one, const C* other) const noexcept {        \
-        int order = compare(one, other);                                                         \
-        return (order > 0) - (order < 0);                                                        \
-    }                                                                                            \
-    template <> size_t collate<C>::_M_transform(C* to, const C* from, size_t room) const noexcept { \
-        size_t length = char_traits<C>::length(from);                                            \
-        if (length < room) char_traits<C>::copy(to, from, length + 1);                           \
-        return length;                                                                           \
+#define DEFINE_COLLATE(C, compare)                                                      \
+    template <>                                                                         \
+    int collate<C>::_M_compare(const C* one, const C* other) const noexcept {           \
+        int order = compare(one, other);                                                \
+        return (order > 0) - (order < 0);                                               \
+    }                                                                                   \
+    template <>                                                                         \
+    size_t collate<C>::_M_transform(C* to, const C* from, size_t room) const noexcept { \
+        size_t length = char_traits<C>::length(from);                                   \
+        if (length < room) char_traits<C>::copy(to, from, length + 1);                  \
+        return length;                                                                  \
     }
 
 DEFINE_COLLATE(char, strcmp)

@@ -7,7 +7,8 @@
 
 namespace irdebug {
 
-template <class C> static void fill_in(__timepunct_cache<C>*& data) {
+template <class C>
+static void fill_in(__timepunct_cache<C>*& data) {
     if (!data) data = new __timepunct_cache<C>;
     data->_M_date_format = data->_M_date_era_format = LITERAL(C, "%m/%d/%y");
     data->_M_time_format = data->_M_time_era_format = LITERAL(C, "%H:%M:%S");
@@ -15,8 +16,8 @@ template <class C> static void fill_in(__timepunct_cache<C>*& data) {
     data->_M_am_pm_format = LITERAL(C, "%I:%M:%S %p");
     data->_M_am = LITERAL(C, "AM");
     data->_M_pm = LITERAL(C, "PM");
-#define NAME(field, start, rest)               \
-    data->_M_a##field = LITERAL(C, start);     \
+#define NAME(field, start, rest)           \
+    data->_M_a##field = LITERAL(C, start); \
     data->_M_##field = LITERAL(C, start rest);
     NAME(day1, "Sun", "day")
     NAME(day2, "Mon", "day")
@@ -44,7 +45,7 @@ static chrono::sys_days first_of_month(const tm& date, int month) {
     return chrono::year(date.tm_year + 1900) / (month + 1) / 1;
 }
 
-static int weekday_of(const tm& date, int day_of_year) {
+inline int weekday_of(const tm& date, int day_of_year) {
     return chrono::weekday(first_of_month(date, 0) + chrono::days(day_of_year)).c_encoding();
 }
 
@@ -52,19 +53,21 @@ static int weekday_of(const tm& date, int day_of_year) {
 
 namespace std {
 
-#define DEFINE_TIMEPUNCT(C, format_time)                                                          \
-    template <>                                                                                   \
-    const C* __timepunct_cache<C>::_S_timezones[14] = {                                           \
-        LITERAL(C, "GMT"), LITERAL(C, "HST"), LITERAL(C, "AKST"), LITERAL(C, "PST"),              \
-        LITERAL(C, "MST"), LITERAL(C, "CST"), LITERAL(C, "EST"),  LITERAL(C, "AST"),              \
-        LITERAL(C, "NST"), LITERAL(C, "CET"), LITERAL(C, "IST"),  LITERAL(C, "EET"),              \
-        LITERAL(C, "CST"), LITERAL(C, "JST")};                                                    \
-    template <> void __timepunct<C>::_M_initialize_timepunct(__c_locale) {                        \
-        irdebug::fill_in(_M_data);                                                                \
-    }                                                                                             \
-    template <>                                                                                   \
-    void __timepunct<C>::_M_put(C* to, size_t room, const C* format, const tm* date) const noexcept { \
-        if (!format_time(to, room, format, date)) *to = '\0';                                     \
+#define DEFINE_TIMEPUNCT(C, format_time)                                             \
+    template <>                                                                      \
+    const C* __timepunct_cache<C>::_S_timezones[14] = {                              \
+        LITERAL(C, "GMT"), LITERAL(C, "HST"), LITERAL(C, "AKST"), LITERAL(C, "PST"), \
+        LITERAL(C, "MST"), LITERAL(C, "CST"), LITERAL(C, "EST"),  LITERAL(C, "AST"), \
+        LITERAL(C, "NST"), LITERAL(C, "CET"), LITERAL(C, "IST"),  LITERAL(C, "EET"), \
+        LITERAL(C, "CST"), LITERAL(C, "JST")};                                       \
+    template <>                                                                      \
+    void __timepunct<C>::_M_initialize_timepunct(__c_locale) {                       \
+        irdebug::fill_in(_M_data);                                                   \
+    }                                                                                \
+    template <>                                                                      \
+    void __timepunct<C>::_M_put(C* to, size_t room, const C* format, const tm* date) \
+        const noexcept {                                                             \
+        if (!format_time(to, room, format, date)) *to = '\0';                        \
     }
 
 DEFINE_TIMEPUNCT(char, strftime)
@@ -81,7 +84,8 @@ void __time_get_state::_M_finalize_state(tm* date) {
     if (by_week && !_M_have_yday) {
         int week_start = _M_have_uweek ? 0 : 1;
         int first_week = (7 + week_start - irdebug::weekday_of(*date, 0)) % 7;
-        date->tm_yday = first_week + (int(_M_week_no) - 1) * 7 + (date->tm_wday + 7 - week_start) % 7;
+        date->tm_yday =
+            first_week + (int(_M_week_no) - 1) * 7 + (date->tm_wday + 7 - week_start) % 7;
     }
     if (!_M_want_xday && !by_week) return;
 
@@ -99,6 +103,25 @@ void __time_get_state::_M_finalize_state(tm* date) {
     int day_of_year = days_before(date->tm_mon) + date->tm_mday - 1;
     if (!has_day_of_year) date->tm_yday = day_of_year;
     if (!_M_have_wday) date->tm_wday = irdebug::weekday_of(*date, day_of_year);
+}
+
+// Under clang, the header's version forgets each field before it reads the next.
+template <>
+istreambuf_iterator<char> time_get<char>::get(iter_type in, iter_type end, ios_base& stream,
+                                              ios_base::iostate& state, tm* date,
+                                              const char* format, const char* format_end) const {
+    __time_get_state found{};
+    state = ios_base::goodbit;
+    for (string_view rest(format, format_end); !rest.empty() && !state;) {
+        bool is_field = rest[0] == '%',
+             is_modified = rest.starts_with("%E") || rest.starts_with("%O");
+        string piece(rest.substr(0, 1 + is_field + is_modified));
+        rest.remove_prefix(piece.size());
+        in = _M_extract_via_format(in, end, stream, state, date, piece.c_str(), found);
+        if (in == end && (is_field || state)) state |= ios_base::eofbit;
+    }
+    found._M_finalize_state(date);
+    return in;
 }
 #endif
 

@@ -10,15 +10,19 @@ namespace irdebug {
 // Whether std::errc has a name for a value of errno.
 static bool is_portable(int code) {
     static const int portable[] = {
-        0, E2BIG, EACCES, EADDRINUSE, EADDRNOTAVAIL, EAFNOSUPPORT, EAGAIN, EALREADY, EBADF, EBADMSG,
-        EBUSY, ECANCELED, ECHILD, ECONNABORTED, ECONNREFUSED, ECONNRESET, EDEADLK, EDESTADDRREQ,
-        EDOM, EEXIST, EFAULT, EFBIG, EHOSTUNREACH, EIDRM, EILSEQ, EINPROGRESS, EINTR, EINVAL, EIO,
-        EISCONN, EISDIR, ELOOP, EMFILE, EMLINK, EMSGSIZE, ENAMETOOLONG, ENETDOWN, ENETRESET,
-        ENETUNREACH, ENFILE, ENOBUFS, ENODATA, ENODEV, ENOENT, ENOEXEC, ENOLCK, ENOLINK, ENOMEM,
-        ENOMSG, ENOPROTOOPT, ENOSPC, ENOSR, ENOSTR, ENOSYS, ENOTCONN, ENOTDIR, ENOTEMPTY,
-        ENOTRECOVERABLE, ENOTSOCK, ENOTSUP, ENOTTY, ENXIO, EOVERFLOW, EOWNERDEAD, EPERM, EPIPE,
-        EPROTO, EPROTONOSUPPORT, EPROTOTYPE, ERANGE, EROFS, ESPIPE, ESRCH, ETIME, ETIMEDOUT,
-        ETXTBSY, EXDEV,
+        0,        E2BIG,           EACCES,       EADDRINUSE,      EADDRNOTAVAIL, EAFNOSUPPORT,
+        EAGAIN,   EALREADY,        EBADF,        EBADMSG,         EBUSY,         ECANCELED,
+        ECHILD,   ECONNABORTED,    ECONNREFUSED, ECONNRESET,      EDEADLK,       EDESTADDRREQ,
+        EDOM,     EEXIST,          EFAULT,       EFBIG,           EHOSTUNREACH,  EIDRM,
+        EILSEQ,   EINPROGRESS,     EINTR,        EINVAL,          EIO,           EISCONN,
+        EISDIR,   ELOOP,           EMFILE,       EMLINK,          EMSGSIZE,      ENAMETOOLONG,
+        ENETDOWN, ENETRESET,       ENETUNREACH,  ENFILE,          ENOBUFS,       ENODATA,
+        ENODEV,   ENOENT,          ENOEXEC,      ENOLCK,          ENOLINK,       ENOMEM,
+        ENOMSG,   ENOPROTOOPT,     ENOSPC,       ENOSR,           ENOSTR,        ENOSYS,
+        ENOTCONN, ENOTDIR,         ENOTEMPTY,    ENOTRECOVERABLE, ENOTSOCK,      ENOTSUP,
+        ENOTTY,   ENXIO,           EOVERFLOW,    EOWNERDEAD,      EPERM,         EPIPE,
+        EPROTO,   EPROTONOSUPPORT, EPROTOTYPE,   ERANGE,          EROFS,         ESPIPE,
+        ESRCH,    ETIME,           ETIMEDOUT,    ETXTBSY,         EXDEV,
     };
     for (int each : portable)
         if (each == code) return true;
@@ -60,7 +64,8 @@ struct FutureCategory : error_category {
     }
 };
 
-template <class Category> const error_category& the() {
+template <class Category>
+const error_category& the() {
     [[clang::no_destroy]] static constinit Category category;
     return category;
 }
@@ -77,7 +82,9 @@ const error_category& _V2::system_category() noexcept {
     return irdebug::the<irdebug::SystemCategory>();
 }
 
-const error_category& iostream_category() noexcept { return irdebug::the<irdebug::StreamCategory>(); }
+const error_category& iostream_category() noexcept {
+    return irdebug::the<irdebug::StreamCategory>();
+}
 const error_category& future_category() noexcept { return irdebug::the<irdebug::FutureCategory>(); }
 
 error_category::~error_category() = default;

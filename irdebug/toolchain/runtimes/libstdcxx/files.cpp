@@ -15,12 +15,16 @@ static const char* stdio_mode(ios_base::openmode mode) {
     switch (int(mode) & (in | out | trunc | app | noreplace)) {
         case in: return "r";
         case in | out: return "r+";
-        case out: case out | trunc: return "w";
-        case out | noreplace: case out | trunc | noreplace: return "wx";
+        case out:
+        case out | trunc: return "w";
+        case out | noreplace:
+        case out | trunc | noreplace: return "wx";
         case in | out | trunc: return "w+";
         case in | out | trunc | noreplace: return "w+x";
-        case app: case out | app: return "a";
-        case in | app: case in | out | app: return "a+";
+        case app:
+        case out | app: return "a";
+        case in | app:
+        case in | out | app: return "a+";
     }
     return nullptr;
 }

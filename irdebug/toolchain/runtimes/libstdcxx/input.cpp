@@ -30,11 +30,13 @@ static ios_base::iostate state_after(Stop stop, bool failed) {
            (failed ? ios_base::failbit : ios_base::goodbit);
 }
 
-template <class C> static auto equal_to_char(C delimiter) {
+template <class C>
+static auto equal_to_char(C delimiter) {
     return [=](auto c) { return c == char_traits<C>::to_int_type(delimiter); };
 }
 
-template <class Keep> static ios_base::iostate read_word(istream& in, streamsize limit, Keep keep) {
+template <class Keep>
+static ios_base::iostate read_word(istream& in, streamsize limit, Keep keep) {
     auto& classes = __check_facet(in._M_ctype);
     streamsize count = 0;
     Stop stop = scan(in, limit, count, [&](int c) { return classes.is(classes.space, c); }, keep);
@@ -89,7 +91,8 @@ static basic_istream<C>& skip(basic_istream<C>& in, streamsize limit, Int delimi
     in._M_gcount = 0;
     if (typename basic_istream<C>::sentry ready{in, true})
         guarded(in, [&] {
-            Stop stop = scan(in, limit, in._M_gcount, [=](Int c) { return c == delimiter; }, [](C) {});
+            Stop stop =
+                scan(in, limit, in._M_gcount, [=](Int c) { return c == delimiter; }, [](C) {});
             if (stop == Stop::delimiter) {
                 in.rdbuf()->sbumpc();
                 ++in._M_gcount;
@@ -113,7 +116,8 @@ static streamsize copy_all(basic_streambuf<C>* from, basic_streambuf<C>* to, boo
 
 namespace std {
 
-template <> istream& operator>>(istream& in, string& word) {
+template <>
+istream& operator>>(istream& in, string& word) {
     if (istream::sentry ready{in})
         irdebug::guarded(in, [&] {
             word.clear();
@@ -133,22 +137,27 @@ void __istream_extract(istream& in, char* to, streamsize room) {
         });
 }
 
-#define DEFINE_INPUT(C)                                                                            \
-    template <> basic_istream<C>& getline(basic_istream<C>& in, basic_string<C>& line, C end) {    \
-        return irdebug::read_line(in, line, end);                                                  \
-    }                                                                                              \
-    template <> basic_istream<C>& basic_istream<C>::getline(C* to, streamsize room, C end) {       \
-        return irdebug::read_line(*this, to, room, end);                                           \
-    }                                                                                              \
-    template <> basic_istream<C>& basic_istream<C>::ignore(streamsize limit) {                     \
-        return irdebug::skip(*this, limit, traits_type::eof());                                    \
-    }                                                                                              \
-    template <> basic_istream<C>& basic_istream<C>::ignore(streamsize limit, int_type end) {       \
-        return irdebug::skip(*this, limit, end);                                                   \
-    }                                                                                              \
-    template <>                                                                                    \
-    streamsize __copy_streambufs_eof(basic_streambuf<C>* from, basic_streambuf<C>* to, bool& end) { \
-        return irdebug::copy_all(from, to, end);                                                   \
+#define DEFINE_INPUT(C)                                                                \
+    template <>                                                                        \
+    basic_istream<C>& getline(basic_istream<C>& in, basic_string<C>& line, C end) {    \
+        return irdebug::read_line(in, line, end);                                      \
+    }                                                                                  \
+    template <>                                                                        \
+    basic_istream<C>& basic_istream<C>::getline(C* to, streamsize room, C end) {       \
+        return irdebug::read_line(*this, to, room, end);                               \
+    }                                                                                  \
+    template <>                                                                        \
+    basic_istream<C>& basic_istream<C>::ignore(streamsize limit) {                     \
+        return irdebug::skip(*this, limit, traits_type::eof());                        \
+    }                                                                                  \
+    template <>                                                                        \
+    basic_istream<C>& basic_istream<C>::ignore(streamsize limit, int_type end) {       \
+        return irdebug::skip(*this, limit, end);                                       \
+    }                                                                                  \
+    template <>                                                                        \
+    streamsize __copy_streambufs_eof(basic_streambuf<C>* from, basic_streambuf<C>* to, \
+                                     bool& end) {                                      \
+        return irdebug::copy_all(from, to, end);                                       \
     }
 
 DEFINE_INPUT(char)

@@ -16,8 +16,14 @@ const ios_base::openmode ios_base::app, ios_base::ate, ios_base::binary, ios_bas
 const ios_base::seekdir ios_base::beg, ios_base::cur, ios_base::end;
 
 ios_base::ios_base() noexcept
-    : _M_precision(), _M_width(), _M_flags(), _M_exception(), _M_streambuf_state(), _M_callbacks(),
-      _M_word_size(_S_local_word_size), _M_word(_M_local_word) {}
+    : _M_precision(),
+      _M_width(),
+      _M_flags(),
+      _M_exception(),
+      _M_streambuf_state(),
+      _M_callbacks(),
+      _M_word_size(_S_local_word_size),
+      _M_word(_M_local_word) {}
 
 ios_base::~ios_base() {
     _M_call_callbacks(erase_event);

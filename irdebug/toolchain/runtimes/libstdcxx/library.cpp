@@ -1,5 +1,5 @@
 // All the code as one unit, because reading the headers takes longer than compiling any one file.
-// A specialisation must come before its first use, so the first two and the last stay in place.
+// A specialisation must come before its first use, so the groups stay in this order.
 #include "facet_ids.cpp"
 #include "output.cpp"
 
@@ -11,16 +11,18 @@
 #include "error_codes.cpp"
 #include "exceptions.cpp"
 #include "files.cpp"
+#include "filesystem.cpp"
 #include "hashing.cpp"
 #include "input.cpp"
 #include "ios.cpp"
 #include "list.cpp"
 #include "locale.cpp"
 #include "numbers.cpp"
+#include "path.cpp"
 #include "system.cpp"
 #include "threads.cpp"
 #include "tree.cpp"
 #include "valarray.cpp"
-#include "classic.cpp"
 
+#include "classic.cpp"
 #include "templates.cpp"

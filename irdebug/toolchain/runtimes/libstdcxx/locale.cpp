@@ -71,7 +71,8 @@ locale::locale(const locale& base, const char* name, category categories)
     : locale(base, locale(name), categories) {}
 
 locale::locale(const locale& base, const locale& added, category categories) {
-    if (categories & ~all) __throw_runtime_error("locale::_S_normalize_category category not found");
+    if (categories & ~all)
+        __throw_runtime_error("locale::_S_normalize_category category not found");
     _M_impl = new _Impl(*base._M_impl, 1);
     _M_impl->_M_replace_categories(added._M_impl, categories);
 }

@@ -23,7 +23,8 @@ static void read_real(const char* text, Real (*parse)(const char*, char**), Real
     }
 }
 
-template <class C> static void fill_in(__numpunct_cache<C>*& data) {
+template <class C>
+static void fill_in(__numpunct_cache<C>*& data) {
     if (!data) data = new __numpunct_cache<C>;
     data->_M_grouping = "";
     data->_M_decimal_point = '.';
@@ -66,7 +67,7 @@ void __num_base::_S_format_float(const ios_base& stream, char* format, char leng
     if (flags & ios_base::showpoint) *format++ = '#';
     if (style != ios_base::floatfield) format = copy_n(".*", 2, format);
     if (length) *format++ = length;
-    const char* letters = style == ios_base::fixed        ? "ff"
+    const char* letters = style == ios_base::fixed        ? (_GLIBCXX_RELEASE >= 15 ? "fF" : "ff")
                           : style == ios_base::scientific ? "eE"
                           : style == ios_base::floatfield ? "aA"
                                                           : "gG";
@@ -84,35 +85,48 @@ bool __verify_grouping(const char* wanted, size_t count, const string& found) no
     return (signed char)size_at(leftmost) <= 0 || found[0] <= size_at(leftmost);
 }
 
-#define DEFINE_READING(Real, parse)                                                       \
-    template <>                                                                           \
-    void __convert_to_v(const char* text, Real& value, ios_base::iostate& state,          \
-                        const __c_locale&) noexcept {                                     \
-        irdebug::read_real(text, parse, value, state);                                    \
+#define DEFINE_READING(Real, parse)                                              \
+    template <>                                                                  \
+    void __convert_to_v(const char* text, Real& value, ios_base::iostate& state, \
+                        const __c_locale&) noexcept {                            \
+        irdebug::read_real(text, parse, value, state);                           \
     }
 
 DEFINE_READING(float, strtof)
 DEFINE_READING(double, strtod)
 DEFINE_READING(long double, strtold)
 
-#define DEFINE_MONEYPUNCT(C, international)                                                   \
-    template <> moneypunct<C, international>::~moneypunct() { delete _M_data; }               \
-    template <>                                                                               \
-    void moneypunct<C, international>::_M_initialize_moneypunct(__c_locale, const char*) {    \
-        irdebug::fill_in(_M_data);                                                            \
+#define DEFINE_MONEYPUNCT(C, international)                                                \
+    template <>                                                                            \
+    moneypunct<C, international>::~moneypunct() {                                          \
+        delete _M_data;                                                                    \
+    }                                                                                      \
+    template <>                                                                            \
+    void moneypunct<C, international>::_M_initialize_moneypunct(__c_locale, const char*) { \
+        irdebug::fill_in(_M_data);                                                         \
     }
 
 // There are no catalogues of messages.
-#define DEFINE_PUNCTUATION(C)                                                                       \
-    template <> numpunct<C>::~numpunct() { delete _M_data; }                                        \
-    template <> void numpunct<C>::_M_initialize_numpunct(__c_locale) { irdebug::fill_in(_M_data); } \
-    DEFINE_MONEYPUNCT(C, false)                                                                     \
-    DEFINE_MONEYPUNCT(C, true)                                                                      \
-    template <> int messages<C>::do_open(const string&, const locale&) const { return -1; }         \
-    template <> void messages<C>::do_close(int) const {}                                            \
-    template <>                                                                                     \
-    basic_string<C> messages<C>::do_get(int, int, int, const basic_string<C>& original) const {     \
-        return original;                                                                            \
+#define DEFINE_PUNCTUATION(C)                                                                   \
+    template <>                                                                                 \
+    numpunct<C>::~numpunct() {                                                                  \
+        delete _M_data;                                                                         \
+    }                                                                                           \
+    template <>                                                                                 \
+    void numpunct<C>::_M_initialize_numpunct(__c_locale) {                                      \
+        irdebug::fill_in(_M_data);                                                              \
+    }                                                                                           \
+    DEFINE_MONEYPUNCT(C, false)                                                                 \
+    DEFINE_MONEYPUNCT(C, true)                                                                  \
+    template <>                                                                                 \
+    int messages<C>::do_open(const string&, const locale&) const {                              \
+        return -1;                                                                              \
+    }                                                                                           \
+    template <>                                                                                 \
+    void messages<C>::do_close(int) const {}                                                    \
+    template <>                                                                                 \
+    basic_string<C> messages<C>::do_get(int, int, int, const basic_string<C>& original) const { \
+        return original;                                                                        \
     }
 
 DEFINE_PUNCTUATION(char)

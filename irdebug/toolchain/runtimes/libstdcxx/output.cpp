@@ -25,7 +25,9 @@ static bool write_padded(ostream& out, const char* text, streamsize length, stre
     if (out.width() == 0) return write(out, text, length);
     streamsize missing = out.width(0) - length;
     auto adjust = out.flags() & ios_base::adjustfield;
-    streamsize before = adjust == ios_base::left ? length : adjust == ios_base::internal ? prefix : 0;
+    streamsize before = adjust == ios_base::left       ? length
+                        : adjust == ios_base::internal ? prefix
+                                                       : 0;
     return write(out, text, before) && write_fill(out, missing) &&
            write(out, text + before, length - before);
 }
@@ -38,7 +40,8 @@ static int prefix_of(const char* number) {
 using Digits = char[64];
 
 // Each of these is stage 1 of [facet.num.put.virtuals], and returns what snprintf does.
-template <integral T> static int spell(Digits& to, const ios_base& out, T value) {
+template <integral T>
+static int spell(Digits& to, const ios_base& out, T value) {
     auto flags = out.flags(), base = flags & ios_base::basefield;
     bool show_base = flags & ios_base::showbase;
     const char* format = "%llu";
@@ -49,7 +52,8 @@ template <integral T> static int spell(Digits& to, const ios_base& out, T value)
     else if (base == ios_base::hex)
         format = show_base ? "%#llx" : "%llx";
     else if (is_signed_v<T>)
-        return snprintf(to, sizeof to, flags & ios_base::showpos ? "%+lld" : "%lld", (long long)value);
+        return snprintf(to, sizeof to, flags & ios_base::showpos ? "%+lld" : "%lld",
+                        (long long)value);
     return snprintf(to, sizeof to, format, (unsigned long long)make_unsigned_t<T>(value));
 }
 
@@ -62,7 +66,8 @@ static int spell(Digits& to, const ios_base&, const void* value) {
     return snprintf(to, sizeof to, "%#llx", (unsigned long long)uintptr_t(value));
 }
 
-template <floating_point T> static int spell(Digits& to, const ios_base& out, T value) {
+template <floating_point T>
+static int spell(Digits& to, const ios_base& out, T value) {
     char format[16];
     __num_base::_S_format_float(out, format, is_same_v<T, long double> ? 'L' : '\0');
     if ((out.flags() & ios_base::floatfield) == ios_base::floatfield)
@@ -70,7 +75,8 @@ template <floating_point T> static int spell(Digits& to, const ios_base& out, T 
     return snprintf(to, sizeof to, format, int(out.precision()), value);
 }
 
-template <class T> static bool write_number(ostream& out, T value) {
+template <class T>
+static bool write_number(ostream& out, T value) {
     if (out._M_getloc()._M_impl == &classic_impl) {
         Digits digits;
         size_t length = spell(digits, out, value);
@@ -80,7 +86,8 @@ template <class T> static bool write_number(ostream& out, T value) {
     return !__check_facet(out._M_num_put).put(out, out, out.fill(), value).failed();
 }
 
-template <class Write> static ostream& insert(ostream& out, Write write) {
+template <class Write>
+static ostream& insert(ostream& out, Write write) {
     if (ostream::sentry ready{out})
         guarded(out, [&] { return write() ? ios_base::goodbit : ios_base::badbit; });
     return out;
@@ -90,12 +97,15 @@ template <class Write> static ostream& insert(ostream& out, Write write) {
 
 namespace std {
 
-template <> ostream& __ostream_insert(ostream& out, const char* text, streamsize length) {
+template <>
+ostream& __ostream_insert(ostream& out, const char* text, streamsize length) {
     return irdebug::insert(out, [&] { return irdebug::write_padded(out, text, length, 0); });
 }
 
-#define DEFINE_OUTPUT(T)                                                               \
-    template <> template <> ostream& ostream::_M_insert(T value) {                     \
+#define DEFINE_OUTPUT(T)                                                                    \
+    template <>                                                                             \
+    template <>                                                                             \
+    ostream& ostream::_M_insert(T value) {                                                  \
         return irdebug::insert(*this, [&] { return irdebug::write_number(*this, value); }); \
     }
 

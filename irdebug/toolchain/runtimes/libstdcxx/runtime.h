@@ -14,20 +14,20 @@
 #include <new>
 
 // The facets of the "C" locale, each with its category: X(category, type).
-#define FACETS_OF(X, C)                  \
-    X(ctype, ctype<C>)                   \
+#define FACETS_OF(X, C)                   \
+    X(ctype, ctype<C>)                    \
     X(ctype, codecvt<C, char, mbstate_t>) \
-    X(numeric, numpunct<C>)              \
-    X(numeric, num_get<C>)               \
-    X(numeric, num_put<C>)               \
-    X(collate, collate<C>)               \
-    X(time, __timepunct<C>)              \
-    X(time, time_get<C>)                 \
-    X(time, time_put<C>)                 \
-    X(monetary, moneypunct<C, false>)    \
-    X(monetary, moneypunct<C, true>)     \
-    X(monetary, money_get<C>)            \
-    X(monetary, money_put<C>)            \
+    X(numeric, numpunct<C>)               \
+    X(numeric, num_get<C>)                \
+    X(numeric, num_put<C>)                \
+    X(collate, collate<C>)                \
+    X(time, __timepunct<C>)               \
+    X(time, time_get<C>)                  \
+    X(time, time_put<C>)                  \
+    X(monetary, moneypunct<C, false>)     \
+    X(monetary, moneypunct<C, true>)      \
+    X(monetary, money_get<C>)             \
+    X(monetary, money_put<C>)             \
     X(messages, messages<C>)
 
 // A string literal as an array of the character type C.
@@ -43,17 +43,20 @@ constexpr const char* choose(char, const char* narrow, const wchar_t*) { return 
 constexpr const wchar_t* choose(wchar_t, const char*, const wchar_t* wide) { return wide; }
 
 // Room for an object that is never destroyed, since the user's destructors may still need it.
-template <class T> struct Immortal {
+template <class T>
+struct Immortal {
     alignas(T) char bytes[sizeof(T)];
 
-    template <class... Arguments> T* make(Arguments... arguments) {
+    template <class... Arguments>
+    T* make(Arguments... arguments) {
         return new (bytes) T(arguments...);
     }
 };
 
 // Calls `transfer` for a stream, and adds the state that it returns to the stream's. An exception
 // sets badbit, and goes on only if the stream asks for that ([istream.formatted.reqmts]).
-template <class Stream, class Transfer> void guarded(Stream& stream, Transfer transfer) {
+template <class Stream, class Transfer>
+void guarded(Stream& stream, Transfer transfer) {
     ios_base::iostate state = ios_base::goodbit;
     try {
         state = transfer();

@@ -76,9 +76,12 @@ unsigned thread::hardware_concurrency() noexcept { return sysconf(_SC_NPROCESSOR
 
 condition_variable::condition_variable() noexcept = default;
 condition_variable::~condition_variable() noexcept = default;
-void condition_variable::wait(unique_lock<mutex>& lock) { _M_cond.wait(*lock.mutex()); }
 void condition_variable::notify_one() noexcept { _M_cond.notify_one(); }
 void condition_variable::notify_all() noexcept { _M_cond.notify_all(); }
+
+void condition_variable::wait(unique_lock<mutex>& lock) noexcept(_GLIBCXX_RELEASE < 12) {
+    _M_cond.wait(*lock.mutex());
+}
 
 void notify_all_at_thread_exit(condition_variable& condition, unique_lock<mutex> lock) {
     struct Notice : __at_thread_exit_elt {
@@ -109,8 +112,8 @@ void __future_base::_State_baseV2::_Make_ready::_M_set() {
     irdebug::at_thread_exit(this);
 }
 
-bool __atomic_futex_unsigned_base::_M_futex_wait_until(unsigned* word, unsigned expected, bool timed,
-                                                       chrono::seconds seconds,
+bool __atomic_futex_unsigned_base::_M_futex_wait_until(unsigned* word, unsigned expected,
+                                                       bool timed, chrono::seconds seconds,
                                                        chrono::nanoseconds rest) {
     return irdebug::wait_on_futex(word, expected, FUTEX_CLOCK_REALTIME, timed, seconds, rest);
 }

@@ -21,9 +21,7 @@ static Node* outermost(Node* node, Side side) {
     return node;
 }
 
-static bool is_header(Node* node) {
-    return is_red(node) && node->_M_parent->_M_parent == node;
-}
+static bool is_header(Node* node) { return is_red(node) && node->_M_parent->_M_parent == node; }
 
 static Node* neighbour(Node* node, Side side) {
     if (node->*side) return outermost(node->*side, opposite(side));
@@ -154,7 +152,8 @@ const _Rb_tree_node_base* _Rb_tree_decrement(const _Rb_tree_node_base* node) noe
 void _Rb_tree_insert_and_rebalance(bool on_left, _Rb_tree_node_base* node,
                                    _Rb_tree_node_base* parent,
                                    _Rb_tree_node_base& header) noexcept {
-    irdebug::tree::insert(node, parent, on_left ? irdebug::tree::left : irdebug::tree::right, header);
+    irdebug::tree::insert(node, parent, on_left ? irdebug::tree::left : irdebug::tree::right,
+                          header);
 }
 
 _Rb_tree_node_base* _Rb_tree_rebalance_for_erase(_Rb_tree_node_base* node,
