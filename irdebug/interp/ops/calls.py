@@ -60,7 +60,7 @@ class CallSite:
     def __call__(self, machine: Machine, *operands: Value) -> None:
         callee = operands[-1]
         if self._ifuncs and type(callee) is Pointer and callee.object in self._ifuncs:
-            return _go_on(machine, self._through_ifunc(machine, callee.object, operands[:-1]))
+            return go_on(machine, self._through_ifunc(machine, callee.object, operands[:-1]))
         function = self._intrinsic or stack.function_at(machine, callee)
         return self._target(function)(machine, list(operands[:-1]))
 
