@@ -35,7 +35,8 @@ class RunOptions:
     switches: Mapping[int, int] = field(default_factory=dict)  # the thread chosen at a step
     files: Mapping[str, bytes] = field(default_factory=dict)  # those that it starts with, by name
     # Sessions saved before there were files must take the same steps again: `time` stands still,
-    # a weak function is null, and `va_end`, `vprintf` and `scanf` are less exact.
+    # a weak function is null, and `va_end`, `vprintf` and `scanf` are less exact. Nor do
+    # `vscale_range` and a returned `dereferenceable` alloca count.
     first_libc: bool = False
     seed: Annotated[int, Option(parse_number, "N", "below 0, draws are boundary values", UNDEF)] = 0
     undef_behavior: Annotated[
@@ -63,7 +64,9 @@ class RunOptions:
     max_steps: Annotated[int, Option(natural, "N", "default: %(default)s", LIMITS)] = 0
     max_mem: Annotated[int, Option(natural, "BYTES", "default: %(default)s", LIMITS)] = 2 << 30
     max_stack_depth: Annotated[int, Option(natural, "N", "default: %(default)s", LIMITS)] = 100_000
-    vscale: Annotated[int, Option(_vscale, "N", "default: %(default)s", WHAT)] = 4
+    vscale: Annotated[
+        int, Option(_vscale, "N", "default: %(default)s, or as vscale_range allows", WHAT)
+    ] = 4
     grid: Annotated[
         tuple[int, ...], Option(extent, "X[,Y[,Z]]", "work-groups of a kernel", WHAT)
     ] = ()

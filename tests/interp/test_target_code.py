@@ -164,20 +164,44 @@ I4, F4 = "<4 x i32>", "<4 x float>"
         (I4, "x86.sse2.psrl.d", [vector("i32", 1, U, P, 1), vector("i32", 1, 0, P, P)], "cdpc"),
         (I4, "x86.sse2.psrl.d", [vector("i32", 1, 1, 1, 1), vector("i32", 1, P, 0, 0)], "pppp"),
         (I4, "x86.sse2.psrli.d", [vector("i32", U, 1, 1, 1), "i32 32"], "cccc"),
-        ("<16 x i8>", "x86.ssse3.pshuf.b.128", [bytes16(1, P, U), bytes16(1, 2, -127, P, U)], "pdcpd"),
+        (
+            "<16 x i8>",
+            "x86.ssse3.pshuf.b.128",
+            [bytes16(1, P, U), bytes16(1, 2, -127, P, U)],
+            "pdcpd",
+        ),
         ("i32", "x86.sse2.pmovmskb.128", [bytes16(1, P)], "p"),
         ("i32", "x86.sse41.ptestz", [vector("i64", 1, U), vector("i64", 1, -1)], "c"),
         ("i32", "x86.sse41.ptestz", [vector("i64", 2, U), vector("i64", 1, -1)], "d"),
-        (F4, "x86.sse.max.ss", [vector("float", 1.0, 1.0, P, U), vector("float", 1.0, P, P, P)], "ccpd"),
-        (F4, "x86.sse41.round.ss", [vector("float", P, 1.0, 1.0, 1.0), vector("float", 1.0, P, P, P), "i32 0"], "cccc"),
+        (
+            F4,
+            "x86.sse.max.ss",
+            [vector("float", 1.0, 1.0, P, U), vector("float", 1.0, P, P, P)],
+            "ccpd",
+        ),
+        (
+            F4,
+            "x86.sse41.round.ss",
+            [vector("float", P, 1.0, 1.0, 1.0), vector("float", 1.0, P, P, P), "i32 0"],
+            "cccc",
+        ),
         (F4, "x86.sse41.dpps", [vector("float", 1.0, 1.0, 1.0, P)] * 2 + ["i8 127"], "cccc"),
-        (F4, "x86.sse41.blendvps", [vector("float", P, 1.0, P, 1.0), vector("float", 2.0, P, 2.0, 2.0), vector("float", -1.0, 1.0, 1.0, U)], "ccpd"),
+        (
+            F4,
+            "x86.sse41.blendvps",
+            [
+                vector("float", P, 1.0, P, 1.0),
+                vector("float", 2.0, P, 2.0, 2.0),
+                vector("float", -1.0, 1.0, 1.0, U),
+            ],
+            "ccpd",
+        ),
         ("i32", "x86.sse.cvttss2si", [vector("float", 1.0, P, P, P)], "c"),
         (I4, "aarch64.neon.addp", [vector("i32", 1, P, 1, 1), vector("i32", 1, 1, U, 1)], "pccd"),
         (I4, "aarch64.neon.sqshl", [vector("i32", 1, P, U, 1), vector("i32", 1, 1, 1, P)], "cpdp"),
         ("<16 x i8>", "aarch64.neon.tbl1", [bytes16(1, P, U), bytes16(1, 2, 99, P)], "pdcp"),
     ],
-)  # fmt: skip
+)
 def test_bad_values_reach_only_the_lanes_that_depend_on_them(result, name, operands, expected):
     text = function(result, f"%r = call {result} @llvm.{name}({', '.join(operands)})")
     outcome = finished(module(text.replace("@main", "@f")), entry="f").outcome
@@ -233,6 +257,22 @@ TRIPLES = "x86_64-linux-gnu aarch64-linux-gnu arm64-apple-macos x86_64-apple-mac
 def test_va_arg_of_each_class_of_type(triple, level):
     source = (PROGRAMS / "variable_arguments.c").read_text()
     assert stdout_of(source, f"--target={triple}", level, "-ffreestanding") == "20 1.5 types\n"
+
+
+@pytest.mark.parametrize("members", ["long a, b;", "long a;"])
+@pytest.mark.parametrize(("triple", "status"), [(TRIPLES[0], "unsupported"), (TRIPLES[1], "ok")])
+def test_a_small_struct_with_align_16_is_never_a_fault(triple, status, members):
+    source = """
+        struct __attribute__((aligned(16))) Small { MEMBERS };
+        long second(int count, ...) {
+          __builtin_va_list list;
+          __builtin_va_start(list, count);
+          __builtin_va_arg(list, int);
+          return __builtin_va_arg(list, struct Small).a;
+        }
+        int main(void) { return second(2, 0, (struct Small){7}); }"""
+    report = run(clang(source.replace("MEMBERS", members), f"--target={triple}"))
+    assert (report["status"], report["exit_code"]) == (status, 7 if status == "ok" else 1)
 
 
 def test_a_switch_that_chooses_a_string():

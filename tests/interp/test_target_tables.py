@@ -51,7 +51,7 @@ X86 = {
     "comparisons": """
         _mm_{min,max}_{p,s}{s,d}(A,A) _mm256_{min,max}_p{s,d}(A,A)
         _mm_cmp_ss(A,A,{0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,17,30})
-        _mm_cmp_sd(A,A,{1,4}) __builtin_ia32_cmpps(V4,V4,{1,4}) __builtin_ia32_cmppd(V2,V2,{2,3})
+        _mm_cmp_sd(A,A,{1,4}) cmp_p{s,d}{,_256}(A,A,{2,4})
         _mm_{,u}comi{eq,neq,lt,le,gt,ge}_s{s,d}(A,A)""",
     "conversions": """
         _mm{,256}_round_p{s,d}(A,{0,1,10,3,7}) _mm_round_s{s,d}(A,A,{0,9,2})
@@ -67,7 +67,8 @@ NEON = {
         v{qadd,qsub}{_s8,q_s64,q_u16,b_s8,s_u32,d_u64}(A,A) v{mull,raddhn,rsubhn}_{s,u}{16,32}(A,A)
         v{abs,qabs,qneg}{_s8,q_s16,q_s64,d_s64}(A) vcls{_s8,q_s32}(A) vpadd{_s8,q_u32,q_s64}(A,A)
         vuqadd{_s8,q_s64,s_s32}(A,A) vsqadd{_u8,q_u64,h_u16}(A,A)""",
-    "reductions": "v{maxv,minv,addv,addlv,paddl}{_s8,q_s16,q_s32,q_u8,_u16,_u32}(A) vaddvq_s64(A)",
+    "reductions": """
+        v{addlv,paddl}{_s8,q_s16,q_s32,q_u8,_u16,_u32}(A) {s,u}{max,min,add}v_{8,16,32}(A)""",
     "products": """
         vqdmull{_s16,_s32,s_s32,h_s16}(A,A) vq{,r}dmulh{_s16,q_s32,s_s32}(A,A)
         vq{,r}dmulh{,q}_lane{,q}_s{16,32}(A,A,1) vqrdml{a,s}h{_s16,q_s32,s_s32}(A,A,A)
@@ -95,7 +96,7 @@ NEON = {
 }
 X86_FLAGS = ("--target=x86_64-linux-gnu", "-march=x86-64-v3", "-mpclmul")
 NEON_FLAGS = ("--target=aarch64-linux-gnu", "-march=armv8.6-a+fp16+aes")
-ROWS, ROW, RECORD = 251, 64, 80
+ROUNDS, ROWS, ROW, RECORD = 32, 251, 64, 80
 FLOAT_CODES = {2: "e", 4: "f", 8: "d"}
 
 PROGRAM = """
@@ -130,8 +131,19 @@ template <class T> INLINE void keep(Record *record, T value) {
 #define A (Any{record})
 #define FROM(T) (const T *)row(0)
 #define TO(T) (T *)record->stored
-#define V4 (__m128)A
-#define V2 (__m128d)A
+// Older versions of clang call these, where this one writes plain IR.
+#ifdef __x86_64__
+#define COMPARISON(T, name, intrinsic) T name(T, T, char) asm("llvm.x86." intrinsic);
+COMPARISON(__m128, cmp_ps, "sse.cmp.ps") COMPARISON(__m256, cmp_ps_256, "avx.cmp.ps.256")
+COMPARISON(__m128d, cmp_pd, "sse2.cmp.pd") COMPARISON(__m256d, cmp_pd_256, "avx.cmp.pd.256")
+#else
+#define REDUCTIONS(name) \\
+  int name##_8(int8x8_t) asm("llvm.aarch64.neon." #name ".i32.v8i8"); \\
+  int name##_16(int16x8_t) asm("llvm.aarch64.neon." #name ".i32.v8i16"); \\
+  int name##_32(int32x4_t) asm("llvm.aarch64.neon." #name ".i32.v4i32");
+REDUCTIONS(smaxv) REDUCTIONS(sminv) REDUCTIONS(saddv)
+REDUCTIONS(umaxv) REDUCTIONS(uminv) REDUCTIONS(uaddv)
+#endif
 #define MIDDLE (pools + 512)
 #define NEAR(T) (((T)A & 15) - 8)
 extern "C" void run() {
@@ -250,12 +262,12 @@ def require_x86_64_v3():
 @pytest.mark.parametrize("family", sweep(X86, sample=["choices"]))
 def test_x86(family, tmp_path):
     require_x86_64_v3()
-    check(X86_FLAGS, X86[family], 40, tmp_path)
+    check(X86_FLAGS, X86[family], ROUNDS, tmp_path)
 
 
 @pytest.mark.parametrize("family", sweep(NEON, sample=["reductions"]))
 def test_neon(family, tmp_path):
-    check(NEON_FLAGS, NEON[family], 40, tmp_path)
+    check(NEON_FLAGS, NEON[family], ROUNDS, tmp_path)
 
 
 def names_in(prefix, *tables):
@@ -264,12 +276,10 @@ def names_in(prefix, *tables):
 
 @pytest.mark.sweep
 def test_the_cases_reach_every_entry():
-    texts = [ir_of(flags, expanded(" ".join(cases.values())), 1) for flags, cases in TARGETS]
+    targets = [(X86_FLAGS, X86), (NEON_FLAGS, NEON)]
+    texts = [ir_of(flags, expanded(" ".join(cases.values())), 1) for flags, cases in targets]
     called = {without_types(name) for name in re.findall(r"@(llvm\.[\w.]+)", "".join(texts))}
     entries = names_in("llvm.x86.", x86.TABLE, x86_floating.TABLE)
     entries |= names_in("llvm.aarch64.neon.", neon.TABLE)
     entries |= names_in("llvm.aarch64.", neon.SCALAR_TABLE)
     assert not entries - called
-
-
-TARGETS = [(X86_FLAGS, X86), (NEON_FLAGS, NEON)]

@@ -6,7 +6,7 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import DORMANT, FREED, LIVE, NOWHERE
 from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.ops.masks import of_and
-from irdebug.interp.ops.varargs import list_layout
+from irdebug.interp.ops.varargs import check_rounding_up, list_layout
 from irdebug.interp.registry import Handler, Site, intrinsic
 from irdebug.interp.stack import release_down_to
 from irdebug.interp.stops import Kind
@@ -95,10 +95,14 @@ def stackrestore(site: Site) -> Handler:
 @intrinsic("ptrmask")
 def ptrmask(site: Site) -> Handler:
     bits = site.lane_bits(1)
+
+    def kernel(pointer: Pointer, mask: int) -> Pointer:
+        if pointer.object.passed and signed(mask, bits) == -16:
+            check_rounding_up(site.program.machine, pointer)
+        return pointer + -(pointer.address(bits) & ~mask)
+
     return lanewise(
-        site,
-        lambda pointer, mask: pointer + -(pointer.address(bits) & ~mask),
-        lambda values, drawn: of_and((values[0].address(bits), values[1]), drawn),
+        site, kernel, lambda values, drawn: of_and((values[0].address(bits), values[1]), drawn)
     )
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from irdebug.interp.memory.objects import WILDCARD
 from irdebug.interp.ops.lanes import lanewise
+from irdebug.interp.ops.varargs import check_rounding_up
 from irdebug.interp.program import LoadedProgram
 from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.stops import MakesPoison
@@ -87,6 +88,8 @@ def _check_in_bounds(program: LoadedProgram, base: Pointer, offsets: list[int]) 
     for offset in (0, *offsets):
         at += offset
         if not 0 <= at <= target.size:
+            if target.passed and offset == 15:
+                check_rounding_up(program.machine, Pointer(target, at))
             extent, shown = counted(target.size, "byte"), show_number(at)
             raise MakesPoison(
                 f"offset {shown} is outside {target.name} ({extent}): inbounds gives poison"

@@ -11,6 +11,7 @@ from irdebug.interp.checks.access import checked, load, load_defined, store
 from irdebug.interp.frames import VariadicArgument
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.contents import copy_bytes
+from irdebug.interp.stops import Unsupported
 from irdebug.interp.taint import link
 from irdebug.interp.values import Pointer, Poison, Value
 from irdebug.ir.layout import align_up
@@ -91,6 +92,18 @@ def next_type(machine: Machine, address: Value) -> Type | None:
     cursor = checked(machine, address, layout.size, write=False) + layout.next_at
     here = load_defined(machine, cursor, PTR, "the va_list")
     return next((type_ for start, type_ in here.object.passed if start >= here.offset), None)
+
+
+def check_rounding_up(machine: Machine, bumped: Pointer) -> None:
+    """Clang's `va_arg` of a type with align 16 adds 15 to the cursor, and masks that.
+
+    But on x86-64 it passes a small struct with that alignment as bare scalars, which lack it here.
+    """
+    block, cursor = bumped.object, bumped.offset - 15
+    starts = [*(start for start, _ in block.passed), block.size]
+    is_narrow = cursor in starts and cursor + 8 in starts
+    if is_narrow and machine.module.triple.startswith("x86_64") and not machine.options.first_libc:
+        raise Unsupported("va_arg of a type with align 16 that was not passed as one")
 
 
 def next_argument(machine: Machine, address: Value, type_: Type) -> Value:
