@@ -38,6 +38,8 @@ def stdout_of(source, *flags):
         ('i32 asm "nop; incl $0", "=r,0"(i32 7)', "unsupported"),
         ('i32 asm "rep; stosb", "=r,0"(i32 7)', "unsupported"),
         ('i32 asm "cpuid; incl %eax", "={ax},0"(i32 0)', "unsupported"),
+        ('i32 asm "movl $$0, %eax; cpuid; xchgl %ebx, $0", "=r"()', "unsupported"),
+        ('i32 asm "cpuid", "={ax},0"(i32 0)', 7),
     ],
 )
 def test_assembly(call, value):
@@ -125,6 +127,12 @@ def test_rust_asks_the_same_processor():
     if "x86_64" not in done.stdout:
         pytest.skip("this rustc is not for x86-64")
     assert str(ending(run(done.stdout, entry="ask"))) == str(processor.cpuid(7, 0)[1])
+
+
+@pytest.mark.parametrize("counter", ["x86.rdtsc", "readcyclecounter"])
+def test_a_cycle_is_a_step(counter):
+    body = f"%a = add i8 1, 1 | %r = call i64 @llvm.{counter}()"
+    assert run(function("i64", body))["exit_code"] == 2
 
 
 def test_target_clones_choose_avx2():

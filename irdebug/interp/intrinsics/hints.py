@@ -37,6 +37,11 @@ def vscale(site: Site) -> Handler:
     return lambda machine: value
 
 
+@intrinsic("readcyclecounter readsteadycounter x86.rdtsc")
+def cycle_counter(site: Site) -> Handler:
+    return lambda machine: machine.steps
+
+
 @intrinsic("objectsize")
 def objectsize(site: Site) -> Handler:
     """ "Unknown" is always a right answer."""

@@ -283,6 +283,5 @@ tables.define(
         "sse2.{pause,clflush,lfence} sse.sfence avx.vzero{upper,all}": returning(None),
         "sse2.mfence": tables.fence,
         "xgetbv": returning(processor.XCR0),
-        "rdtsc": lambda site: lambda machine: machine.steps,
     },
 )

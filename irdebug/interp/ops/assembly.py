@@ -26,7 +26,9 @@ Effect = Callable[[Machine, Places], None]
 _HINTS = re.compile(r"(rep ?)?nop|rep|pause|yield|isb( sy)?|[ls]fence|\.(p2|b)?align [\d, ]+")
 _FENCES = re.compile(r"mfence|d[ms]b (sy|ish)")
 # <cpuid.h> and Rust's __cpuid keep rbx as it was, and hand its result over in another operand.
-_CPUID = re.compile(r"cpuid|(?:xchg|mov)[ql]? .*?(\$\d+).*;cpuid;xchg[ql]? .*?\1.*")
+_CPUID = re.compile(
+    r"cpuid|(?:xchg|mov)[ql]? (%?[er]bx, ?(\$\d+)|(\$\d+), ?%?[er]bx);cpuid;xchg[ql]? \1"
+)
 _X86_REGISTER = re.compile(r"[er]?([abcd]x)")
 _MOST_SHOWN = 40
 
@@ -76,7 +78,7 @@ def _effect(statements: list[str]) -> Effect:
     if all(map(_FENCES.fullmatch, acting)):
         return lambda machine, places: machine.fence(frozenset({"seq_cst"}))
     if found := _CPUID.fullmatch(";".join(acting)):
-        return _query("ax", ["ax", found[1] or "bx", "cx", "dx"], processor.cpuid)
+        return _query("ax", ["ax", found[2] or found[3] or "bx", "cx", "dx"], processor.cpuid)
     if acting == ["xgetbv"]:
         return _query("cx", ["ax", "dx"], lambda *_: (processor.XCR0, 0))
     shown = "; ".join(statements)
@@ -111,7 +113,7 @@ def _conversion(site: Site, source: Type, result: Type) -> Handler:
     kinds = (type(source), type(result))
     names = {(PointerType, IntType): "ptrtoint", (IntType, PointerType): "inttoptr"}
     if kinds in names:
-        return borrowed(site, names[kinds], result, source)  # type: ignore[index]
+        return borrowed(site, names[kinds], result, source)
     bits, wanted = site.layout.bits(source), site.layout.bits(result)
     if kinds == (IntType, IntType) and bits != wanted:
         return borrowed(site, "trunc" if bits > wanted else "zext", result, source)
