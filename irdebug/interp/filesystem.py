@@ -5,7 +5,7 @@ alone, and the first change to a file a copy of its list of pages. A page is nev
 """
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -116,6 +116,7 @@ class Stream:
     at_end: bool = False
     failed: bool = False
     orientation: int = 0  # as `fwide` gives it
+    copy_out: Callable[[Machine, OpenFile], None] | None = None  # of a stream in memory
 
 
 class FileSystem:

@@ -58,7 +58,12 @@ def zig_headers(*folders):
 TARGETS = {
     "arm64-apple-macos14": ["any-darwin-any"],
     "x86_64-apple-macos14": ["any-darwin-any"],
-    "aarch64-linux-gnu": ["aarch64-linux-gnu", "generic-glibc", "aarch64-linux-any", "any-linux-any"],
+    "aarch64-linux-gnu": [
+        "aarch64-linux-gnu",
+        "generic-glibc",
+        "aarch64-linux-any",
+        "any-linux-any",
+    ],
 }
 
 
@@ -116,7 +121,8 @@ def test_what_only_looks_like_misuse_stays_clean():
     body = r"""
     char b[16] = "ab"; sprintf(b + 3, "%s", b); sprintf(b + 2, "%.2s", b); strncat(b, b, 2);
     say("%s %c %hhd %Lg %w16d", b, 'x', 257, 1.5L, 65537);
-    (isalpha)(EOF); (isalpha)((char)0xe9); fclose(stdout); fflush(stdout); return puts("") != EOF;"""
+    (isalpha)(EOF); (isalpha)((char)0xe9); fclose(stdout); fflush(stdout);
+    return puts("") != EOF;"""
     report = run_c(body, SAY)
     assert (reported(report), report["stdout"], report["value"]) == ([], "ababab x 1 1.5 1", 0)
 
@@ -126,6 +132,20 @@ def test_constructors_get_the_command_line_and_a_weak_function_exists():
     __attribute__((constructor)) void first(int count, char **words) { puts(words[count - 1]); }"""
     report = run_c("return !!none;", before, program_arguments=("last",))
     assert (report["stdout"], report["exit_code"]) == ("last\n", 0)
+
+
+def test_flockfile_keeps_a_line_together():
+    before = """#include <pthread.h>
+    void *line(void *letter) {
+      flockfile(stdout);
+      for (int i = 0; i < 3; i++) fputs(letter, stdout), usleep(10);
+      funlockfile(stdout);
+      return 0;
+    }"""
+    body = 'pthread_t t; pthread_create(&t, 0, line, "a"); line("b"); pthread_join(t, 0);'
+    for seed in range(4):
+        report = run_c(body, before, seed=seed)
+        assert (reported(report), report["stdout"] in ("aaabbb", "bbbaaa")) == ([], True)
 
 
 def test_only_a_proper_exit_flushes():
@@ -159,7 +179,9 @@ for (int i = 0; i < 3000; i++) {
 
 def files_now(machine):
     system = look_at_files(machine)
-    contents = {name: system.nodes[inode].contents for name, inode in system.regular_files().items()}
+    contents = {
+        name: system.nodes[inode].contents for name, inode in system.regular_files().items()
+    }
     positions = {number: opened.position for number, opened in system.descriptors.items()}
     pushed = [stream.pushed_back for stream in system.streams.values()]
     return contents, positions, pushed, machine.memory.used

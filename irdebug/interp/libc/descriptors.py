@@ -20,6 +20,9 @@ from irdebug.ir.types import I32, PTR, IntType
 MAX_OUTPUT = 1 << 28
 MAX_DESCRIPTORS = 1024
 CONSOLE = (NodeKind.INPUT, NodeKind.OUTPUT, NodeKind.ERRORS)  # they behave as pipes do
+ENDLESS = (NodeKind.ZERO, NodeKind.RANDOM)
+_INPUT, _OUTPUT, _ERRORS = CONSOLE  # for hot paths: Python 3.11 is slow to find members
+_FILE, _DIRECTORY = NodeKind.FILE, NodeKind.DIRECTORY
 SEEK_SET, SEEK_CUR, SEEK_END = range(3)
 _F_DUPFD, _F_GETFD, _F_SETFD, _F_GETFL, _F_SETFL = range(5)
 _POLLIN, _POLLOUT, _POLLNVAL = 0x1, 0x4, 0x20
@@ -40,7 +43,7 @@ def node_of(machine: Machine, file: OpenFile) -> Node:
 def is_regular(machine: Machine, number: int) -> bool:
     system = file_system(machine)
     file = system.descriptors.get(number)
-    return file is not None and system.nodes[file.inode].kind is NodeKind.FILE
+    return file is not None and system.nodes[file.inode].kind is _FILE
 
 
 def lowest_free(machine: Machine, least: int = 0) -> int:
@@ -59,18 +62,18 @@ def integer_among(rest: Listed, default: int) -> int:
 
 
 def readable(machine: Machine, number: int) -> tuple[OpenFile, Node]:
-    file = opened(machine, number)
-    node = node_of(machine, file)
-    if not file.reads or node.kind is NodeKind.DIRECTORY:
-        raise Failure(Errno.EISDIR if file.reads else Errno.EBADF)
+    system = file_system(machine)
+    if not ((file := system.descriptors.get(number)) and file.reads):
+        raise Failure(Errno.EBADF)
+    if (node := system.nodes[file.inode]).kind is _DIRECTORY:
+        raise Failure(Errno.EISDIR)
     return file, node
 
 
-def take_bytes(machine: Machine, number: int, size: int) -> bytes:
-    file, node = readable(machine, number)
-    if node.kind is NodeKind.INPUT:
+def take_bytes(machine: Machine, file: OpenFile, node: Node, size: int) -> bytes:
+    if node.kind is _INPUT:
         data = machine.input[file.position : file.position + size]
-    elif node.kind in (NodeKind.ZERO, NodeKind.RANDOM):
+    elif node.kind in ENDLESS:
         if size > MAX_OUTPUT:
             raise Unsupported(f"reading {size:,} bytes from {shown(file.path)}")
         return bytes(size) if node.kind is NodeKind.ZERO else random_bytes(machine, size)
@@ -92,12 +95,12 @@ def resize(machine: Machine, file: OpenFile, size: int) -> Node:
 
 
 def put_bytes(machine: Machine, number: int, data: bytes) -> int:
-    file = opened(machine, number)
-    node = node_of(machine, file)
-    if not file.writes:
+    system = file_system(machine)
+    if not ((file := system.descriptors.get(number)) and file.writes):
         raise Failure(Errno.EBADF)
-    if node.kind in (NodeKind.OUTPUT, NodeKind.ERRORS):
-        output = machine.output if node.kind is NodeKind.OUTPUT else machine.error_output
+    node = system.nodes[file.inode]
+    if node.kind is _OUTPUT or node.kind is _ERRORS:
+        output = machine.output if node.kind is _OUTPUT else machine.error_output
         if len(output) + len(data) > MAX_OUTPUT:
             raise LimitReached(Kind.MAX_OUTPUT, f"the limit of {MAX_OUTPUT:,} bytes of output")
         output += data
@@ -117,7 +120,7 @@ def outgoing(machine: Machine, number: int, start: Pointer, size: int) -> bytes:
 
 @may_fail("int read(int, ptr, size)")
 def read(machine: Machine, number: int, to: Pointer, size: int) -> int:
-    data = take_bytes(machine, number, size)
+    data = take_bytes(machine, *readable(machine, number), size)
     write_block(machine, to, data)
     return len(data)
 

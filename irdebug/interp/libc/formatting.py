@@ -62,7 +62,8 @@ def _listed(machine: Machine, given: Listed) -> Arguments:
     def take(wanted: Type, conversion: str, number: int) -> Value:
         if (number := number or next(numbers)) > len(given):
             raise UndefinedBehavior(Kind.FORMAT_MISMATCH, f"no argument is left for {conversion}")
-        return _fitted(machine, *given[number - 1], wanted, conversion)
+        type_, value = given[number - 1]
+        return value if type_ is wanted else _fitted(machine, type_, value, wanted, conversion)
 
     return take
 
@@ -88,12 +89,14 @@ def arguments_in(machine: Machine, given: Given) -> Arguments:
 
 
 def integer_type(machine: Machine, length: str) -> IntType:
+    if not length:
+        return I32
     word = machine.layout.pointer_bits()
     if length.startswith("w"):  # glibc's int_fast16_t and int_fast32_t are as wide as a pointer
         bits = int(length.lstrip("wf"))
         return IntType(word if length in ("wf16", "wf32") and not is_apple(machine) else bits)
     long = 32 if "windows" in machine.module.triple else word
-    widths = {"": 32, "hh": 8, "h": 16, "l": long, "z": word, "Z": word, "t": word}
+    widths = {"hh": 8, "h": 16, "l": long, "z": word, "Z": word, "t": word}
     return IntType(widths.get(length, 64))
 
 

@@ -70,9 +70,10 @@ def freelocale(machine: Machine, locale: Pointer) -> None:
 @c_function("ptr uselocale(ptr)")
 def uselocale(machine: Machine, locale: Pointer) -> Pointer:
     global_locale = Pointer(WILDCARD, ones(machine.layout.pointer_bits()))
-    old: Pointer = machine.library.get("used locale", global_locale)
+    key = f"locale of thread {machine.item}"
+    old: Pointer = machine.library.get(key, global_locale)
     if not locale.is_null:
-        machine.library["used locale"] = locale
+        machine.library[key] = locale
     return old
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from irdebug.interp.checks.access import store
 from irdebug.interp.libc import heap
@@ -31,13 +32,17 @@ _BASES = {"d": 10, "u": 10, "i": 0, "o": 8, "x": 16, "X": 16, "b": 2, "p": 16}
 _ENOUGH_DIGITS = 200  # to overflow any integer type, and few enough for int()
 
 
+@cache
+def _integer_pattern(radix: int, prefix: str) -> re.Pattern[bytes]:
+    return re.compile(rf"\s*([-+]?){prefix}0*([{_DIGITS[:radix]}]+)".encode(), re.IGNORECASE)
+
+
 def scan_integer(text: bytes, start: int, end: int, base: int, c23: bool) -> tuple[int, int] | None:
     """The number and where it ends."""
     for radix, prefix in ((16, "0x"), (2 if c23 else 0, "0b"), (8, "(?=0)"), (10, ""), (base, "")):
-        if radix and base in (0, radix):
-            pattern = re.compile(rf"\s*([-+]?){prefix}0*([{_DIGITS[:radix]}]+)".encode(), re.I)
-            if found := pattern.match(text, start, end):
-                return int(found[1] + found[2][:_ENOUGH_DIGITS], radix), found.end()
+        applies = radix and base in (0, radix)
+        if applies and (found := _integer_pattern(radix, prefix).match(text, start, end)):
+            return int(found[1] + found[2][:_ENOUGH_DIGITS], radix), found.end()
     return None
 
 

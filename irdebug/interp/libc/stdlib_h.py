@@ -1,8 +1,8 @@
-"""Numbers from text, `div` and `rand`."""
+"""Numbers from text, `div` and random numbers."""
 
 import re
 
-from irdebug.interp.checks.access import store
+from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.libc.calling import bind, c_function, check_types
 from irdebug.interp.libc.errors import Errno, set_errno
 from irdebug.interp.libc.scanning import scan_integer, scan_real
@@ -15,7 +15,7 @@ from irdebug.interp.taint import defined
 from irdebug.interp.values import NULL, Pointer, Value, floats, ones, signed
 from irdebug.interp.values.floats import lane_type
 from irdebug.interp.values.shapes import member_types
-from irdebug.ir.types import I1, PTR, IntType
+from irdebug.ir.types import I1, I32, PTR, IntType
 
 _TO_INTEGER = [f"{kind}to{to}" for kind in ("str", "wcs") for to in "l ll ul ull imax umax".split()]
 
@@ -123,3 +123,38 @@ def rand(machine: Machine) -> int:
         srand(machine, 1)
     state = machine.library["rand"] = _advanced(machine.library["rand"])
     return state[-1] >> 1
+
+
+@c_function("int rand_r(ptr)")
+def rand_r(machine: Machine, seed: Pointer) -> int:
+    """glibc's: 11, 10 and 10 bits from three rounds of the generator in the C standard."""
+    state, result = load_defined(machine, seed, I32, "the seed"), 0
+    for bits in (11, 10, 10):
+        state = state * 1103515245 + 12345 & ones(32)
+        result = result << bits | state >> 16 & ones(bits)
+    store(machine, seed, I32, state)
+    return result
+
+
+@c_function("void srand48(size)")
+def srand48(machine: Machine, seed: int) -> None:
+    machine.library["rand48"] = (seed & ones(32)) << 16 | 0x330E
+
+
+def _next_48_bits(machine: Machine) -> int:
+    machine.library["rand48"] = machine.library.get("rand48", 0) * 0x5DEECE66D + 11 & ones(48)
+    return int(machine.library["rand48"])
+
+
+c_function("real drand48()")(lambda machine: _next_48_bits(machine) / 2**48)
+c_function("int lrand48()")(lambda machine: _next_48_bits(machine) >> 17)
+c_function("int mrand48()")(lambda machine: signed(_next_48_bits(machine) >> 16, 32))
+
+
+@external("nan", "nanf", "nanl")
+def nan(site: Site) -> Handler:
+    def with_payload(machine: Machine, tag: Pointer) -> Value:
+        text = b"nan(%s)" % read_string(machine, tag)
+        return (scan_real(text, 0, len(text), site.type) or [None])[0]
+
+    return bind(site, "real", ["ptr"], with_payload)

@@ -7,7 +7,7 @@ so that it shows at the step that prints it. No stream reads ahead.
 from functools import partial
 
 from irdebug.interp.checks.access import load_defined, store
-from irdebug.interp.filesystem import PAGE, STREAMS, NodeKind, Stream, file_system
+from irdebug.interp.filesystem import PAGE, STREAMS, Node, NodeKind, OpenFile, Stream, file_system
 from irdebug.interp.libc import descriptors, paths
 from irdebug.interp.libc.calling import c_function, library_object, library_variable
 from irdebug.interp.libc.descriptors import SEEK_CUR, SEEK_END, SEEK_SET
@@ -76,9 +76,9 @@ def stream_of(machine: Machine, handle: Handle) -> Stream:
         return streams[handle]
     pointer = machine.memory.resolve(handle)
     target = pointer.object
-    if target.kind is ObjectKind.STREAM and target.name in streams and not pointer.offset:
+    if (stream := streams.get(target.name)) and stream.handle is target and not pointer.offset:
         _wait_for_lock(machine, target.name)
-        return streams[target.name]
+        return stream
     if target.kind is ObjectKind.STREAM and target.state == FREED and target.ended:
         notes = (("it was opened here", target.allocated), ("it was closed here", target.ended))
         raise UndefinedBehavior(Kind.INVALID_STREAM, f"{target.name} was closed", notes=notes)
@@ -123,7 +123,11 @@ def put(machine: Machine, stream: Stream, data: bytes, orientation: int = NARROW
         kept = (len(stream.unflushed) - 1) % size + 1
         if stream.by_line:
             kept = min(kept, len(stream.unflushed.rpartition(b"\n")[2]))
-    return flush(machine, stream, kept) or len(data)
+    if flush(machine, stream, kept):
+        return EOF
+    if stream.copy_out and not size:
+        stream.copy_out(machine, descriptors.opened(machine, stream.descriptor))
+    return len(data)
 
 
 def flush(machine: Machine, stream: Stream, kept: int = 0) -> int:
@@ -144,7 +148,13 @@ def flush_all(machine: Machine) -> int:
 
 @c_function("int fflush(ptr)")
 def fflush(machine: Machine, handle: Pointer) -> int:
-    return flush_all(machine) if handle.is_null else flush(machine, stream_of(machine, handle))
+    if handle.is_null:
+        return flush_all(machine)
+    stream = stream_of(machine, handle)
+    result = flush(machine, stream)
+    if stream.copy_out:
+        stream.copy_out(machine, descriptors.opened(machine, stream.descriptor))
+    return result
 
 
 @c_function("int setvbuf(ptr, ptr, int, size)")
@@ -172,23 +182,25 @@ c_function("void setlinebuf(ptr)")(
 # Reading
 
 
-def _ready_to_read(machine: Machine, stream: Stream) -> bool:
+def _source(machine: Machine, stream: Stream) -> tuple[OpenFile, Node] | None:
+    """None if nothing can be read."""
     stream.orientation = stream.orientation or NARROW
     try:
         if not stream.reads:
             raise Failure(Errno.EBADF)
-        descriptors.readable(machine, stream.descriptor)
+        if stream.at_end or (stream.unflushed and flush(machine, stream)):
+            return None
+        return descriptors.readable(machine, stream.descriptor)
     except Failure as failure:
         fail(machine, stream, failure.code)
-        return False
-    return not (stream.at_end or flush(machine, stream))
+        return None
 
 
 def take(machine: Machine, stream: Stream, size: int) -> bytes:
-    if not (size and _ready_to_read(machine, stream)):
+    if not (size and (source := _source(machine, stream))):
         return b""
     data, stream.pushed_back = stream.pushed_back[:size], stream.pushed_back[size:]
-    data += descriptors.take_bytes(machine, stream.descriptor, size - len(data))
+    data += descriptors.take_bytes(machine, source[0], source[1], size - len(data))
     if len(data) < size:
         note_end(machine, stream)
     return data
@@ -196,11 +208,11 @@ def take(machine: Machine, stream: Stream, size: int) -> bytes:
 
 def ahead(machine: Machine, stream: Stream) -> tuple[bytes, int]:
     """A text in which all that is left to read starts at this index. Nothing is taken."""
-    if not _ready_to_read(machine, stream):
+    if not (source := _source(machine, stream)):
         return b"", 0
-    file, node = descriptors.readable(machine, stream.descriptor)
-    if node.kind in (NodeKind.ZERO, NodeKind.RANDOM):  # they have no end, so a page must do
-        stream.pushed_back += descriptors.take_bytes(machine, stream.descriptor, PAGE)
+    file, node = source
+    if node.kind in descriptors.ENDLESS and len(stream.pushed_back) < PAGE:  # a page must do
+        stream.pushed_back += descriptors.take_bytes(machine, file, node, PAGE)
     text = machine.input if node.kind is NodeKind.INPUT else node.contents
     if stream.pushed_back:
         return stream.pushed_back + text[file.position :], 0
@@ -219,7 +231,7 @@ def ungetc(machine: Machine, code: int, handle: Pointer) -> int:
     if code == EOF:
         return EOF
     note_end(machine, stream, False)
-    text, position = ahead(machine, stream)
+    text, position = (b"", 0) if stream.pushed_back else ahead(machine, stream)
     if position and text[position - 1] == code & 0xFF:
         descriptors.opened(machine, stream.descriptor).position = position - 1
     else:
@@ -230,14 +242,14 @@ def ungetc(machine: Machine, code: int, handle: Pointer) -> int:
 # Opening and closing
 
 
-def _how(machine: Machine, mode: Pointer) -> str:
+def read_mode(machine: Machine, mode: Pointer) -> str:
     text = read_string(machine, mode).decode("latin-1").partition(",")[0]
     if text[:1] not in _MODES:
         raise Failure(Errno.EINVAL)
     return _MODES[text[0]] + ("rw" if "+" in text else "") + ("x" if "x" in text else "")
 
 
-def _attach(machine: Machine, number: int, how: str, handle: MemoryObject | None = None) -> Pointer:
+def attach(machine: Machine, number: int, how: str, handle: MemoryObject | None = None) -> Pointer:
     handle = handle or new_handle(machine, "stream", _FILE_SIZE)
     file_system(machine).streams[handle.name] = Stream(number, "r" in how, "w" in how, handle)
     if "a" in how and descriptors.is_regular(machine, number):
@@ -249,16 +261,16 @@ def _attach(machine: Machine, number: int, how: str, handle: MemoryObject | None
 
 @may_fail("ptr fopen(ptr, ptr)")
 def fopen(machine: Machine, name: Pointer, mode: Pointer) -> Pointer:
-    how = _how(machine, mode)
-    return _attach(machine, paths.open_path(machine, paths.resolve(machine, name), how), how)
+    how = read_mode(machine, mode)
+    return attach(machine, paths.open_path(machine, paths.resolve(machine, name), how), how)
 
 
 @may_fail("ptr fdopen(int, ptr)")
 def fdopen(machine: Machine, number: int, mode: Pointer) -> Pointer:
-    how, file = _how(machine, mode), descriptors.opened(machine, number)
+    how, file = read_mode(machine, mode), descriptors.opened(machine, number)
     if ("r" in how and not file.reads) or ("w" in how and not file.writes):
         raise Failure(Errno.EINVAL)
-    return _attach(machine, number, how)
+    return attach(machine, number, how)
 
 
 @may_fail("ptr freopen(ptr, ptr, ptr)")
@@ -269,7 +281,7 @@ def freopen(machine: Machine, name: Pointer, mode: Pointer, handle: Pointer) -> 
     flush(machine, stream)
     clearerr(machine, handle)
     try:
-        how = _how(machine, mode)
+        how = read_mode(machine, mode)
         path = descriptors.opened(machine, number).path if name.is_null else None
         if path and not descriptors.is_regular(machine, number):
             return handle
@@ -280,7 +292,7 @@ def freopen(machine: Machine, name: Pointer, mode: Pointer, handle: Pointer) -> 
     if number >= 0 and fresh != number:
         descriptors.dup2(machine, fresh, number)
         descriptors.close(machine, fresh)
-    return _attach(machine, fresh if number < 0 else number, how, stream.handle)
+    return attach(machine, fresh if number < 0 else number, how, stream.handle)
 
 
 @may_fail("ptr tmpfile()")
@@ -288,7 +300,7 @@ def tmpfile(machine: Machine) -> Pointer:
     path = paths.unused_name(machine, b"/tmp/tmpf")
     number = paths.open_path(machine, path, "rwcx", 0o600)
     paths.remove_path(machine, path, directory=False)
-    return _attach(machine, number, "rw")
+    return attach(machine, number, "rw")
 
 
 @may_fail("ptr tmpnam(ptr)")
@@ -309,7 +321,7 @@ def _detach(machine: Machine, stream: Stream) -> bool:
 @may_fail("int fclose(ptr)")
 def fclose(machine: Machine, handle: Pointer) -> int:
     stream = stream_of(machine, handle)
-    result = flush(machine, stream)
+    result = fflush(machine, handle)
     if stream.handle and stream.handle.name not in STREAMS:
         del file_system(machine).streams[stream.handle.name]
         machine.memory.free(stream.handle, machine.now)
@@ -372,7 +384,7 @@ def ferror(machine: Machine, handle: Pointer) -> int:
 
 @may_fail("int fileno(ptr)")
 def fileno(machine: Machine, handle: Pointer) -> int:
-    if (number := stream_of(machine, handle).descriptor) < 0:
+    if not 0 <= (number := stream_of(machine, handle).descriptor) < descriptors.MAX_DESCRIPTORS:
         raise Failure(Errno.EBADF)
     return number
 

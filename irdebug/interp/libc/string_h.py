@@ -53,6 +53,10 @@ def memset(machine: Machine, to: Pointer, byte: int, size: int) -> Pointer:
     return to
 
 
+c_function("void bcopy(ptr, ptr, size)")(lambda m, from_, to, size: memmove(m, to, from_, size))
+c_function("int ffs|ffsl|ffsll(size)")(lambda machine, bits: (bits & -bits).bit_length())
+
+
 @c_function("void bzero|explicit_bzero(ptr, size)")
 def bzero(machine: Machine, to: Pointer, size: int) -> None:
     blocks.fill(machine, to, 0, size)
@@ -95,6 +99,19 @@ def memcmp(machine: Machine, left: Pointer, right: Pointer, size: int) -> int:
 def memchr(machine: Machine, start: Pointer, byte: int, size: int) -> Pointer:
     before = len(read_string(machine, start, size, end=byte & 0xFF))
     return start + before if before < size else NULL
+
+
+@c_function("ptr memccpy(ptr, ptr, int, size)")
+def memccpy(machine: Machine, to: Pointer, from_: Pointer, byte: int, size: int) -> Pointer:
+    before = len(read_string(machine, from_, size, end=byte & 0xFF))
+    end = mempcpy(machine, to, from_, min(before + 1, size))
+    return end if before < size else NULL
+
+
+@c_function("ptr memmem(ptr, size, ptr, size)")
+def memmem(machine: Machine, start: Pointer, size: int, wanted: Pointer, length: int) -> Pointer:
+    whole = read_block(machine, start, size, "a searched byte")
+    return _at(start, whole.find(read_block(machine, wanted, length, "a searched byte")))
 
 
 @c_function("ptr memrchr(ptr, int, size)")
@@ -169,6 +186,11 @@ def strncpy(machine: Machine, to: Pointer, from_: Pointer, size: int) -> Pointer
     return to
 
 
+@c_function("ptr stpncpy(ptr, ptr, size)")
+def stpncpy(machine: Machine, to: Pointer, from_: Pointer, size: int) -> Pointer:
+    return strncpy(machine, to, from_, size) + strlen(machine, to, size)
+
+
 @c_function("ptr strcat|__strcat_chk(ptr, ptr)")
 @c_function("ptr strncat|__strncat_chk(ptr, ptr, size)")
 def strcat(machine: Machine, to: Pointer, from_: Pointer, limit: int = -1) -> Pointer:
@@ -204,6 +226,11 @@ def strdup(machine: Machine, text: Pointer, limit: int = -1) -> Pointer:
 @c_function("ptr strchr|index(ptr, int)")
 def strchr(machine: Machine, text: Pointer, byte: int) -> Pointer:
     return _at(text, (read_string(machine, text) + b"\0").find(byte & 0xFF))
+
+
+@c_function("ptr strchrnul(ptr, int)")
+def strchrnul(machine: Machine, text: Pointer, byte: int) -> Pointer:
+    return text + len(read_string(machine, text).partition(bytes([byte & 0xFF]))[0])
 
 
 @c_function("ptr strrchr|rindex(ptr, int)")

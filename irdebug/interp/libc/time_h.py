@@ -1,6 +1,7 @@
 """Calendar time. The time zone is UTC."""
 
 import re
+from collections.abc import Callable
 from datetime import date
 from typing import NamedTuple
 
@@ -128,7 +129,7 @@ def _zone(tm: BrokenDown) -> str:
     return "GMT" if any(pointer.object is was_gmtime for pointer in pointers) else "UTC"
 
 
-_WORDS = {
+_WORDS: dict[str, Callable[[BrokenDown], str]] = {
     "a": lambda tm: _name(DAYS, tm.field("wday"))[:3],
     "A": lambda tm: _name(DAYS, tm.field("wday")),
     "b": lambda tm: _name(MONTHS, tm.field("mon"))[:3],
@@ -140,7 +141,7 @@ _WORDS = {
 }
 _FIXED = {"n": "\n", "t": "\t", "%": "%", "z": "+0000"}
 # Each with its least width.
-_NUMBERS = {
+_NUMBERS: dict[str, tuple[int, Callable[[BrokenDown], int]]] = {
     "C": (2, lambda tm: tm.field("year") // 100 + 19),
     "d": (2, lambda tm: tm.field("mday")),
     "g": (2, lambda tm: _iso_week(tm)[0] % 100),

@@ -118,15 +118,21 @@ def test_files_count_against_the_memory_limit():
 
 
 def test_the_pane_follows_the_run_both_ways():
-    session = session_on(COPY, files={"in": b"ab\nc\x1b"})
+    session = session_on(COPY, files={"in": b"ab\ncd"})
     listed = transcript(session, "goto 18", "files")
     assert "stream1 (fd 3) reads at 2" in listed
     assert "stream2 (fd 4) writes at 2, 2 bytes not flushed: ab" in listed
-    assert "1 ab▸\n2 c\\x1b" in transcript(session, "files in")
-    assert "1 ab\n2 c\\x1b▸" in transcript(session, "continue", "files out")
+    assert "1 ab▸\n2 cd" in transcript(session, "files in")
+    assert "1 ab\n2 cd▸" in transcript(session, "continue", "files out")
     assert "out  0 bytes" in transcript(session, "goto 18", "files")
     with pytest.raises(InputError, match="no file 'out' at this step"):
         transcript(session, "goto 1", "files out")
+
+
+def test_contents_never_reach_the_terminal_as_escapes(folder):
+    (folder / "in").write_text("\x1b[2J[bold]")
+    printed = cli("script", "copy.ll", "-", "--file", "in", stdin=b"files in\n").stdout
+    assert "1 \\x1b[2J[bold]" in printed
 
 
 def test_the_tab_applies_where_files_matter():

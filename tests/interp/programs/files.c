@@ -149,6 +149,18 @@ static void directories(void) {
   SHOW(close(mkstemp(name))), SHOW(remove(name)), SHOW(remove(name));
 }
 
+static void in_memory(void) {
+  char source[] = "1 2 x", target[16], *grown;
+  size_t length;
+  FILE *in = fmemopen(source, 3, "r"), *out = open_memstream(&grown, &length);
+  for (int number; fscanf(in, "%d", &number) == 1;)
+    fprintf(out, "<%d>", number), fflush(out), printf("%s %zu\n", grown, length);
+  SHOW(feof(in)), SHOW(fileno(in)), fclose(in), fputc('!', out), fclose(out), puts(grown), free(grown);
+  out = fmemopen(target, sizeof target, "w"), fputs("short", out), fclose(out);
+  out = fmemopen(target, sizeof target, "a"), fputs("er", out), SHOW(ftell(out)), fclose(out);
+  flockfile(stdout), SHOW(ftrylockfile(stdout)), puts(target), funlockfile(stdout), funlockfile(stdout);
+}
+
 static void redirecting(void) {
   int a, b, console = (fflush(stdout), dup(1));
   FILE *input = fopen("in", "w");
@@ -161,5 +173,5 @@ static void redirecting(void) {
 }
 
 int main(void) {
-  modes(), reading(), records(), descriptors(), directories(), redirecting();
+  modes(), reading(), records(), descriptors(), directories(), in_memory(), redirecting();
 }

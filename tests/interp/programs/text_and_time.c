@@ -100,6 +100,15 @@ static void formats(void) {
   printf("%s|%s\n", strerror(-4), strerror_r(EISDIR, text, sizeof text));
 }
 
+static void others(void) {
+  unsigned seed = 7;
+  char text[8];
+  SHOW(rand_r(&seed)), SHOW(rand_r(&seed)), SHOW(lrand48()), srand48(-3), SHOW(mrand48());
+  printf("%a %f\n", drand48(), strtod("nan()", NULL));
+  SHOW(stpncpy(text, "ab", 8) - text), SHOW((char *)memccpy(text, "x:y", ':', 3) - text);
+  SHOW(strchrnul(text, '?') - text), SHOW((char *)memmem(text, 8, ":", 2) - text), SHOW(ffs(seed << 3));
+}
+
 int main(void) {
-  wide(), locales(), calendar(), environment(), formats();
+  others(), wide(), locales(), calendar(), environment(), formats();
 }
