@@ -159,7 +159,7 @@ def copy_file_range(
 ) -> int:
     if not (start.is_null and place.is_null):
         raise Unsupported("copying between descriptors at an offset")
-    return put_bytes(machine, target, take_bytes(machine, source, size))
+    return put_bytes(machine, target, take_bytes(machine, *readable(machine, source), size))
 
 
 @may_fail("int sendfile|sendfile64(int, int, ptr, size)")
