@@ -32,11 +32,20 @@ class Symbol(NamedTuple):
 
     @property
     def function(self) -> Function | None:
+        if self._is_function_in_disguise:
+            return _declaration(self.name)
         return self.module.functions.get(self.name)
 
     @property
     def variable(self) -> Global | None:
-        return self.module.global_named(self.name)
+        return None if self._is_function_in_disguise else self.module.global_named(self.name)
+
+    @property
+    def _is_function_in_disguise(self) -> bool:
+        """Rust 1.85 declares a function that libc may lack as a weak byte, and then calls it."""
+        module, name = self
+        is_weak_global = name not in module.functions and module.linkage(name) == "extern_weak"
+        return is_weak_global and _is_modelled(name)
 
 
 class Linkage:
@@ -98,7 +107,8 @@ class Linkage:
 
     def function(self, symbol: Symbol) -> Function:
         """Of a resolved symbol. One whose body a model replaces counts as only declared."""
-        function = symbol.module.functions[symbol.name]
+        function = symbol.function
+        assert function
         if function.in_library and function.is_defined and not self.has_body(symbol):
             return self._as_declaration(function)
         return function
@@ -108,7 +118,7 @@ class Linkage:
         home = self._libraries[library - 1] if library else self._module
         if home.linkage(name) != "extern_weak":
             return False
-        modelled = find_variable(name) if home.global_named(name) else _is_modelled(name)
+        modelled = find_variable(name) or _is_modelled(name)
         return not ((modelled and models_count) or self.has_body(self.resolve(name, library)))
 
     def has_body(self, symbol: Symbol) -> bool:
@@ -117,6 +127,12 @@ class Linkage:
         own = module is self._module or module.is_private(name) or name.startswith("llvm.")
         # An alias only passes a call on, so a model replaces its target or nothing.
         return module.defines(name) and (own or not _is_modelled(name) or not symbol.function)
+
+
+@cache
+def _declaration(name: str) -> Function:
+    text = f'declare void @"{name}"()'
+    return Module(name, text, text).functions[name]
 
 
 def _as_declaration(function: Function) -> Function:

@@ -44,6 +44,20 @@ def test_an_unknown_setting_is_not_guessed():
     assert run(text)["status"] == "unsupported"
 
 
+def test_a_function_that_is_declared_as_a_weak_global_can_be_called():
+    text = """
+        @abs = extern_weak global i8
+        @absent = extern_weak global i8
+        define i32 @main() {
+          %lacking = icmp eq ptr @absent, null
+          %callee = select i1 %lacking, ptr @abs, ptr @absent
+          %result = call i32 %callee(i32 -7)
+          ret i32 %result
+        }
+    """
+    assert ending(run(text)) == 7
+
+
 @pytest.mark.parametrize(
     ("call", "is_signed", "expected"),
     [

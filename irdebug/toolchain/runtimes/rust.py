@@ -23,6 +23,8 @@ _BLOCK_HEAD = struct.Struct("<II")
 _STRING_TABLE = 23
 # An alias scope may have a description. These are mangled names, and a third of all the text.
 _SCOPE_DESCRIPTION = re.compile(rb'^(!\d+ = distinct !\{!\d+(?:, !\d+)?), !"[^"]*"', re.MULTILINE)
+# Each allocation in Rust 1.85 reads this byte, which rustc would define as it links.
+_SHIM = b"@__rust_no_alloc_shim_is_unstable = global i8 0"
 
 
 def recipe(program: Needs) -> Recipe:
@@ -42,7 +44,7 @@ def recipe(program: Needs) -> Recipe:
         answer = llvm.link_stripped(parts, without="compiler_builtins")
         if answer.failed and (advice := too_new(rustc)):
             raise InputError(advice)
-        return [_SCOPE_DESCRIPTION.sub(rb"\1", answer.checked("read it").text.encode())]
+        return [_SCOPE_DESCRIPTION.sub(rb"\1", answer.checked("read it").text.encode()), _SHIM]
 
     # rustup's rustc is one program for all versions, so the producer tells them apart.
     return Recipe([rustc], [program.producer, program.triple], [], build)
