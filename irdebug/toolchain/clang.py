@@ -148,24 +148,16 @@ def _compile(path: str, options: CompileOptions) -> Compiled:
         *(word for folder in options.includes for word in ("-I", folder)),
         *(word for macro in options.defines for word in ("-D", macro)),
         *options.flags,
-        *("-S", "-emit-llvm", "-x", language),
+        *(_zig_output_flags(options.level) if is_zig else ["-S", "-emit-llvm"]),
+        *("-x", language),
         # clang takes -name for a flag, and @name for a file of flags.
         f".{os.sep}{path}" if path[0] in "-@" else path,
     ]
     # `zig cc` cannot write to standard output.
     with TemporaryDirectory(prefix="irdebug-") as folder:
         output, rule = Path(folder) / "out.ll", Path(folder) / "out.d"
-        to_output, to_rule = ["-o", str(output)], ["-MMD", "-MF", str(rule)]
-        if is_zig:  # asked for both, zig writes only the rule
-            # It takes -O1 for -O2, and repeats no warning for a file that is in its cache.
-            command += ["-Xclang", f"-O{options.level}"]
-            if options.level == "1":
-                command += ["-fno-vectorize", "-fno-slp-vectorize"]
-            env = os.environ | {f"ZIG_{kind}_CACHE_DIR": folder for kind in ("LOCAL", "GLOBAL")}
-            done = run_tool([*command, *to_output], env=env)
-            run_tool([*command, "-o", str(Path(folder) / "unused.ll"), *to_rule], env=env)
-        else:
-            done = run_tool([*command, *to_output, *to_rule])
+        env = zig_environment(folder) if is_zig else None
+        done = run_tool([*command, "-o", str(output), "-MMD", "-MF", str(rule)], env=env)
         needed = _PREREQUISITE.findall(os.fsdecode(rule.read_bytes())) if rule.exists() else []
         ir = output.read_bytes() if output.exists() else b""
     diagnostics = done.stderr.decode(errors="replace").rstrip()
@@ -181,19 +173,36 @@ def _compile(path: str, options: CompileOptions) -> Compiled:
 def _driver(path: str, language: str, options: CompileOptions) -> list[str]:
     if clang := options.clang or find_clang():
         return [clang]
-    zig = find_spec("ziglang")
-    if not (zig and zig.origin):
+    if not (zig := find_zig()):
         raise InputError(_NO_CLANG.format(path=path))
-    return _zig_driver(Path(zig.origin).parent, language)
+    return zig_driver(zig, language)
 
 
-def _zig_driver(package: Path, language: str) -> list[str]:
-    zig = str(package / ("zig.exe" if sys.platform == "win32" else "zig"))
+def find_zig() -> Path | None:
+    """The program in the ziglang package, which has its libraries in the folder `lib` beside it."""
+    package = find_spec("ziglang")
+    name = "zig.exe" if sys.platform == "win32" else "zig"
+    return Path(package.origin).with_name(name) if package and package.origin else None
+
+
+def zig_driver(zig: Path, language: str) -> list[str]:
     if language in ("cl", "hip"):
         # `zig cc` knows neither language, but `zig clang` is the bare driver.
-        headers = ["-resource-dir", str(package / "lib"), "-idirafter", str(_HEADERS / "opencl")]
-        return [zig, "clang", *headers]
-    return [zig, "c++" if language == "c++" else "cc", *_ZIG_FLAGS]
+        opencl = ["-idirafter", str(_HEADERS / "opencl")]
+        return [str(zig), "clang", "-resource-dir", str(zig.with_name("lib")), *opencl]
+    return [str(zig), "c++" if language == "c++" else "cc", *_ZIG_FLAGS]
+
+
+def _zig_output_flags(level: str) -> list[str]:
+    """With -S -emit-llvm, zig writes either the IR or the rule. So it is told of an object file,
+    and only clang hears of IR. It also takes -O1 for -O2."""
+    vectorizing = ["-fno-vectorize", "-fno-slp-vectorize"] if level == "1" else []
+    return ["-c", "-Xclang", "-emit-llvm", "-Xclang", f"-O{level}", *vectorizing]
+
+
+def zig_environment(folder: str | Path) -> dict[str, str]:
+    """With -MMD zig keeps nothing in its cache, but it still makes the cache's folders."""
+    return os.environ | {f"ZIG_{kind}_CACHE_DIR": str(folder) for kind in ("LOCAL", "GLOBAL")}
 
 
 def _language_flags(language: str, gpu: str) -> list[str]:
