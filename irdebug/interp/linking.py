@@ -6,11 +6,14 @@ object, however many modules define it. All of this is decided before the first 
 """
 
 import re
+from collections.abc import Iterator
 from copy import copy
 from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from irdebug.interp.registry import find_external, find_variable
+from irdebug.ir import operands as op
 from irdebug.ir.library import Library
 from irdebug.ir.model import Global
 from irdebug.ir.module import Function, Module
@@ -61,6 +64,8 @@ class Linkage:
             [name for name in module.symbols if not module.defines(name)] if libraries else []
         )
         self._reach([self.resolve(name) for name in declared])
+        while fresh := [found for found in self._run_at_startup() if found not in self.reached]:
+            self._reach(fresh)
 
     def resolve(self, name: str, library: int = 0) -> Symbol:
         """For a name in the library with this number, or with 0 in the user's module.
@@ -93,15 +98,35 @@ class Linkage:
                 continue
             if library not in self.needed:
                 self.needed.append(library)
-                pending += [
-                    Symbol(library, found) for found in _STARTUP_LISTS if library.has(found)
-                ]
             pending += [self.resolve(found, library.number) for found in library.references(name)]
+
+    def listed(self, module: Module, name: str) -> list[op.Aggregate]:
+        """The entries of llvm.global_ctors or llvm.global_dtors. By the LangRef, one that names
+        a global goes when that is discarded, as all is that a program cannot reach of a library."""
+        variable = module.global_named(name)
+        if not (variable and isinstance(variable.initializer, op.Aggregate)):
+            return []
+        entries = [one for one in variable.initializer.members if isinstance(one, op.Aggregate)]
+        return [
+            entry
+            for entry in entries
+            if module is self._module or all(map(self.reached.__contains__, self._named(entry, 2)))
+        ]
+
+    def _named(self, entry: op.Aggregate, field: int) -> list[Symbol]:
+        parts = op.walk(entry.members[field])
+        return [self.resolve(p.name, p.library) for p in parts if isinstance(p, op.GlobalRef)]
+
+    def _run_at_startup(self) -> Iterator[Symbol]:
+        for library, name in product(self.needed, _STARTUP_LISTS):
+            for entry in self.listed(library, name):
+                yield from (one for one in self._named(entry, 1) if one.module is not self._module)
 
     def pruned(self, library: Library) -> str:
         """As little of the library's text as gives the same program."""
         reached = [symbol for symbol in self.reached if symbol.module is library]
         whole = [symbol.name for symbol in reached if self.has_body(symbol)]
+        whole += filter(library.has, _STARTUP_LISTS)
         named = [found for name in whole for found in library.references(name)]
         return library.pruned(whole, [*named, *(symbol.name for symbol in reached)])
 

@@ -14,7 +14,6 @@ from irdebug.interp.stops import Exited, Kind, Stop, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.threads.races import ThreadRaceChecker
 from irdebug.interp.values import Pointer, Value
-from irdebug.ir import operands as op
 from irdebug.ir.module import Module
 from irdebug.ir.types import IntType
 
@@ -62,10 +61,8 @@ def _listed(machine: Machine, name: str) -> list[Call]:
 
 
 def _listed_in(machine: Machine, module: Module, name: str) -> list[Call]:
-    variable = module.global_named(name)
-    if not (variable and isinstance(variable.initializer, op.Aggregate)):
-        return []
-    entries = sorted(evaluate(machine, variable.initializer), key=lambda entry: entry[0])
+    listed = (evaluate(machine, entry) for entry in machine.program.linkage.listed(module, name))
+    entries = sorted(listed, key=lambda entry: entry[0])
     return [(entry[1], ()) for entry in entries if not entry[1].is_null]
 
 

@@ -18,7 +18,8 @@ def add_runtimes(module: Module) -> Module:
     the program runs as far as it can, and `module.lacking` says why it has none."""
     undefined = [name for name in module.symbols if not module.defines(name)]
     libraries: list[Library] = []
-    for runtime in [] if module.triple.startswith(_GPUS) else runtimes.needed_by(undefined):
+    needed = runtimes.needed_by(undefined, [module.triple, *module.symbols])
+    for runtime in [] if module.triple.startswith(_GPUS) else needed:
         from irdebug.toolchain.runtimes import cache  # most programs need none
 
         options = module.compiling or CompileOptions()

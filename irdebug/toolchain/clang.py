@@ -148,7 +148,7 @@ def _compile(path: str, options: CompileOptions) -> Compiled:
         *(word for folder in options.includes for word in ("-I", folder)),
         *(word for macro in options.defines for word in ("-D", macro)),
         *options.flags,
-        *(_zig_output_flags(options.level) if is_zig else ["-S", "-emit-llvm"]),
+        *(zig_output_flags(options.level) if is_zig else ["-S", "-emit-llvm"]),
         *("-x", language),
         # clang takes -name for a flag, and @name for a file of flags.
         f".{os.sep}{path}" if path[0] in "-@" else path,
@@ -193,7 +193,7 @@ def zig_driver(zig: Path, language: str) -> list[str]:
     return [str(zig), "c++" if language == "c++" else "cc", *_ZIG_FLAGS]
 
 
-def _zig_output_flags(level: str) -> list[str]:
+def zig_output_flags(level: str) -> list[str]:
     """With -S -emit-llvm, zig writes either the IR or the rule. So it is told of an object file,
     and only clang hears of IR. It also takes -O1 for -O2."""
     vectorizing = ["-fno-vectorize", "-fno-slp-vectorize"] if level == "1" else []

@@ -48,31 +48,43 @@ class Runtime:
     file: str  # in this folder, without .py
     symbols: str  # a pattern that is searched for in each undefined symbol
     language: str  # a module gets only the first runtime of a language that it matches
+    sign: str = ""  # a pattern that the triple or any symbol, even a defined one, must also hold
+    function: str = "recipe"  # in the file
 
     def recipe(self, program: Needs) -> Recipe:
-        found: Recipe = import_module(f"{__name__}.{self.file}").recipe(program)
+        found: Recipe = getattr(import_module(f"{__name__}.{self.file}"), self.function)(program)
         return found
 
+
+# Any name in std or __gnu_cxx, but for std::terminate, which all code with noexcept declares.
+_STD = r"^_Z(?!St9terminatev)(T[VTI])?N?K?[RO]?(S[tabsiod]|9__gnu)"
+# Both C++ libraries have std::exception and its kin by the same names. libc++ has all else in a
+# namespace such as std::__1. It is also the library of Apple, and of zig, whose triples are the
+# ones with a version of Linux.
+_LIBCXX = r"St(3__[12]|6__ndk1|4__Cr)|-apple-|-linux\d"
 
 RUNTIMES: list[Runtime] = [
     # Rust's two schemes of mangling. Python models the allocator, which needs no library.
     Runtime(
         "Rust's std", "rust", r"^(?!.*__rust_(de|re|no_)?alloc)(_R[INMXY]|_ZN.*17h\w{16}E)", "Rust"
     ),
-    # C++. The names of libc++ are in std::__1, so its row comes before that of libstdc++.
-    # Any name in std or __gnu_cxx, but for std::terminate, which all code with noexcept declares.
     Runtime(
-        "libstdc++",
-        "libstdcxx",
-        r"^_Z(?!St9terminatev)(T[VTI])?N?K?[RO]?(S[tabsiod]|9__gnu)",
-        "C++",
+        "libc++-extra",
+        "libcxx",
+        r"^_Z(T[VTIT])?NK?St3__1(4__fs|3pmr|8to_chars|\d+(__from_chars_floating|[io]?strstream))",
+        "the rest of libc++",
+        function="extra_recipe",
     ),
+    Runtime("libc++", "libcxx", _STD, "C++", sign=_LIBCXX),
+    Runtime("libstdc++", "libstdcxx", _STD, "C++"),
 ]
 
 
-def needed_by(undefined: Collection[str]) -> list[Runtime]:
+def needed_by(undefined: Collection[str], signs: Collection[str] = ()) -> list[Runtime]:
+    """`signs` are the module's triple and all its symbols."""
     chosen: dict[str, Runtime] = {}
     for runtime in RUNTIMES:
-        if any(map(re.compile(runtime.symbols).search, undefined)):
+        is_named = any(map(re.compile(runtime.symbols).search, undefined))
+        if is_named and any(map(re.compile(runtime.sign).search, [*undefined, *signs])):
             chosen.setdefault(runtime.language, runtime)
     return list(chosen.values())
