@@ -9,6 +9,20 @@
 #undef _GLIBCXX_EXTERN_TEMPLATE
 #define _GLIBCXX_EXTERN_TEMPLATE 0
 
+#include <cstdio>
+
+#include <bits/c++locale.h>
+
+// num_put hands printf a streamsize for a precision, where it must be an int. This overload of
+// the variadic function that it calls has to be declared before num_put is.
+namespace std {
+template <class Real>
+int __convert_from_v(const __c_locale&, char* to, int room, const char* format, ptrdiff_t precision,
+                     Real value) {
+    return snprintf(to, room, format, int(precision), value);
+}
+}  // namespace std
+
 #include <istream>
 #include <locale>
 #include <new>
