@@ -108,6 +108,19 @@ def test_constructors_run_only_for_a_library_that_is_needed():
     assert run(returning("main", 0), library).output == b""
 
 
+@pytest.mark.parametrize(("used", "printed"), [("g", b""), ("f", b"!"), ("near", b"!?")])
+def test_the_constructor_of_a_global_runs_only_if_that_is_reached(used, printed):
+    library = """
+        @llvm.global_ctors = appending global [2 x {i32, ptr, ptr}] [
+            {i32, ptr, ptr} {i32 65535, ptr @init.f, ptr @f},
+            {i32, ptr, ptr} {i32 65535, ptr @init.near, ptr @near}]
+        declare i32 @putchar(i32)
+        define internal void @init.f() { call i32 @putchar(i32 33) ret void }
+        define internal void @init.near() { call i32 @f() call i32 @putchar(i32 63) ret void }
+    """ + "".join(returning(name, 0) for name in ("f", "g", "near"))
+    assert run(CALLS_F.replace("@f", f"@{used}"), library).output == printed
+
+
 def test_each_module_may_have_its_own_name_for_a_struct():
     user = """
         %mine = type { i32, i32 }

@@ -15,6 +15,7 @@ _SHAPES = (
     ("_M_impl._M_start", "_M_impl._M_finish"),  # libstdc++'s vector
     ("_M_dataplus", "_M_string_length"),  # and its string
     ("__begin_", "__end_"),  # libc++'s vector
+    ("__rep_.__l.__data_", "__rep_.__l.__size_"),  # and its string, when that is long
 )
 
 
@@ -41,14 +42,30 @@ def elements(scope: SourceScope, datum: Datum) -> Elements | None:
     record = types.stripped(datum.type)
     if scope.is_rust or not scope.machine.library_code.has_node(record):
         return None
+    is_text = record.text("name").startswith("basic_string<char,")
+    if short := _member(scope, datum, "__rep_.__s"):  # libc++'s string
+        is_long = _member(scope, short, "__is_long_")
+        if not is_long or scalar(scope, is_long) != 1:
+            return _short_string(scope, short, is_text)
     for paths in _SHAPES:
         start, end = (_member(scope, datum, path) for path in paths)
         if start and end and (type_ := _element_type(datum, start)):
             first = scope.read(start, PTR)
             length = _length(first, scalar(scope, end), types.bits_of(type_) // 8)
-            is_text = record.text("name").startswith("basic_string<char,")
             return None if length is None else Elements(type_, first, length, is_text)
     return None
+
+
+def _short_string(scope: SourceScope, short: Datum, is_text: bool) -> Elements | None:
+    """Its characters lie in the string itself."""
+    array, size = (_member(scope, short, name) for name in ("__data_", "__size_"))
+    if not (array and size and len(array.pieces) == 1):
+        return None
+    whole, length = array.pieces[0][1], scalar(scope, size)
+    if not (type(whole) is Pointer and type(length) is int):
+        return None
+    type_ = types.stripped(array.type)["baseType"]
+    return Elements(type_, whole + array.offset // 8, length, is_text)
 
 
 def _member(scope: SourceScope, datum: Datum | None, path: str) -> Datum | None:

@@ -18,6 +18,7 @@ _MAX_STRING = 60  # characters
 _MAX_NAMELESS_DEPTH = (
     16  # of nameless members and base classes, which bad metadata can make endless
 )
+_LIBCXX_PADDING = re.compile(r"__padding\d?_\d+_")  # from _LIBCPP_COMPRESSED_PAIR
 _FLOATS = {16: "half", 32: "float", 64: "double"}
 _ESCAPES = {0: "\\0", 9: "\\t", 10: "\\n", 13: "\\r", 34: '\\"', 92: "\\\\"}
 
@@ -61,6 +62,8 @@ def parts(scope: SourceScope, datum: Datum, depth: int = 0) -> Iterator[tuple[st
         yield from rust.parts(scope, datum)
     elif datum.tag in types.RECORDS and depth < _MAX_NAMELESS_DEPTH:
         for member in types.members(types.stripped(datum.type)):
+            if _LIBCXX_PADDING.fullmatch(member.name):
+                continue
             offset = datum.offset + member.offset
             part = replace(datum, type=member.type, offset=offset, width=member.width)
             yield from [(member.name, part)] if member.name else parts(scope, part, depth + 1)

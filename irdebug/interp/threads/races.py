@@ -22,6 +22,9 @@ from irdebug.ir.module import Function
 from irdebug.ir.operands import GlobalRef, Local
 
 _SEARCHED_CALLS = 64
+_LIBCXX_OUTPUTS = frozenset(
+    f"@_ZNSt3__1{len(name)}{name}E" for name in "cout cerr clog wcout wcerr wclog".split()
+)
 
 
 class Visit(NamedTuple):
@@ -107,7 +110,7 @@ class ThreadRaceChecker:
 
     def _write(self, here: Instruction, target: MemoryObject, offset: int, size: int) -> None:
         if here.opcode != "cmpxchg":
-            self._access(here, target, offset, size, True)
+            self._access(here, target, offset, size, not _clears_no_width(target, offset, size))
 
     def _access(
         self, here: Instruction, target: MemoryObject, offset: int, size: int, write: bool
@@ -212,6 +215,14 @@ class ThreadRaceChecker:
     def load(self, saved: tuple[Any, ...]) -> None:
         self._listen(saved[0])
         self._ordering, self._visits, self._raced = (part.copy() for part in saved[1:])
+
+
+def _clears_no_width(target: MemoryObject, offset: int, size: int) -> bool:
+    """Threads may share cout ([iostream.objects.overview]), yet libc++'s headers store a width of
+    0 after each output. Over a 0, that counts as a read. A real width still races once cleared.
+    In <ios>, the width is the fifth word of an ostream."""
+    is_width = offset == 4 * size and target.name in _LIBCXX_OUTPUTS
+    return is_width and not any(target.read_bytes(offset, size))
 
 
 def _escaping(function: Function) -> frozenset[str]:
