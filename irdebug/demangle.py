@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import accumulate
 
 _RUST_HASH = re.compile(r"::h[0-9a-f]{16}$")
 _RUST_ESCAPE = re.compile(r"(?:\b_)?\$(?:([A-Z]+)|u([2-7][0-9a-e]|[2-6]f))\$|\.\.")
@@ -10,7 +11,11 @@ _RUST_SYMBOL = re.compile(r"_R|_ZN.*17h[0-9a-f]{16}E")
 _OPERATOR = re.compile(
     r"\boperator(?:\(\)|\[\]|<=>|->\*?|<<?=?(?![\w(])|<<|>>?=?| [^(<]+|[^\w\s(<]+)"
 )
-_NOISE = re.compile(r"\[abi:\w+\]|\b(?:__cxx11|__1)::|\(anonymous namespace\)::| \(\.[\w.]+\)$")
+_INLINE_NAMESPACE = re.compile(r"\[abi:\w+\]|\b(?:__cxx11|__1)::")
+_DEFAULT_ARGUMENT = re.compile(
+    r", std::(?:allocator|char_traits|default_delete|equal_to|hash|less)<"
+)
+_NOISE = re.compile(rf"{_INLINE_NAMESPACE.pattern}|\(anonymous namespace\)::| \(\.[\w.]+\)$")
 _QUALIFIERS = re.compile(r"(?: const| volatile| &&?)+(?=::|$)")
 _MENTION = re.compile(r'@(_[ZR][\w$.]*[\w$]|"_[ZR][^"]+")')
 _LONGEST_WHOLE = 40  # characters of a name that is shown with its parameters
@@ -79,9 +84,20 @@ def _short_rust(readable: str) -> str:
     return text
 
 
+def without_defaults(text: str) -> str:
+    """A type or a signature as people write it, with no allocator or the like."""
+    text = _INLINE_NAMESPACE.sub("", text)
+    while found := _DEFAULT_ARGUMENT.search(text):
+        depths = accumulate((c == "<") - (c == ">") for c in text[found.end() :])
+        length = next((at + 1 for at, depth in enumerate(depths) if depth < 0), len(text))
+        text = text[: found.start()] + text[found.end() + length :]
+    return re.sub(r" +>", ">", text).replace("basic_string<char>", "string")
+
+
 def shown_name(symbol: str) -> str:
     """Demangled, and whole unless that is too long to read."""
     readable = demangle(symbol)
+    readable = symbol if readable == symbol else without_defaults(readable)
     return readable if len(readable) <= _LONGEST_WHOLE else short_name(symbol)
 
 

@@ -9,6 +9,7 @@ from itertools import islice
 from irdebug.debug.source import rust, types
 from irdebug.debug.source.dwarf import Unavailable
 from irdebug.debug.source.variables import Datum, SourceScope, in_memory
+from irdebug.demangle import without_defaults
 from irdebug.interp.values import Pointer, Value, ones, plain
 from irdebug.interp.values.wording import show
 from irdebug.ir.debug_info import DINode
@@ -25,7 +26,9 @@ _ESCAPES = {0: "\\0", 9: "\\t", 10: "\\n", 13: "\\r", 34: '\\"', 92: "\\\\"}
 
 def type_name(scope: SourceScope, datum: Datum) -> str:
     type_ = types.stripped(datum.type) if datum.indexed else datum.type
-    return rust.type_name(type_) if scope.is_rust else types.as_c(type_, skip=datum.indexed)
+    if scope.is_rust:
+        return rust.type_name(type_)
+    return without_defaults(types.as_c(type_, skip=datum.indexed))
 
 
 def _scalar_type(scope: SourceScope, datum: Datum) -> Type:

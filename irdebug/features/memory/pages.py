@@ -11,7 +11,6 @@ from irdebug.interp.memory.objects import MemoryObject
 from irdebug.ir.model import LIBRARY_LINES
 from irdebug.session.pages import Viewport, page
 from irdebug.session.session import Session
-from irdebug.text import counted
 from irdebug.view.page import NothingToShow, Page
 from irdebug.view.rows import Row, prose
 
@@ -61,7 +60,7 @@ def _page(session: Session, *, as_bytes: bool) -> Page:
         shown_objects = _users_objects(session, objects) if session.hides_library else objects
         listed = rows.object_rows(session, shown_objects, as_bytes=as_bytes)
         left_out = len(objects) - len(shown_objects)
-        hint = f"{counted(left_out, 'object')} of library code left out; I shows all."
+        hint = f"I shows {left_out:,} more, of library code."
         return Page(
             listed, "Memory: Enter opens an object", hints=prose(hint, "dim") if left_out else ()
         )
