@@ -8,6 +8,7 @@ _RUST_HASH = re.compile(r"::h[0-9a-f]{16}$")
 _RUST_ESCAPE = re.compile(r"(?:\b_)?\$(?:([A-Z]+)|u([2-7][0-9a-e]|[2-6]f))\$|\.\.")
 _RUST_ESCAPES = dict(zip("SP BP RF LT GT LP RP C".split(), "@*&<>(),", strict=True))
 _RUST_SYMBOL = re.compile(r"_R|_ZN.*17h[0-9a-f]{16}E")
+_RUST_MODULES = re.compile(r"\b(?:[a-z_]\w*::)+(?=[A-Z]\w*::)")  # before a type or a trait
 _OPERATOR = re.compile(
     r"\boperator(?:\(\)|\[\]|<=>|->\*?|<<?=?(?![\w(])|<<|>>?=?| [^(<]+|[^\w\s(<]+)"
 )
@@ -80,8 +81,8 @@ def _short_rust(readable: str) -> str:
     """Of `<Type as Trait>::method`, the type is kept if it has a path, and else the trait."""
     text = _without(r"(?<=.)(?:::)?<[^<>]*>", readable.replace("->", ""))
     if found := re.fullmatch(r"<(.*?)(?: as (.*))?>(::.*)", text):
-        return (found[1] if "::" in found[1] or not found[2] else found[2]) + found[3]
-    return text
+        text = (found[1] if "::" in found[1] or not found[2] else found[2]) + found[3]
+    return _RUST_MODULES.sub("", text)
 
 
 def without_defaults(text: str) -> str:
@@ -116,6 +117,8 @@ def is_spelled(symbol: str, name: str) -> bool:
     readable = demangle(symbol)
     if readable == symbol or not name:
         return False
+    if is_rust(symbol) and _RUST_MODULES.sub("", name) == short_name(symbol):
+        return True
     head = readable.replace("(anonymous namespace)", "").partition("(")[0]
     untemplated = head.partition("<")[0]
     spellings = (readable, head, untemplated, short_name(symbol))

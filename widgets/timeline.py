@@ -1,6 +1,6 @@
 """The run as a line: where we are, and where draws, the first poison and stops lie."""
 
-from itertools import groupby
+from itertools import filterfalse, groupby
 from operator import itemgetter
 
 from textual import events
@@ -28,7 +28,8 @@ class Timeline(SessionWidget):
 
     def _marks(self, explored: Explored) -> dict[int, tuple[int, Span]]:
         """By column: a step and its glyph. The gravest wins a shared column."""
-        marks = [(draw.step, ("?", "undef")) for draw in reversed(explored.draws)]
+        draws = filterfalse(self.session.hides, reversed(explored.draws))
+        marks = [(draw.step, ("?", "undef")) for draw in draws]
         marks += [(step, ("●", "breakpoint")) for step in self.session.require_run().stops]
         marks += [(finding.step, ("△", "warning")) for finding in explored.findings]
         if explored.first_poison:

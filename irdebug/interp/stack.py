@@ -95,9 +95,16 @@ def leave(machine: Machine) -> Frame:
     frame = machine.frames.pop()
     for owned in frame.allocas:
         machine.memory.free(owned, moment)
-    if not machine.frames:
-        machine.thread.last_frame = frame
+    if not machine.frames or frame.code.function is machine.library_code.rust_main:
+        _keep_to_look_at(machine, frame)
     return frame
+
+
+def _keep_to_look_at(machine: Machine, frame: Frame) -> None:
+    """A library's exit handlers run last, but the user's frame is the one of interest."""
+    thread = machine.thread
+    if not (thread.last_frame and machine.library_code.has_function(frame.code.function)):
+        thread.last_frame = frame
 
 
 def abandon(machine: Machine, count: int) -> None:

@@ -31,6 +31,7 @@ _SPECIALISED = re.compile(
 _CRATES = frozenset("core alloc std hashbrown std_detect panic_unwind panic_abort __rustc".split())
 # In Rust's v0 scheme, the first crate in a symbol is the one that holds the item or the impl.
 _V0_CRATE = re.compile(r"_R(?:N[a-zA-Z]|I|[MX](?:s[^\W_]*_)?)*C(?:s[^\W_]*_)?(\d+)_?(\w+)")
+_GENERATED = re.compile(r"__|llvm\.|_ZT[IS]|alloc_[0-9a-f]{32}|anon\.|vtable\.")  # globals
 _GLOBAL = re.compile(rf"@({NAME})")
 _GPUS = ("amdgcn", "spir", "nvptx")
 
@@ -99,7 +100,7 @@ class LibraryCode:
         if function.in_library or name.startswith(_GLUE):
             return True
         if name == "main":
-            return self._rust_main is not None
+            return self.rust_main is not None
         if name.startswith("__cxx_global_var_init"):  # <iostream> adds one to each file
             return "_ZStL8__ioinit" in self._names_in(function)
         subprogram = self._info.subprogram(function)
@@ -110,10 +111,10 @@ class LibraryCode:
         return set(map(unquote, _GLOBAL.findall("\n".join(lines))))
 
     @cached_property
-    def _rust_main(self) -> Function | None:
+    def rust_main(self) -> Function | None:
         """rustc makes a @main of its own, which hands the user's to the library."""
         main = self._module.functions.get("main")
-        names = self._names_in(main) if main else set()
+        names = self._names_in(main) if main and self.exists else set()
         if not any("lang_start" in name for name in names):
             return None
         given = (name for name in sorted(names) if is_rust(name) and not has_library_name(name))
@@ -122,7 +123,7 @@ class LibraryCode:
 
     def as_written(self, entry: Function) -> Function:
         """The function that the user knows as this one."""
-        return (self._rust_main if entry.name == "main" else None) or entry
+        return (self.rust_main if entry.name == "main" else None) or entry
 
     @cached_property
     def users_functions(self) -> tuple[Function, ...]:
@@ -139,7 +140,7 @@ class LibraryCode:
         return frozenset(
             name
             for name in variables
-            if not (has_library_name(name) or name.startswith(("__", "llvm.")))
+            if not (has_library_name(name) or _GENERATED.match(name))
             and (name in named or module.linkage(name) != "private")
         )
 

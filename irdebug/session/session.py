@@ -14,6 +14,7 @@ from irdebug.errors import InputError
 from irdebug.interp.frames import Frame
 from irdebug.interp.machine import Machine
 from irdebug.interp.options import RunOptions
+from irdebug.interp.values.draws import Draw
 from irdebug.ir.library_code import LibraryCode, library_code
 from irdebug.ir.model import LIBRARY_LINES
 from irdebug.ir.module import Function, Module
@@ -121,8 +122,9 @@ class Session:
         text = self.module.line_text(line)
         return readable_ir(text) if self.hides_library else text
 
-    def hides(self, frame: Frame) -> bool:
-        return self.hides_library and self.library_code.hides(frame.instruction)
+    def hides(self, found: Frame | Draw) -> bool:
+        instruction = found.instruction
+        return bool(self.hides_library and instruction and self.library_code.hides(instruction))
 
     @property
     def listed_functions(self) -> Sequence[Function]:

@@ -225,8 +225,7 @@ def test_a_breakpoint_in_a_library_module_shows_its_ir():
 
 def test_a_run_that_ends_in_a_library_stays_on_the_users_code():
     session = linked_session()
-    assert transcript(session, "continue") == "@main returned 0"
-    assert session.selection.line == 9
+    assert "@main line 8: ret i32 0" in transcript(session, "continue")
     assert "line 8: ret i32 0" in transcript(session, "reverse-step")
 
 
@@ -236,6 +235,48 @@ def test_lists_leave_out_what_is_the_librarys():
     assert [*naming.values(session)] == ["%cell", "%value", "@total"]
     assert "std::" not in transcript(session, "outline")
     assert "ioinit" in transcript(session, "library show", "memory")
+
+    session = linked_session()
+    assert "unwritten %slot" not in transcript(session, "continue", "draws")
+    assert "unwritten %slot" in transcript(session, "library show", "draws")
+
+
+def test_rust_opens_at_the_users_main_and_ends_there():
+    main, start = "_ZN1r4main17h0123456789abcdefE", "_ZN3std2rt10lang_start17h0123456789abcdefE"
+    session = session_on(f"""
+        define void @{main}() {{
+          ret void
+        }}
+        define void @{start}(ptr %main) {{
+          call void %main()
+          ret void
+        }}
+        define i32 @main() {{
+          call void @{start}(ptr @{main})
+          ret i32 0
+        }}
+    """)
+    assert transcript(session, "backtrace") == "▶0 r::main:2\n 1-2 library and start-up code"
+    assert transcript(session, "break main") == "breakpoint 1 at @r::main"
+    assert "step 5, @r::main line 2" in transcript(session, "step")
+
+
+def test_a_vector_and_a_string_show_their_elements():
+    source = """
+        #include <string>
+        #include <vector>
+        int main() {
+          std::vector<std::vector<int>> grid = {{1, 2}, {3}};
+          std::string name = "Ann";
+          return grid[1][0];
+        }
+    """
+    session = session_on(clang(source, "-g", "-std=c++20", language="c++"))
+    session.execute("until :7")
+    assert transcript(session, "print grid") == "grid = vector<std::vector<int>> {{1, 2}, {3}}"
+    assert transcript(session, "print grid[0][1]", "print name").endswith('2\nname = string "Ann"')
+    with pytest.raises(InputError, match="no element 2: the size is 2"):
+        session.execute("print grid[2]")
 
 
 @pytest.mark.parametrize("level", sweep(["-O0", "-O2"], sample=["-O2"]))

@@ -30,24 +30,24 @@ SYMBOLS = {
     "_ZN9__gnu_cxx13new_allocatorIiED2Ev": (True, "__gnu_cxx::new_allocator::~new_allocator"),
     f"_ZN1r4main{HASH}": (False, "r::main"),
     f"_ZN1r4main28_$u7b$$u7b$closure$u7d$$u7d${HASH}": (False, "r::main::{{closure}}"),
-    f"_ZN46_$LT$r..P$u20$as$u20$core..ops..drop..Drop$GT$4drop{HASH}": (False, "r::P::drop"),
+    f"_ZN46_$LT$r..P$u20$as$u20$core..ops..drop..Drop$GT$4drop{HASH}": (False, "P::drop"),
     f"_ZN51_$LT$alloc..vec..Vec$LT$i32$GT$$u20$as$u20$r..T$GT$1t{HASH}": (
         False,
-        "alloc::vec::Vec::t",
+        "Vec::t",
     ),
     f"_ZN4core3ptr25drop_in_place$LT$r..P$GT${HASH}": (True, "core::ptr::drop_in_place"),
     f"_ZN50_$LT$T$u20$as$u20$core..convert..Into$LT$U$GT$$GT$4into{HASH}": (
         True,
-        "core::convert::Into::into",
+        "Into::into",
     ),
     "_RNCNvCs6GmmlP4bgsG_1r4mains_0B3_": (False, "r::main::{closure#1}"),
     "_RNvXs1_Cs6GmmlP4bgsG_1rlINtNtCsgEmfK2I1SDS_4core7convert4FromNtB5_1PE4from": (
         False,
-        "core::convert::From::from",
+        "From::from",
     ),
     "_RNvMs4_NtCsgEmfK2I1SDS_4core3fmtNtB5_9Arguments8from_strCs6GmmlP4bgsG_1r": (
         True,
-        "core::fmt::Arguments::from_str",
+        "Arguments::from_str",
     ),
 }
 

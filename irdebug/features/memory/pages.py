@@ -7,7 +7,7 @@ from irdebug.debug.expressions import live_objects
 from irdebug.features.memory import rows
 from irdebug.features.memory.state import OpenObjects
 from irdebug.features.values.pages import nothing_runs
-from irdebug.interp.memory.objects import MemoryObject
+from irdebug.interp.memory.objects import MemoryObject, ObjectKind
 from irdebug.ir.model import LIBRARY_LINES
 from irdebug.session.pages import Viewport, page
 from irdebug.session.session import Session
@@ -43,6 +43,8 @@ def _users_objects(session: Session, objects: list[MemoryObject]) -> list[Memory
     def is_users(found: MemoryObject) -> bool:
         if variable := program.variables.get(found):
             return variable.line < LIBRARY_LINES and variable.name in code.users_globals
+        if found.kind == ObjectKind.GLOBAL:  # the C library's own state
+            return False
         made_by = found.allocated.instruction
         return found in selected or not (made_by and code.hides(made_by))
 

@@ -1,5 +1,6 @@
 """Every draw of undef so far, and where other draws lead."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from irdebug.features.undef.analysis.explore import Exploration
@@ -7,10 +8,12 @@ from irdebug.features.undef.outcomes import outcomes_page
 from irdebug.features.values.pages import nothing_runs
 from irdebug.interp.values.draws import MAX_LISTED, Draw
 from irdebug.interp.values.wording import show_scalar
+from irdebug.ir.model import LIBRARY_LINES
 from irdebug.ir.types import IntType
 from irdebug.session.pages import Viewport, page
 from irdebug.session.session import Session
 from irdebug.session.state import Lifetime, State
+from irdebug.text import counted
 from irdebug.view.page import NothingToShow, Page
 from irdebug.view.rows import LazyRows, Row
 
@@ -33,7 +36,13 @@ def draws(session: Session, _: Viewport) -> Page:
     if not machine:
         raise nothing_runs(session)
     title, rows = f"Draws of undef, seed {session.options.seed}", draw_rows(session)
-    if not rows:
+    listed = _listed_draws(session)
+    if len(listed) < len(_all_draws(session)):
+        left_out = counted(len(_all_draws(session)) - len(listed), "draw")
+        in_library = [Row([(f"I shows {left_out} of library code.", "dim")])]
+    elif rows:
+        in_library = []
+    else:
         raise NothingToShow(
             "Nothing has been drawn yet. A value is drawn each time an instruction uses "
             "undef, reads unwritten memory or freezes poison.",
@@ -42,21 +51,31 @@ def draws(session: Session, _: Viewport) -> Page:
     hint = "e pins a draw, E rerolls it, Enter goes to it."
     if machine.draw_count > MAX_LISTED:
         hint = f"Only the first {MAX_LISTED:,} draws and the latest are listed."
-    hints = [Row([(hint, "dim")])]
-    return Page(rows, title, hints=hints, cursor=machine.draw_count - 1, moment=machine.steps)
+    hints = [Row([(hint, "dim")]), *in_library]
+    cursor = bisect_right(listed, machine.draw_count, key=lambda draw: draw.number) - 1
+    return Page(rows, title, hints=hints, cursor=cursor, moment=machine.steps)
 
 
 def _value_width(draw: Draw) -> int:
     return 5 if isinstance(draw.type, IntType) and draw.type.bits <= 8 else 11
 
 
-def draw_rows(session: Session) -> Sequence[Row]:
-    """Draws that lie ahead, after going back, are dim."""
+def _all_draws(session: Session) -> Sequence[Draw]:
     debugger = session.require_run()
-    draws, machine = debugger.explored.draws, debugger.machine
-    latest = machine.last_draw
-    if latest and latest.number > len(draws):  # past the end of the list
-        draws = (*draws, latest)
+    draws, latest = debugger.explored.draws, debugger.machine.last_draw
+    return (*draws, latest) if latest and latest.number > len(draws) else draws  # past the list
+
+
+def _listed_draws(session: Session) -> Sequence[Draw]:
+    """Correct library code draws too, when it copies padding."""
+    draws, pins = _all_draws(session), session.options.pins
+    if not session.hides_library:
+        return draws
+    return [draw for draw in draws if draw.number in pins or not session.hides(draw)]
+
+
+def draw_rows(session: Session) -> Sequence[Row]:
+    draws, machine = _listed_draws(session), session.require_run().machine
 
     def row(index: int) -> Row:
         draw = draws[index]
@@ -67,7 +86,7 @@ def draw_rows(session: Session) -> Sequence[Row]:
             (f"{value:<{_value_width(draw)}} ", "dim" if ahead else "undef"),
             ("pinned  " if draw.number in session.options.pins else "", "accent bold"),
             (draw.source, "dim" if ahead else ""),
-            (f"  line {line}, step {draw.step:,}" if line else "  argument", "dim"),
+            (f"  line {line % LIBRARY_LINES}, step {draw.step:,}" if line else "  argument", "dim"),
         ]
         return Row(
             spans,

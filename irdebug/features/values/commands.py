@@ -66,7 +66,8 @@ def locals_(session: Session, _: str) -> Reply:
 def backtrace(session: Session, _: str) -> Reply:
     """List the call stack."""
     session.require_run()
-    return Reply(title="Stack", rows=stack_rows(session, frame_groups(session))[:MAX_LISTED])
+    rows = stack_rows(session, frame_groups(session))[:MAX_LISTED]
+    return Reply("" if rows else "No function of yours is running.", "Stack", rows)
 
 
 @Command("frame", "NUMBER", prompts=True)

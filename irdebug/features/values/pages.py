@@ -50,7 +50,8 @@ def stack(session: Session, _: Viewport) -> Page:
         raise NothingToShow("Nothing is running.", "Stack")
     thread = session.machine.thread.label
     title = f"Stack of {thread}" if thread else "Stack"
-    groups = frame_groups(session)
+    if not (groups := frame_groups(session)):
+        raise NothingToShow("No function of yours is running.", title)
     cursor = bisect_right(groups, session.selection.frame_number, key=lambda group: group.start) - 1
     return Page(stack_rows(session, groups), title, cursor=max(cursor, 0))
 
