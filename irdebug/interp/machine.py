@@ -2,10 +2,10 @@
 
 import gc
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sized
+from collections.abc import Callable, Iterable, Mapping, Sized
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, filterfalse, islice
 from typing import Any, NamedTuple, Protocol
 
 from irdebug.interp.frames import Frame, Thread
@@ -37,7 +37,6 @@ from irdebug.ir.module import Function, Module
 from irdebug.ir.types import PointerType
 
 FOREVER = 1 << 62
-_DEEPEST_LIBRARY = 100  # frames that are searched for the user's call
 # What a snapshot holds by plain assignment.
 _SCALAR_STATE = (
     "steps",
@@ -57,7 +56,7 @@ class FastTier(Protocol):
 
     def run(self, until: int) -> int: ...
     def settle(self) -> None: ...
-    def running_calls(self) -> list[Instruction]: ...
+    def running_calls(self, left_out: Callable[[Function], bool]) -> Iterable[Instruction]: ...
 
 
 class Remark(NamedTuple):
@@ -135,15 +134,19 @@ class Machine(RunState):
     def call_path(self, most: int = FOREVER) -> tuple[Instruction, ...]:
         path = [frame.instruction for frame in self.frames[-most:]]
         if self.steps > self.fast_after:
-            path[-1:-1] = self.tier.running_calls()
+            path[-1:-1] = [*self.tier.running_calls(lambda _: False)][::-1]
         return tuple(path[-most:])
 
     def users_call(self) -> Instruction | None:
         code, here = self.library_code, self.instruction
         if not (code.exists and here) or code.author(here) is Author.USER:
             return None
-        path = reversed(self.call_path(_DEEPEST_LIBRARY))
-        return next((found for found in path if not code.hides(found)), None)
+        if not code.hides(here):
+            return here
+        is_fast = self.steps > self.fast_after
+        generated = self.tier.running_calls(code.hides_all_of) if is_fast else ()
+        callers = (frame.instruction for frame in islice(reversed(self.frames), 1, None))
+        return next(filterfalse(code.hides, chain(generated, callers)), None)
 
     # Running
 

@@ -72,6 +72,7 @@ class LibraryCode:
         self._module, self._info = module, debug_info(module)
         self.has_function = cache(self._has_function)
         self.author = cache(self._author)
+        self.hides_all_of = cache(self._hides_all_of)
 
     @cached_property
     def exists(self) -> bool:
@@ -167,6 +168,9 @@ class LibraryCode:
     def hides(self, instruction: Instruction) -> bool:
         """Whether a frame at this instruction is at no line of the user's."""
         return self.author(instruction) is Author.LIBRARY
+
+    def _hides_all_of(self, function: Function) -> bool:
+        return function.in_library or all(map(self.hides, function.instructions))
 
     def users_symbol(self, instruction: Instruction) -> str:
         """Of its function; but a library's may hold a lambda of the user's, inlined."""

@@ -7,6 +7,8 @@ import pytest
 
 import irdebug
 from irdebug.errors import InputError
+from irdebug.interp import startup
+from irdebug.interp.options import RunOptions
 from irdebug.session import naming, saved
 from irdebug.session.session import Session
 from irdebug.session.settings import Settings
@@ -208,6 +210,50 @@ def test_a_long_library_call_is_stepped_over_in_the_fast_tier():
     transcript(session, "reverse-step")
     assert session.machine.steps == 1
     assert session.machine.tier.steps > before + 300_000
+
+
+def test_the_fast_tier_finds_the_users_call_too():
+    user = """
+        define void @churn() {
+          %block = call ptr @make()
+          store ptr %block, ptr @last
+          call void @drop(ptr %block)
+          ret void
+        }
+        define i32 @main() {
+        entry:
+          br label %loop
+        loop:
+          %i = phi i32 [0, %entry], [%next, %loop]
+          call void @churn()
+          %next = add i32 %i, 1
+          %more = icmp ult i32 %next, 3000
+          br i1 %more, label %loop, label %done
+        done:
+          %block = load ptr, ptr @last
+          %value = load i32, ptr %block
+          ret i32 %value
+        }
+        @last = global ptr null
+        declare ptr @make()
+        declare void @drop(ptr)
+    """
+    library = """
+        define ptr @make() {
+          %block = call ptr @malloc(i64 4)
+          ret ptr %block
+        }
+        define void @drop(ptr %block) {
+          call void @free(ptr %block)
+          ret void
+        }
+        declare ptr @malloc(i64)
+        declare void @free(ptr)
+    """
+    machine = startup.start(with_libraries(user, library), RunOptions())
+    machine.run()
+    assert machine.tier.steps > machine.steps / 2
+    assert [moment.instruction.line for _, moment in machine.outcome.error.notes] == [2, 4]
 
 
 def test_a_breakpoint_in_a_library_module_shows_its_ir():

@@ -17,7 +17,8 @@ from irdebug.work import Work
 def draws(session: Session, _: str) -> Reply:
     """List the draws so far."""
     rows = list(draw_rows(session))
-    return Reply("" if rows else "Nothing has been drawn yet.", "Draws", rows)
+    where = " outside library code" if session.hides_library else ""
+    return Reply("" if rows else f"Nothing has been drawn yet{where}.", "Draws", rows)
 
 
 @Command("pin", "[DRAW] [VALUE]", keys=["e"], hint="edit draw")

@@ -3,7 +3,7 @@
 from irdebug.debug.expressions import evaluate
 from irdebug.errors import InputError
 from irdebug.features.source.rows import printed_variable
-from irdebug.features.values.pages import frame_groups, stack_rows
+from irdebug.features.values.pages import row_starts, stack_rows
 from irdebug.features.values.rows import defined_slots, value_rows
 from irdebug.features.values.why import report_rows
 from irdebug.features.values.why import why as explain_why
@@ -66,7 +66,7 @@ def locals_(session: Session, _: str) -> Reply:
 def backtrace(session: Session, _: str) -> Reply:
     """List the call stack."""
     session.require_run()
-    rows = stack_rows(session, frame_groups(session))[:MAX_LISTED]
+    rows = stack_rows(session, row_starts(session))[:MAX_LISTED]
     return Reply("" if rows else "No function of yours is running.", "Stack", rows)
 
 

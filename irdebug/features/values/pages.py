@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import groupby
 
 from irdebug.demangle import shown_name
 from irdebug.features.values.rows import defined_slots, value_rows, value_spans
@@ -50,34 +49,30 @@ def stack(session: Session, _: Viewport) -> Page:
         raise NothingToShow("Nothing is running.", "Stack")
     thread = session.machine.thread.label
     title = f"Stack of {thread}" if thread else "Stack"
-    if not (groups := frame_groups(session)):
+    if not (starts := row_starts(session)):
         raise NothingToShow("No function of yours is running.", title)
-    cursor = bisect_right(groups, session.selection.frame_number, key=lambda group: group.start) - 1
-    return Page(stack_rows(session, groups), title, cursor=max(cursor, 0))
+    cursor = bisect_right(starts, session.selection.frame_number) - 1
+    return Page(stack_rows(session, starts), title, cursor=cursor)
 
 
-def frame_groups(session: Session) -> Sequence[range]:
-    """The frame numbers of each row of the stack. A run of library frames shares one."""
+def row_starts(session: Session) -> Sequence[int]:
+    """The first frame number of each row of the stack. A run of library frames shares one row."""
     frames, selected = session.frames[::-1], session.selection.frame_number
     if not session.hides_library:
-        return [range(number, number + 1) for number in range(len(frames))]
-
-    def key(number: int) -> int:
-        return -1 if number != selected and session.hides(frames[number]) else number
-
-    runs = (list(numbers) for _, numbers in groupby(range(len(frames)), key))
-    return [range(numbers[0], numbers[-1] + 1) for numbers in runs]
+        return range(len(frames))
+    folded = [n != selected and session.hides(frame) for n, frame in enumerate(frames)]
+    return [n for n in range(len(frames)) if not (n and folded[n] and folded[n - 1])]
 
 
-def stack_rows(session: Session, groups: Sequence[range]) -> Sequence[Row]:
+def stack_rows(session: Session, starts: Sequence[int]) -> Sequence[Row]:
     """Innermost first."""
     frames = session.frames[::-1]
 
     def row(index: int) -> Row:
-        numbers = groups[index]
-        number = numbers[-1]
+        first = starts[index]
+        number = (starts[index + 1] if index + 1 < len(starts) else len(frames)) - 1
         frame, chosen = frames[number], number == session.selection.frame_number
-        label = f"{numbers[0]}-{number}" if len(numbers) > 1 else str(number)
+        label = f"{first}-{number}" if first < number else str(number)
         head = [("▶" if chosen else " ", "pc"), (f"{label} ", "dim")]
         if chosen or not session.hides(frame):
             return Row(_frame_spans(session, frame, chosen), head, select=f"frame {number}")
@@ -86,7 +81,7 @@ def stack_rows(session: Session, groups: Sequence[range]) -> Sequence[Row]:
         text = f"library: {name}" if name else "library and start-up code"
         return Row([(text, "dim")], head, enter=f"frame {number}")
 
-    return LazyRows(len(groups), row)
+    return LazyRows(len(starts), row)
 
 
 def _frame_spans(session: Session, frame: Frame, chosen: bool) -> list[Span]:

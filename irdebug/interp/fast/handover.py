@@ -1,7 +1,7 @@
 """Turns the Python frames of generated code into the frames that the stepper would have had."""
 
 import dis
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from inspect import currentframe
 from types import CodeType, FrameType, GeneratorType
 from typing import Any
@@ -15,6 +15,7 @@ from irdebug.interp.ops.calls import CallSite
 from irdebug.interp.stops import Exited, Stop
 from irdebug.interp.values import Pointer, Value
 from irdebug.ir.model import Instruction
+from irdebug.ir.module import Function
 
 Activation = tuple[LineTable, LineState, FrameType]
 
@@ -36,16 +37,17 @@ def _activations(unit: Unit, reason: Exception) -> Iterator[Activation]:
         entry = entry.tb_next
 
 
-def running_calls(unit: Unit) -> list[Instruction]:
-    """While a handler runs for generated code: the calls that led there, outermost first."""
-    found, frame = [], currentframe()
+def running_calls(unit: Unit, left_out: Callable[[Function], bool]) -> Iterator[Instruction]:
+    """While a handler runs for generated code: the calls that led there, innermost first."""
+    frame, is_caller = currentframe(), False
     while frame:
         if table := unit.line_tables.get(frame.f_code.co_filename):
-            found.append((table, frame))
+            if is_caller and not left_out(table.code.function):  # Python searches for f_lineno
+                yield table.code.instructions[table.places[frame.f_lineno - 1].pc]
             if table.resumes:
                 break
+            is_caller = True
         frame = frame.f_back
-    return [table.code.instructions[table.places[f.f_lineno - 1].pc] for table, f in found[:0:-1]]
 
 
 def hand_over(unit: Unit, root: Frame, reason: Exception) -> int:

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from typing import Any
 
@@ -18,6 +18,7 @@ from irdebug.interp.traps import Traps
 from irdebug.interp.values import Pointer
 from irdebug.ir.layout import UnsizedType
 from irdebug.ir.model import Instruction
+from irdebug.ir.module import Function
 
 # Costs, in steps of the stepper.
 COMPILING_AN_INSTRUCTION = 30
@@ -47,9 +48,9 @@ class Tier:
         self._wait = self._tidy_at = 0
         self.steps = 0  # all that generated code has executed
 
-    def running_calls(self) -> list[Instruction]:
-        """The calls that generated code is in the middle of. They have no frames."""
-        return handover.running_calls(self._running) if self._running else []
+    def running_calls(self, left_out: Callable[[Function], bool]) -> Iterable[Instruction]:
+        """The calls that generated code is in the middle of, innermost first. None has a frame."""
+        return handover.running_calls(self._running, left_out) if self._running else []
 
     def _is_hot(self, code: Code, more: int) -> bool:
         self._heat[code] += more

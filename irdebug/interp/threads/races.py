@@ -12,7 +12,6 @@ from irdebug.interp.memory.space import HEAP_KINDS
 from irdebug.interp.reports import line_words
 from irdebug.interp.stops import Kind
 from irdebug.interp.threads import spinning
-from irdebug.interp.threads.deadlocks import own_call
 from irdebug.interp.threads.ordering import ACQUIRING, RELEASING, Ordering
 from irdebug.interp.threads.shadow import WordTable, words
 from irdebug.interp.values.wording import cell_name
@@ -21,7 +20,6 @@ from irdebug.ir.model import Instruction
 from irdebug.ir.module import Function
 from irdebug.ir.operands import GlobalRef, Local
 
-_SEARCHED_CALLS = 64
 _LIBCXX_OUTPUTS = frozenset(
     f"@_ZNSt3__1{len(name)}{name}E" for name in "cout cerr clog wcout wcerr wclog".split()
 )
@@ -183,7 +181,7 @@ class ThreadRaceChecker:
     def _place(self, here: Instruction) -> Instruction:
         if not self._machine.library_code.hides(here):
             return here
-        return own_call(self._machine, self._machine.call_path(_SEARCHED_CALLS))
+        return self._machine.users_call() or here
 
     def _report(self, target: MemoryObject, new: Visit, old: Visit, verb: str) -> None:
         """Once for each cell, and once for each pair of lines."""
