@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from irdebug.debug.expressions import spelled
+from irdebug.demangle import with_shown_names
 from irdebug.interp.frames import Frame
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import FREED, ObjectKind
@@ -25,7 +26,7 @@ def taint_meaning(value: Value) -> str:
 
 
 def value_spans(type_: Type, value: Value, radix: str = "signed") -> list[Span]:
-    return [(show(type_, value, radix), taint_meaning(value) or "value")]
+    return [(with_shown_names(show(type_, value, radix)), taint_meaning(value) or "value")]
 
 
 def _cause(value: Value) -> list[Span]:
