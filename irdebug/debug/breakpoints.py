@@ -135,8 +135,9 @@ class Armed:
         elif breakpoint_.watch:
             here = Event.WRITE in machine.trapped and self._was_written(breakpoint_.watch, machine)
         else:
-            # A call that throws takes a second step, which is no new arrival.
-            arrived = not (machine.outcome or machine.thread.throwing)
+            # A call that throws or waits takes a second step, which is no new arrival.
+            is_again = machine.thread.throwing or machine.scheduler.is_retrying(machine)
+            arrived = not (machine.outcome or is_again)
             here = arrived and machine.instruction in self._places[breakpoint_]
         if not (here and breakpoint_.condition):
             return here

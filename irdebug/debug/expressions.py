@@ -120,7 +120,7 @@ def _pointer_named(machine: Machine, frame: Frame | None, name: str) -> tuple[Po
         stem, fields = _split_fields(unquote(name[1:]), objects)
         if stem not in objects:
             raise InputError(f"There is no global {name}.{suggestion(stem, objects)}")
-        return Pointer(objects[stem]), fields
+        return Pointer(machine.thread.variables.get(objects[stem], objects[stem])), fields
     stem, fields = _split_fields(local_name(name), frame.code.slots if frame else ())
     type_, value = local(frame, stem)
     if not isinstance(plain(value), Pointer):

@@ -15,7 +15,7 @@ from irdebug.errors import InputError
 from irdebug.interp.frames import Frame
 from irdebug.interp.machine import FOREVER
 from irdebug.interp.stops import Report
-from irdebug.interp.traps import NO_TRAPS, Traps
+from irdebug.interp.traps import NO_TRAPS, Event, Traps
 from irdebug.ir.model import Instruction
 from irdebug.work import Work
 
@@ -29,6 +29,7 @@ class Reason(Enum):
     BREAKPOINT = auto()
     START = auto()
     END = auto()
+    THREAD_END = auto()  # of the thread that the move was to stay with
     OVER = auto()  # the run had ended before the move
 
 
@@ -230,24 +231,44 @@ def step(debugger: Debugger, count: int = 1) -> Work[Stopped]:
     return forwards(debugger, Traps(landings(debugger.machine.module)), arrived)
 
 
+def in_thread(debugger: Debugger, traps: Traps, arrived: Callable[[], bool]) -> Work[Stopped]:
+    """Forwards until the thread on show has `arrived`, or has ended while others go on."""
+    machine = debugger.machine
+    thread, item = machine.thread.label, machine.shown_item
+
+    def has_ended() -> bool:
+        return Event.THREAD_END in machine.trapped and machine.scheduler.has_finished(item)
+
+    def is_there() -> bool:
+        is_ours = machine.thread.label == thread and not machine.scheduler.is_retrying(machine)
+        return has_ended() or (is_ours and arrived())
+
+    traps = replace(traps, events=traps.events | {Event.THREAD_END}, item=item)
+    stopped = yield from forwards(debugger, traps, is_there)
+    return Stopped(Reason.THREAD_END) if stopped.arrived and has_ended() else stopped
+
+
 def _until_depth(
     debugger: Debugger, depth: int, places: frozenset[Instruction] = frozenset()
 ) -> Work[Stopped]:
     """Until the current thread has at most this many frames, or one more and is at a place."""
     machine = debugger.machine
-    thread = machine.thread.label
 
     def arrived() -> bool:
-        most = depth + (machine.instruction in places)
-        return machine.thread.label == thread and len(machine.frames) <= most
+        return len(machine.frames) <= depth + (machine.instruction in places)
 
-    return forwards(debugger, Traps(places, depth=depth, item=machine.shown_item), arrived)
+    return in_thread(debugger, Traps(places, depth=depth), arrived)
+
+
+def _out_of_library(debugger: Debugger) -> Work[Stopped]:
+    traps = Traps(landings(debugger.machine.module))
+    return in_thread(debugger, traps, partial(_has_landed, debugger))
 
 
 def step_out(debugger: Debugger, depth: int) -> Work[Stopped]:
     """Until the frame at this depth, counted from 1, has returned."""
     leave = partial(_until_depth, debugger, depth - 1)
-    return _until_landed(debugger, leave, partial(step, debugger))
+    return _until_landed(debugger, leave, partial(_out_of_library, debugger))
 
 
 def step_over(debugger: Debugger, depth: int = 0) -> Work[Stopped]:
@@ -255,16 +276,17 @@ def step_over(debugger: Debugger, depth: int = 0) -> Work[Stopped]:
     machine, depth = debugger.machine, depth or _users_depth(debugger)
 
     def over_call() -> Work[Stopped]:
-        if machine.frames and machine.frames[depth - 1].instruction.callee:
+        is_call = machine.frames and machine.frames[depth - 1].instruction.callee
+        if is_call or (machine.frames and machine.program.starts_threads):
             return _until_depth(debugger, depth)
         return step_instruction(debugger)
 
     def over_inlined() -> Work[Stopped]:
         if len(machine.frames) != depth:
-            return step(debugger)
+            return _out_of_library(debugger)
         return _until_depth(debugger, depth - 1, _landings_in(debugger, machine.frames[-1]))
 
-    return _until_landed(debugger, over_call, over_inlined, partial(step, debugger))
+    return _until_landed(debugger, over_call, over_inlined, partial(_out_of_library, debugger))
 
 
 def to_instructions(debugger: Debugger, targets: list[Instruction], *, back: bool) -> Work[Stopped]:
@@ -314,7 +336,14 @@ def step_back_over(debugger: Debugger, depth: int = 0) -> Work[Stopped]:
     if machine.steps == earliest_step(debugger):
         return Stopped(Reason.START)
     depth, thread = depth or max(_users_depth(debugger), 1), machine.thread.label
+    item, born = machine.shown_item, machine.frames[0].entered_at if machine.frames else 0
     yield from debugger.go_to(machine.steps - 1)
+    is_apart = machine.item != item or machine.scheduler.is_retrying(machine)
+    if is_apart and machine.program.starts_threads:
+        ours = Traps(depth=depth, item=item)
+        stopped = yield from backwards(debugger, ours, lambda: machine.item == item, born)
+        if stopped.breakpoint:
+            return stopped
     is_ours, stopped = machine.thread.label == thread, Stopped()
     if is_ours and len(machine.frames) > depth:
         stopped = yield from backwards(debugger, floor=max(machine.frames[depth].entered_at - 1, 0))

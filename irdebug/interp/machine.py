@@ -220,7 +220,8 @@ class Machine(RunState):
             return True
         if self.outcome:
             return False
-        return self.is_shallow() or self.instruction in self.traps.before
+        is_there = self.is_shallow() or self.instruction in self.traps.before
+        return is_there and not self.scheduler.is_retrying(self)
 
     def is_shallow(self) -> bool:
         """Whether the trap on the depth of the stack holds."""

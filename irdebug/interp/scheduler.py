@@ -65,6 +65,10 @@ class Scheduler(Generic[W]):
     def next_to_run(self, start: int) -> int | None:
         return next(self.ready(start), None)
 
+    def is_retrying(self, machine: "Machine") -> bool:
+        """Whether the next step goes on with a call in which its thread has waited."""
+        return False
+
     def begin_turn(self, machine: "Machine") -> None:
         """`machine.item` has got a turn. This sets `turn_ends`."""
 

@@ -14,6 +14,7 @@ class Event(StrEnum):
     CATCH = "catch"  # an exception has landed in a handler
     WRITE = "write"  # to bytes that `Traps.writes` lists
     BARRIER = "barrier"  # it opened
+    THREAD_END = "thread-end"  # of a program's thread, while others go on
     GROUP = "group"  # a work-group started
 
 

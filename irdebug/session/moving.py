@@ -62,6 +62,8 @@ def describe(session: Session, stopped: Stopped, since: int = FOREVER) -> str:
             return "at the start of the run"
         case Reason.END:
             return summary(machine)
+        case Reason.THREAD_END:
+            return "the thread has ended"
         case Reason.OVER:
             return f"The run is over ({summary(machine)}). Go back, or restart."
     return _remark(machine, since)

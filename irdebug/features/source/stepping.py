@@ -75,6 +75,6 @@ def to_statement(session: Session, *, over: bool, back: bool) -> Work[Stopped]:
             debugger, traps, arrived, moves.earliest_step(debugger)
         )
     else:
-        stopped = yield from moves.forwards(debugger, traps, arrived)
+        stopped = yield from (moves.in_thread if over else moves.forwards)(debugger, traps, arrived)
     session.moved()  # the next of a series starts from the innermost frame
     return stopped

@@ -7,17 +7,12 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import Moment
 from irdebug.interp.reports import line_words
 from irdebug.interp.stops import Kind, Report
+from irdebug.interp.threads.status import users_place
 from irdebug.interp.threads.waits import Wait, name_of
 from irdebug.ir.model import Instruction
 
 _NAMED_THREADS = 6
 _REPORTED_CALLS = 64
-
-
-def own_call(machine: Machine, path: Sequence[Instruction]) -> Instruction:
-    """The innermost of the calls that the user wrote, or else the innermost."""
-    hides = machine.library_code.hides
-    return next((found for found in reversed(path) if not hides(found)), path[-1])
 
 
 def deadlock(
@@ -26,7 +21,7 @@ def deadlock(
     """At the call of the first of the threads. `since` has the step at which each began to wait."""
     thread, clauses, notes = machine.scheduler.thread, [], []
     for item in stuck[:_NAMED_THREADS]:
-        call = own_call(machine, [frame.instruction for frame in thread(item).frames])
+        call = users_place(machine, item)
         label, where = name_of(machine, item), line_words(machine.module, call)
         clauses.append(f"{label} waits at {where} {waiting[item].words(machine)}")
         notes.append((f"{label} waits here", Moment(since[item], call)))

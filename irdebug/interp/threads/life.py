@@ -9,6 +9,7 @@ from irdebug.interp.stops import Unsupported
 from irdebug.interp.threads.process import process_of, wake
 from irdebug.interp.threads.races import checker_of
 from irdebug.interp.threads.spinning import stack_room
+from irdebug.interp.traps import Event
 from irdebug.interp.values import Pointer, Value
 
 _MOST_THREADS = 10_000
@@ -56,10 +57,12 @@ def finish(machine: Machine, result: Value) -> Value:
             order(machine, item, machine.item)
         return startup.shut_down(machine, 0)
     process.running -= 1
+    order(machine, machine.item, machine.item)  # only a join can follow its last accesses
     for own in [*thread.variables.values(), *filter(None, [thread.errno])]:
         machine.memory.free(own, machine.now)
     wake(machine, [i for i, wait in process.waiting.items() if wait.joins == machine.item])
     process.end_turn(machine)
+    machine.signal(Event.THREAD_END)
     return SWITCHED
 
 

@@ -48,11 +48,11 @@ class Ordering:
         return clock
 
     def order(self, earlier: int, later: int) -> None:
-        own = self.clocks.get(later) or (0,) * later + (1,)
-        self.clocks[later] = joined(own, self._tick(earlier))
+        given = self._tick(earlier)
+        self.clocks[later] = joined(self.clocks.get(later) or (0,) * later + (1,), given)
 
     def follows_all(self, item: int) -> bool:
-        """Whether it follows all that the others did. Each ticks once more when it is joined."""
+        """Whether it follows all that the others did. Each ticks as it ends, and when joined."""
         clock, others = self.clocks[item], self.clocks.items()
         return all(i < len(clock) and clock[i] >= other[i] - 1 for i, other in others)
 

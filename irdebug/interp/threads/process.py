@@ -52,12 +52,21 @@ class Process(Scheduler[Wait]):
         self._effort = 0  # steps taken, with a whole turn for each that was given up
         self._slept = 0  # the time that has passed, without that of steps
         self._turn_began = 0
+        self._woken: set[int] = set()  # and have had no turn since
+        self._retrier: int | None = None  # the running one, if it was such
         self._ring = 0  # the last that got a turn other than as an heir
         self._heir: int | None = None  # goes next
 
     # Turns
 
+    def is_retrying(self, machine: Machine) -> bool:
+        return machine.steps == self._turn_began and self._retrier is not None
+
     def begin_turn(self, machine: Machine) -> None:
+        if machine.steps == self._turn_began and self._retrier is not None:
+            self._woken.add(self._retrier)  # its turn was taken away before it made a step
+        self._retrier = machine.item if machine.item in self._woken else None
+        self._woken.discard(machine.item)
         self._turn_began, self._heir, self.polls = machine.steps, None, {}
         self.turn_ends = machine.steps + _turn_length(machine) if self.running > 1 else FOREVER
 
@@ -128,6 +137,7 @@ class Process(Scheduler[Wait]):
 
     def _resume(self, item: int, resume: Resume | None) -> None:
         del self.waiting[item]
+        self._woken.add(item)
         self._alarms.pop(item, None)
         self._passed_over.discard(item)
         self.thread_to_run(item).resume = resume

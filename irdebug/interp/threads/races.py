@@ -3,7 +3,7 @@
 The checker listens only from the start of a second thread until one thread has joined them all.
 """
 
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from irdebug.interp.machine import Machine
@@ -12,13 +12,12 @@ from irdebug.interp.memory.space import HEAP_KINDS
 from irdebug.interp.reports import line_words
 from irdebug.interp.stops import Kind
 from irdebug.interp.threads import spinning
+from irdebug.interp.threads.exempt import Exemptions
 from irdebug.interp.threads.ordering import ACQUIRING, RELEASING, Ordering
 from irdebug.interp.threads.shadow import WordTable, words
 from irdebug.interp.values.wording import cell_name
 from irdebug.ir.instructions import ORDERINGS
 from irdebug.ir.model import Instruction
-from irdebug.ir.module import Function
-from irdebug.ir.operands import GlobalRef, Local
 
 _LIBCXX_OUTPUTS = frozenset(
     f"@_ZNSt3__1{len(name)}{name}E" for name in "cout cerr clog wcout wcerr wclog".split()
@@ -46,8 +45,8 @@ class Visit(NamedTuple):
 class ThreadRaceChecker:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
-        self._is_private = cache(self._never_escapes)
-        self._escaping = cache(_escaping)
+        self._exempt = Exemptions(machine.module)
+        self._line_words = cache(partial(line_words, machine.module))
         self._listening = False
         self._forget()
         machine.hooks.rewound.append(self)
@@ -68,6 +67,7 @@ class ThreadRaceChecker:
         if self._listening and self._ordering.follows_all(self._machine.item):
             self._forget()
             self._listen(False)
+            self._machine.due = 0  # generated code must stop telling the hooks
 
     def _listen(self, wanted: bool) -> None:
         hooks = self._machine.hooks
@@ -104,7 +104,8 @@ class ThreadRaceChecker:
     # Accesses
 
     def _read(self, here: Instruction, target: MemoryObject, offset: int, size: int) -> None:
-        self._access(here, target, offset, size, False)
+        if not self._exempt.may_be_speculated(here):
+            self._access(here, target, offset, size, False)
 
     def _write(self, here: Instruction, target: MemoryObject, offset: int, size: int) -> None:
         if here.opcode != "cmpxchg":
@@ -113,7 +114,7 @@ class ThreadRaceChecker:
     def _access(
         self, here: Instruction, target: MemoryObject, offset: int, size: int, write: bool
     ) -> None:
-        if target.kind is STACK and self._is_private(target.allocated.instruction):
+        if target.kind is STACK and self._exempt.is_private(target.allocated.instruction):
             return
         if write or here.flags:
             spinning.hear(self._machine, here, target, offset, size)
@@ -188,9 +189,11 @@ class ThreadRaceChecker:
         machine, offset = self._machine, max(new.start, old.start)
         if (target.id, offset) in self._raced:
             return
+        here, there = (self._line_words(visit.instruction) for visit in (new, old))
+        if (Kind.DATA_RACE, frozenset([here, there])) in machine.findings:
+            return
         self._raced.add((target.id, offset))
         label, other = (machine.scheduler.thread(visit.item).label for visit in (new, old))
-        here, there = (line_words(machine.module, visit.instruction) for visit in (new, old))
         message = (
             f"data race on {cell_name(machine.layout, target, offset)}: {label} {verb} it at "
             f"{here} and {other} {old.verb} it at {there}, and nothing orders the two"
@@ -198,12 +201,6 @@ class ThreadRaceChecker:
         note = (f"{other} {old.verb} it here", Moment(old.step, old.instruction))
         report = machine.report(Kind.DATA_RACE, message, notes=(note,))
         machine.add_report(report, frozenset([here, there]))
-
-    def _never_escapes(self, made: Instruction | None) -> bool:
-        """Most locals are only loaded and stored, so no other thread can learn where they are."""
-        if not made or made.opcode != "alloca":
-            return False
-        return made.name not in self._escaping(self._machine.module.function_of(made))
 
     # History
 
@@ -221,17 +218,6 @@ def _clears_no_width(target: MemoryObject, offset: int, size: int) -> bool:
     In <ios>, the width is the fifth word of an ostream."""
     is_width = offset == 4 * size and target.name in _LIBCXX_OUTPUTS
     return is_width and not any(target.read_bytes(offset, size))
-
-
-def _escaping(function: Function) -> frozenset[str]:
-    """The values that are used other than as the address of a load, a store or a marker."""
-    found: set[str] = set()
-    for user in function.instructions:
-        is_marker = isinstance(user.callee, GlobalRef) and "llvm.lifetime." in user.callee.name
-        if user.opcode != "load" and not is_marker:
-            used = user.operands[:1] if user.opcode == "store" else user.all_operands
-            found.update(operand.name for operand in used if isinstance(operand, Local))
-    return frozenset(found)
 
 
 def checker_of(machine: Machine) -> ThreadRaceChecker:

@@ -266,13 +266,34 @@ void futex(void) {
   }
 }
 
+// The optimiser makes each of these load a cell that the source does not read.
+#define APART __attribute__((noinline))
+int many[32], wanted[32];
+APART long choose(int mine) { return mine ? cells[0] + 1 : cells[1] * 3; }
+APART long hoist(int count) {
+  long sum = 0;
+  for (int i = 0; i < count; i++) if (wanted[i]) sum += cells[0];
+  return sum;
+}
+APART int widen(void) {
+  int sum = 0;
+  for (int i = 0; i < 32; i++) if (wanted[i]) sum += many[i];
+  return sum;
+}
+void *write_or_skip(void *writes) {
+  if (writes) cells[0] = many[5] = 1;
+  else total = choose(flag) + hoist(flag + 9) + widen();
+  return 0;
+}
+void speculation(void) { in_parallel(2, write_or_skip); }
+
 void *nap(void *me) {
   usleep(150000 * (3 - (long)me));
   printf("%ld ", (long)me);
   return 0;
 }
 void *spin_or_nap(void *naps) {
-  if (naps) usleep(200000), flag = 1;
+  if (naps) usleep(20000), flag = 1;
   while (!flag);
   return 0;
 }
@@ -369,5 +390,5 @@ int main(int argc, char **argv) {
   CASE(mutex) CASE(results) CASE(types) CASE(condition) CASE(rwlock) CASE(spinlock) CASE(barrier)
   CASE(semaphore) CASE(locals) CASE(release) CASE(fences) CASE(sequence) CASE(exchange)
   CASE(counted) CASE(futex) CASE(sleeping) CASE(fairness) CASE(streams) CASE(outlived)
-  CASE(cleanups) CASE(c11)
+  CASE(cleanups) CASE(speculation) CASE(c11)
 }

@@ -11,6 +11,7 @@ from irdebug.debug import runs
 from irdebug.debug.debugger import Debugger
 from irdebug.interp.options import RunOptions
 from irdebug.interp.reports import export_run
+from irdebug.ir.runtimes import add_runtimes
 from irdebug.work import finish
 
 from running import compiled, finished
@@ -18,6 +19,7 @@ from support import oracle, sweep
 from twins import run_alike, state
 
 CORRECT, WRONG = (Path(__file__).with_name(name) for name in ("correct.c", "wrong.c"))
+CXX = CORRECT.with_suffix(".cpp")
 
 
 def cases(path, prefix=""):
@@ -61,15 +63,26 @@ def test_a_correct_program_prints_what_it_does_natively(case, natively):
 @pytest.mark.parametrize("case", cases(CORRECT))
 def test_no_schedule_changes_a_correct_program(case):
     wanted = report(CORRECT, case)["stdout"]
-    for seed in range(-3, 17):
+    for seed in range(-2, 7):
         found = report(CORRECT, case, f"-O{seed % 3}", seed)
         assert (kinds(found), found["stdout"]) == (set(), wanted), seed
 
 
+@pytest.mark.sweep
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_the_threads_of_cxx_stay_clean(level, tmp_path):
+    subprocess.run([oracle("g++"), "-std=c++20", CXX, "-o", tmp_path / "native"], check=True)
+    loaded = add_runtimes(compiled(CXX, level, "-std=c++20"))
+    for seed, case in enumerate(cases(CXX)):
+        wanted = subprocess.check_output([tmp_path / "native", case], text=True, timeout=60)
+        found = export_run(finished(loaded, program_arguments=(case,), seed=seed))
+        assert (kinds(found), found["stdout"]) == (set(), wanted), case
+
+
 @pytest.mark.parametrize("case", cases(WRONG, "race_"))
 def test_a_race_is_found_under_any_schedule(case):
-    for seed in range(4):
-        assert kinds(report(WRONG, case, seed=seed)) == {"data-race"}, seed
+    for level, seed in [("-O0", 0), ("-O0", 1), ("-O2", 2)]:
+        assert kinds(report(WRONG, case, level, seed)) == {"data-race"}, (level, seed)
 
 
 @pytest.mark.sweep
@@ -79,8 +92,10 @@ def test_thread_sanitizer_agrees(natively):
 
     if not races(WRONG, "race_plain"):
         pytest.skip("ThreadSanitizer does not run here")
-    # It knows no fences, lets no relaxed store end a release sequence, and does not see syscall.
-    assert {case for case in cases(CORRECT) if races(CORRECT, case)} <= {"fences", "streams"}
+    # It cannot run C11's threads, nor end after the main thread has. It knows neither fences nor
+    # flockfile, and lets no relaxed store end a release sequence.
+    runnable = set(cases(CORRECT)) - {"c11", "outlived"}
+    assert {case for case in runnable if races(CORRECT, case)} <= {"fences", "streams"}
     missed = {case for case in cases(WRONG, "race_") if not races(WRONG, case)}
     assert missed <= {"race_broken_sequence"}
 

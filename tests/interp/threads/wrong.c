@@ -67,6 +67,12 @@ void race_stack(void) {
   number++;
   pthread_join(thread, 0);
 }
+void *signal_and_go_on(void *_) { return STORE(1, release), (void *)total++; }
+void race_detached(void) {
+  pthread_detach(start(signal_and_go_on, 0));
+  while (!LOAD(acquire));
+  usleep(20000), pthread_join(start(peek, &seen), 0), total++;
+}
 void race_later(void) {
   pthread_join(start(peek, &total), 0);
   race_plain();
@@ -119,7 +125,7 @@ int main(int argc, char **argv) {
   CASE(race_plain) CASE(race_two_locks) CASE(race_read_lock) CASE(race_sleep) CASE(race_block)
   CASE(race_mixed) CASE(race_relaxed_store) CASE(race_relaxed_load) CASE(race_after_release)
   CASE(race_signal_fence) CASE(race_failed_exchange) CASE(race_broken_sequence) CASE(race_free)
-  CASE(race_stack) CASE(race_later) CASE(deadlock_order) CASE(deadlock_abandoned)
+  CASE(race_stack) CASE(race_later) CASE(race_detached) CASE(deadlock_order) CASE(deadlock_abandoned)
   CASE(deadlock_unsignalled) CASE(deadlock_upgrade) CASE(deadlock_semaphore) CASE(deadlock_partial)
   CASE(sometimes) CASE(misuse_unlocked) CASE(misuse_wait) CASE(misuse_destroy)
   CASE(misuse_destroyed) CASE(misuse_unwritten) CASE(misuse_read_lock) CASE(misuse_key)

@@ -11,6 +11,7 @@ from irdebug.features.compare.analysis.differences import differences
 from irdebug.features.compare.analysis.harness import Harness, Side, finish, status
 from irdebug.interp.machine import Machine
 from irdebug.interp.stops import Status
+from irdebug.interp.threads.status import has_several_threads
 from irdebug.interp.values import Value, floats, plain, scalars
 from irdebug.ir import operands as op
 from irdebug.ir.model import Instruction
@@ -44,6 +45,8 @@ class OpenChoice:
 
 def open_choices(harness: Harness, side: Side, run: Machine) -> list[OpenChoice]:
     """Runs A twice more: once watching each result, and once with its objects moved."""
+    if has_several_threads(run):
+        return [OpenChoice("A starts threads, and may do otherwise under another schedule")]
     watched = harness.start(side, run.options)
     found: dict[Instruction, OpenChoice] = {}
 
