@@ -25,7 +25,8 @@ Resume = Callable[[], int]
 Call = tuple[Value, Sequence[Value]]  # a function pointer and its arguments
 
 
-class Guarded(NamedTuple):
+@dataclass(frozen=True)
+class Guarded:
     """A continuation that is also told if its function is left by an exception or a longjmp."""
 
     then: Continuation

@@ -9,7 +9,6 @@ from irdebug.interp.reports import line_words
 from irdebug.interp.stops import Kind, Report
 from irdebug.interp.threads.status import users_place
 from irdebug.interp.threads.waits import Wait, name_of
-from irdebug.ir.model import Instruction
 
 _NAMED_THREADS = 6
 _REPORTED_CALLS = 64
