@@ -38,7 +38,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(options: Namespace) -> int:
     if options.list:
         lessons = {
-            name: read_lesson(str(path)) for name, path in Session().state(LessonShelf).paths.items()
+            name: read_lesson(str(path))
+            for name, path in Session().state(LessonShelf).paths.items()
         }
         print_lines(f"{name:<12} {found.title}. {found.summary}" for name, found in lessons.items())
         return 0

@@ -77,7 +77,7 @@ class Snapshot:
 def _vscale(module: Module, options: RunOptions) -> int:
     """The nearest to the option that every `vscale_range` allows, or else that of the entry."""
     vscale, entry = options.vscale, module.functions.get(options.entry)
-    if options.first_libc or "vscale_range(" not in module.printed:
+    if options.first_release or "vscale_range(" not in module.printed:
         return vscale
     for function in (*module.defined_functions, *([entry] if entry else [])):
         if stated := function.signature.attributes.text("vscale_range"):

@@ -155,7 +155,7 @@ class LoadedProgram:
             return evaluate(self.machine, variable.initializer)
         if symbol not in self._objects:
             raise Unsupported(f"the address of intrinsic @{name}")
-        if self.linkage.is_null(name, library, not self.options.first_libc):
+        if self.linkage.is_null(name, library, not self.options.first_release):
             return NULL
         target = self._objects[symbol]
         return Pointer(self.machine.thread.variables.get(target, target))

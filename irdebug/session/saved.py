@@ -124,7 +124,7 @@ def read(path: str) -> tuple[Saved, Module]:
             f"format {VERSION}. If a newer irdebug saved it, upgrade to open it."
         )
     if isinstance(document.get("run"), dict):
-        document["run"].setdefault("first_libc", True)
+        document["run"].setdefault("first_release", True)
     try:
         saved = msgspec.convert(document, Saved, str_keys=True)
         _check(saved)

@@ -29,6 +29,7 @@ def flags_of(case):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.stem)
 def test_the_text(case, goldens, monkeypatch):
     monkeypatch.chdir(FOLDER)
+    monkeypatch.setattr("irdebug.toolchain.runtimes.RUNTIMES", [])  # or the text depends on tools
     done = cli("run", case.name, *flags_of(case))
     assert f"[{kind_of(case)}]" in done.stderr
     text = f"exit status {done.returncode}\n-- stdout\n{done.stdout}-- stderr\n{done.stderr}"

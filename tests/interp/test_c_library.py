@@ -158,7 +158,7 @@ def test_the_clock_follows_steps_and_sleeps():
     nanosleep(&(struct timespec){1, 500000000}, 0); clock_gettime(CLOCK_MONOTONIC, &t);
     printf("%ld %ld %ld %d", first, time(0), t.tv_nsec / 1000000, clock() < 100);"""
     assert run_c(body)["stdout"] == "0 91 500 1"
-    assert run_c(body, first_libc=True)["stdout"].startswith("0 0 ")
+    assert run_c(body, first_release=True)["stdout"].startswith("0 0 ")
 
 
 def test_entropy_follows_the_seed_and_leaves_the_draws_alone():

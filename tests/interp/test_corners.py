@@ -260,4 +260,4 @@ def test_vscale_is_within_vscale_range(of_main, of_other, expected):
         }}
         define void @other() vscale_range({of_other}) {{ ret void }}"""
     assert run(text)["exit_code"] == expected
-    assert run(text, first_libc=True)["exit_code"] == 4
+    assert run(text, first_release=True)["exit_code"] == 4

@@ -25,7 +25,7 @@ def _write_pair(machine: Machine, address: Pointer, pair: tuple[int, int]) -> No
 
 @c_function("int time(ptr)")
 def time(machine: Machine, result: Pointer) -> int:
-    seconds = 0 if machine.options.first_libc else now(machine) // SECOND
+    seconds = 0 if machine.options.first_release else now(machine) // SECOND
     if not result.is_null:
         store(machine, result, word(machine), seconds & ones(word(machine).bits))
     return seconds

@@ -82,7 +82,7 @@ def arguments_in(machine: Machine, given: Given) -> Arguments:
             fetched.append((passed, fetch(passed, conversion)))
         if number:
             return _listed(machine, fetched)(wanted, conversion, number)
-        passed = (not machine.options.first_libc and next_type(machine, given)) or wanted
+        passed = (not machine.options.first_release and next_type(machine, given)) or wanted
         return _fitted(machine, passed, fetch(passed, conversion), wanted, conversion)
 
     return take

@@ -143,7 +143,7 @@ class Scanner:
         if read:
             self._advance(read[1], end)
             self._assign(found, type_, read[0])
-        elif not self.machine.options.first_libc:  # only one character can be put back
+        elif not self.machine.options.first_release:  # only one character can be put back
             self._advance(_after(_SIGN, self.text, self.position))
         return bool(read)
 

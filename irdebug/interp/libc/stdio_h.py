@@ -161,7 +161,7 @@ def scan_stream(
     scanner = Scanner(machine, text, start, arguments_in(machine, given), c23)
     assigned = scanner.scan(template)
     take(machine, stream, scanner.position - start)
-    at_end = scanner.met_end or (machine.options.first_libc and scanner.position >= len(text))
+    at_end = scanner.met_end or (machine.options.first_release and scanner.position >= len(text))
     if at_end and not stream.failed:
         note_end(machine, stream)
     return assigned

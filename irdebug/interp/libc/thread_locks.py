@@ -92,7 +92,7 @@ def make_mutex(machine: Machine, address: Pointer, type_: int) -> int:
 
 def _always_succeeds(machine: Machine) -> bool:
     """Old saved sessions count on it."""
-    return machine.options.first_libc and not machine.program.starts_threads
+    return machine.options.first_release and not machine.program.starts_threads
 
 
 def lock_mutex(machine: Machine, address: Pointer, until: Pointer | None, result: int = 0) -> int:

@@ -229,7 +229,7 @@ def ret(site: Site) -> Handler:
     function = site.function
     signature, what = function.signature, f"the result of @{function.name}"
     check = attribute_check(site.layout, signature.type.result, signature.result, what)
-    promise = "" if site.program.options.first_libc else outlives_the_call(signature)
+    promise = "" if site.program.options.first_release else outlives_the_call(signature)
 
     def run(machine: Machine, value: Value = None) -> None:
         if "noreturn" in signature.attributes:

@@ -79,7 +79,7 @@ def start_list(machine: Machine, address: Value) -> None:
 
 def end_list(machine: Machine, address: Value) -> None:
     """It holds poison from here on, so a later use is UB that `why` can explain."""
-    if not machine.options.first_libc:
+    if not machine.options.first_release:
         origin = link(
             machine, None, "va_end destroyed the va_list", poison=True, name="the va_list"
         )
@@ -102,7 +102,11 @@ def check_rounding_up(machine: Machine, bumped: Pointer) -> None:
     block, cursor = bumped.object, bumped.offset - 15
     starts = [*(start for start, _ in block.passed), block.size]
     is_narrow = cursor in starts and cursor + 8 in starts
-    if is_narrow and machine.module.triple.startswith("x86_64") and not machine.options.first_libc:
+    if (
+        is_narrow
+        and machine.module.triple.startswith("x86_64")
+        and not machine.options.first_release
+    ):
         raise Unsupported("va_arg of a type with align 16 that was not passed as one")
 
 
