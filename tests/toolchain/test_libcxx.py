@@ -9,7 +9,8 @@ from irdebug.errors import InputError
 from irdebug.toolchain import clang, runtimes
 from irdebug.toolchain.runtimes import libcxx
 
-from support import ROOT, cli, cli_json, oracle
+import support
+from support import ROOT, cli, cli_json, oracle, sweep
 
 STUDENTS = ROOT / "benchmarks" / "students" / "cpp"
 GCC_LINUX, ZIG_LINUX = "x86_64-pc-linux-gnu", "x86_64-unknown-linux7.3.0-gnu2.36.0"
@@ -113,13 +114,53 @@ def test_threads_may_clear_a_width_that_cout_does_not_have(stream, offset, width
     assert [found["kind"] for found in report["findings"]] == (["data-race"] if races else [])
 
 
+def test_copying_a_file_advances_the_offsets_and_not_the_positions(tmp_path):
+    """std::filesystem::copy_file does so."""
+    source = r"""
+        #define _GNU_SOURCE
+        #include <fcntl.h>
+        #include <stdio.h>
+        #include <unistd.h>
+        int main(void) {
+            int in = open("a", O_RDWR | O_CREAT, 0600), out = open("b", O_RDWR | O_CREAT, 0600);
+            off_t from = 1, to = 2;
+            char text[9];
+            write(in, "abcdef", 6);
+            printf("%ld ", copy_file_range(in, &from, out, &to, 3, 0));
+            printf("%ld %ld %ld %ld ", from, to, lseek(in, 0, SEEK_CUR), read(out, text, 9));
+            printf("%.3s", text + 2);
+        }
+    """
+    report = cli_json("run", written(tmp_path, "a.ll", support.clang(source)))
+    assert report["stdout"] == "3 4 5 6 5 bcd"
+
+
+@pytest.mark.parametrize("compiler", sweep(["zig", "clang"], sample=["zig"]))
+def test_a_unique_ptr_may_be_assigned_from_inside_its_own_object(compiler, only_zig, tmp_path):
+    source = """
+        #include <memory>
+        struct Node { std::unique_ptr<Node> next; };
+        int main(int count, char**) {
+            std::unique_ptr<Node> head(new Node);
+            auto& second = head->next;
+            head = std::move(second);
+            if (count > 1) head = std::move(second);
+        }
+    """
+    file = written(tmp_path, "a.cpp", source)
+    if compiler == "clang":  # as IR, with libstdc++'s own header
+        file = written(tmp_path, "a.ll", support.clang(source, language="c++"))
+    assert cli_json("run", file)["status"] == "ok"
+    assert "which was freed" in cli("run", file, "--", "again").stderr
+
+
 @pytest.mark.sweep
 @pytest.mark.parametrize(
     ("name", "level"),
     [
         ("io_table", "0"),
+        ("contest_lcs", "2"),
         ("file_grades", "2"),
-        ("file_filesystem", "2"),
         ("exception_custom", "0"),
         ("thread_printing", "2"),
     ],
@@ -134,6 +175,22 @@ def test_a_program_prints_what_it_prints_natively(name, level, only_zig, tmp_pat
     report = cli_json("run", source, f"-O{level}", stdin=stdin)
     assert (report["error"], report["findings"], report["exit_code"]) == (None, [], 0)
     assert report["stdout"] == done.stdout.decode()
+
+
+@pytest.mark.sweep
+def test_the_rarer_parts_are_linked_in_when_they_are_named(only_zig, tmp_path):
+    source = """
+        #include <filesystem>
+        #include <fstream>
+        #include <print>
+        int main() {
+            std::ofstream("a") << "abc";
+            std::filesystem::copy_file("a", "b");
+            std::println("{} {:.2f}", std::filesystem::file_size("b"), 2.0 / 3);
+        }
+    """
+    report = cli_json("run", written(tmp_path, "a.cpp", source), "--std=c++23")
+    assert (report["error"], report["findings"], report["stdout"]) == (None, [], "3 0.67\n")
 
 
 @pytest.mark.sweep

@@ -23,6 +23,11 @@ Ranges = list[tuple[int, int]]
 PROMISES = {"noundef", "nonnull", "align", "range", "dereferenceable", "dereferenceable_or_null"}
 # IntrinsicInst::isCommutative
 _COMMUTATIVE = re.compile(r"llvm\.([su](max|min|add|mul)|(max|min)(imum)?(num)?|fma|fmuladd)\.")
+_UNIQUE_ASSIGNMENT = re.compile(
+    r"_ZNSt(3__110unique_ptr|15__uniq_ptr_impl)I.*14default_delete.*EaS"
+)
+_DELETER_GETTER = re.compile(r"11get_deleter|10_M_deleter|^_ZN?St(3__1)?7forward")
+_DELETER_DEPTH = 8  # of the calls that fetch it from a pair or a tuple
 _CLASS_GROUPS = {"all": set(floats.CLASSES)} | {
     group: {name for name in floats.CLASSES if name.endswith(group)}
     for group in ("nan", "inf", "norm", "sub", "zero")
@@ -191,6 +196,18 @@ def _instead(pointer: Pointer, problem: Kind, predicate: str) -> str:
     return "is null" if pointer.is_null else f"points {predicate}"
 
 
+def _takes_deleter(machine: Machine) -> bool:
+    """Assigning a unique_ptr deletes its old object, and then asks the source for its deleter. In
+    `head = std::move(head->next)` the source was in that object. The default deleter is empty, so
+    the library passes the freed address around but reads nothing there, or that would be caught."""
+    calls = (frame.instruction for frame in machine.frames[-_DELETER_DEPTH:])
+    return any(
+        _UNIQUE_ASSIGNMENT.match(call.function) and _DELETER_GETTER.search(call.callee.name)
+        for call in calls
+        if isinstance(call.callee, GlobalRef)
+    )
+
+
 def dereferenceable(word: str, size: int, what: str) -> Check:
     subject = f"{what}, which is {word}({size}),"
 
@@ -199,7 +216,7 @@ def dereferenceable(word: str, size: int, what: str) -> Check:
         if not size or (pointer.is_null and word != "dereferenceable"):
             return value
         problem = access_problem(machine, pointer, size)
-        if problem and pointer.object not in machine.memory.unknown:
+        if problem and not (pointer.object in machine.memory.unknown or _takes_deleter(machine)):
             message = f"{subject} {_instead(pointer, *problem)}"
             raise UndefinedBehavior(
                 Kind.NOT_DEREFERENCEABLE, message, notes=history(pointer.object)

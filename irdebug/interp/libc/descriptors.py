@@ -1,5 +1,7 @@
 """Reading and writing through file descriptors. Nothing ever has to wait."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 
 from irdebug.interp import clock
@@ -15,7 +17,7 @@ from irdebug.interp.libc.strings import read_block, read_raw_block, write_block
 from irdebug.interp.machine import Machine
 from irdebug.interp.stops import Kind, LimitReached, Unsupported
 from irdebug.interp.values import NULL, Pointer, Value, signed
-from irdebug.ir.types import I32, PTR, IntType
+from irdebug.ir.types import I32, I64, PTR, IntType
 
 MAX_OUTPUT = 1 << 28
 MAX_DESCRIPTORS = 1024
@@ -157,9 +159,27 @@ def writev(machine: Machine, number: int, array: Pointer, length: int) -> int:
 def copy_file_range(
     machine: Machine, source: int, start: Pointer, target: int, place: Pointer, size: int
 ) -> int:
-    if not (start.is_null and place.is_null):
+    with _from_offset(machine, source, start):
+        data = take_bytes(machine, *readable(machine, source), size)
+    with _from_offset(machine, target, place):
+        return put_bytes(machine, target, data)
+
+
+@contextmanager
+def _from_offset(machine: Machine, number: int, offset: Pointer) -> Iterator[None]:
+    """Unless it is null, the offset is used and advanced in place of the file's own position."""
+    if offset.is_null:
+        yield
+        return
+    if machine.layout.pointer_bits() < 64:  # where the width of an offset differs by function
         raise Unsupported("copying between descriptors at an offset")
-    return put_bytes(machine, target, take_bytes(machine, *readable(machine, source), size))
+    before = lseek(machine, number, 0, SEEK_CUR)
+    lseek(machine, number, signed(load_defined(machine, offset, I64, "the offset"), 64), SEEK_SET)
+    try:
+        yield
+        store(machine, offset, I64, opened(machine, number).position)
+    finally:
+        opened(machine, number).position = before
 
 
 @may_fail("int sendfile|sendfile64(int, int, ptr, size)")
