@@ -62,7 +62,7 @@ def test_a_students_program_runs_as_it_does_natively(case, tmp_path):
 
 WRONG = {
     "use-after-free": "let p = vec![7].as_ptr(); unsafe { black_box(*p) };",
-    "out-of-bounds": "let v = vec![1u8; 3]; unsafe { *v.as_ptr().wrapping_add(black_box(3)) };",
+    "out-of-bounds": "let v = vec![1u8; 3]; black_box(unsafe { *v.as_ptr().wrapping_add(3) });",
     "double-free": "let s = String::from('x'); drop(unsafe { std::ptr::read(&s) });",
     "write-to-constant": 'unsafe { *black_box("text".as_ptr() as *mut u8) = 0 };',
     "data-race": "static mut N: u8 = 0; let t = std::thread::spawn(|| unsafe { N += 1 }); "
