@@ -137,9 +137,9 @@ class DebugInfo:
 
     @cached_property
     def producer(self) -> str:
-        """Such as "clang version 22.1.0"; "" if no compiler signed the module."""
+        """A line for each compiler that signed the module, such as "clang version 22.1.0"."""
         idents = self.node("!llvm.ident").members
-        return unquote(idents[0].items[0][1:]) if idents and idents[0].items else ""
+        return "\n".join(unquote(ident.items[0][1:]) for ident in idents if ident.items)
 
     def file_of(self, node: DINode) -> SourceFile:
         return self.file_named(node["file"])

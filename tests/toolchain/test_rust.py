@@ -131,8 +131,17 @@ def test_ir_from_another_rustc_is_not_given_this_ones_library(write, tmp_path):
         (tmp_path / "prog.ll").read_text().replace("rustc version 1.", "rustc version 0."), "a.ll"
     )
     message = cli_json("run", "a.ll")["error"]["message"]
-    assert "The IR is from rustc version 0." in message
+    assert "The IR is from rustc 0." in message
     assert "-C lto=fat" in message
+
+
+@pytest.mark.sweep
+def test_c_calls_rust(write):
+    oracle("clang-22")
+    write("int twice(int); int main(void) { return twice(4); }", "main.c")
+    write('#[no_mangle] extern "C" fn twice(x: i32) -> i32 { println!("{:?}", [x; 2]); x * 2 }')
+    report = cli_json("run", "main.c", "prog.rs")
+    assert (clean(report), report["exit_code"]) == ("[4, 4]\n", 8)
 
 
 def test_a_rustc_with_a_newer_llvm(write, monkeypatch, tmp_path):

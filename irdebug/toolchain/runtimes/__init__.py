@@ -25,7 +25,7 @@ class Needs:
 
     triple: str
     undefined: Collection[str]  # the functions and globals that it only declares
-    producer: str  # its !llvm.ident, such as "clang version 22.1.0"; "" if it has none
+    producer: str  # a line for each entry of its !llvm.ident, such as "clang version 22.1.0"
     options: CompileOptions  # those of the command line, also for a module that came as IR
 
 

@@ -30,12 +30,13 @@ _SHIM = b"@__rust_no_alloc_shim_is_unstable = global i8 0"
 def recipe(program: Needs) -> Recipe:
     if not (rustc := find_rustc()):
         raise InputError(f"It comes from rustc, and none is on PATH. {_ADVICE}")
+    makers = sorted(set(re.findall(r"^rustc version (.*)", program.producer, re.MULTILINE)))
 
     def build(folder: Path, progress: Callable[[int, int], None]) -> Sequence[bytes]:
         # The names of std's symbols hold a hash that differs with each build of it.
         release, _ = version(rustc)
-        if program.producer not in ("", f"rustc version {release}"):
-            made = f"The IR is from {program.producer}, but the rustc here is {release}."
+        if others := [maker for maker in makers if maker != release]:
+            made = f"The IR is from rustc {others[0]}, but the rustc here is {release}."
             raise InputError(f"{made} {_ADVICE}")
         parts = list(_bitcode_in(_empty_library(rustc, program.triple, folder)))
         if not parts:
@@ -46,8 +47,8 @@ def recipe(program: Needs) -> Recipe:
             raise InputError(advice)
         return [_SCOPE_DESCRIPTION.sub(rb"\1", answer.checked("read it").text.encode()), _SHIM]
 
-    # rustup's rustc is one program for all versions, so the producer tells them apart.
-    return Recipe([rustc], [program.producer, program.triple], [], build)
+    # rustup's rustc is one program for all versions, so only the IR tells them apart.
+    return Recipe([rustc], [*makers, program.triple], [], build)
 
 
 def _empty_library(rustc: str, triple: str, folder: Path) -> bytes:
