@@ -28,8 +28,9 @@ class Monochrome(Palette):
             "border-blurred": plain,
             "block-cursor-background": plain,
             "block-cursor-foreground": plain,
-            "block-cursor-text-style": "reverse",
-            "block-cursor-blurred-text-style": "reverse",
+            # Textual's lists drop "reverse".
+            "block-cursor-text-style": "bold underline",
+            "block-cursor-blurred-text-style": "bold underline",
             "input-cursor-text-style": "reverse",
         }
         return replace(

@@ -14,12 +14,17 @@ from irdebug.session.session import Session
 from irdebug.work import Work
 
 _for_student = partial(Command, pane=MODE, in_lessons=False)
-_PANEL = Reply(pane=MODE)
+
+
+def _panel(session: Session) -> Reply:
+    is_hidden = session.layout.zoomed not in ("", MODE)
+    tip = f"{session.state(Progress).step.title}. z shows the lesson." if is_hidden else ""
+    return Reply(pane=MODE, tip=tip)
 
 
 def open_lesson(session: Session, opened: Lesson) -> Work[Reply]:
     yield from player.begin(session, opened)
-    return _PANEL
+    return _panel(session)
 
 
 @Command(
@@ -41,7 +46,8 @@ def lesson(session: Session, name: str) -> Reply | Work[Reply]:
 def lesson_next(session: Session, _: str) -> Work[Reply]:
     """Show the rest of the step, reveal its answer, or go on to the next."""
     progress = session.state(Progress)
-    if session.request(TurnPage(MODE)):
+    has_guessed = progress.awaits_answer and progress.unchecked.get(progress.index)
+    if not has_guessed and session.request(TurnPage(MODE)):
         return Reply()
     if progress.awaits_answer:
         yield from player.reveal(session, "")
@@ -51,14 +57,14 @@ def lesson_next(session: Session, _: str) -> Work[Reply]:
         asked = [revealed for revealed in progress.revealed.values() if revealed.guess]
         score = f" You predicted {sum(r.is_right for r in asked)} of {len(asked)}." if asked else ""
         return Reply(f"That was the last step.{score} Ctrl+l has more lessons.")
-    return _PANEL
+    return _panel(session)
 
 
 @_for_student("lesson back", keys=["<", "pageup"], hint="back")
 def lesson_back(session: Session, _: str) -> Work[Reply]:
     """Go back a step."""
     yield from player.go_to_step(session, max(session.state(Progress).index - 1, 0))
-    return _PANEL
+    return _panel(session)
 
 
 @_for_student("predict", "[GUESS]", keys=["A"], hint="answer")
@@ -71,19 +77,18 @@ def predict(session: Session, guess: str) -> Work[Reply]:
         session.request(Prompt("predict ", player.answer_hint(progress.step)), "Give your guess.")
         return Reply()
     yield from player.reveal(session, guess)
-    return _PANEL
+    return _panel(session)
 
 
 @_for_student("lesson return", keys=["@"], hint="reset")
 def lesson_return(session: Session, _: str) -> Work[Reply]:
     """After exploring, put everything back as this step has it."""
     yield from player.go_to_step(session, session.state(Progress).index)
-    return _PANEL
+    return _panel(session)
 
 
 @_for_student("lesson close")
 def lesson_close(session: Session, _: str) -> None:
     """Close the lesson, and keep its program open."""
     session.state(Progress).lesson = None
-    session.layout.set_mode(MODE, on=False)
-    session.layout.zoom("")
+    player.set_aside(session)

@@ -35,9 +35,11 @@ def lesson(session: Session, _: Viewport) -> Page:
 
 
 def _verdict(revealed: Revealed) -> Row:
-    spans = [("The answer is ", ""), (revealed.solution.text, "strong"), (".", "")]
+    if revealed.fault:
+        return Row([(f"This question has a fault. {revealed.fault}", "warning")], wrap=True)
+    spans = [("The answer is ", ""), (revealed.answer, "strong"), (".", "")]
     if revealed.is_right:
         spans.insert(0, ("✓ Right. ", "ok bold"))
     elif revealed.guess:
-        spans.insert(0, (f"✗ You said {revealed.guess}. ", "error"))
+        spans.insert(0, (f"✗ You said {revealed.guess.rstrip('.!')}. ", "error"))
     return Row(spans, wrap=True)

@@ -4,17 +4,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from irdebug.backend.codegen import COMMON_TRIPLES, GPU_TRIPLE, catalog, family, triple_of
+from irdebug.backend.codegen import COMMON_TRIPLES, GPU_TRIPLE, catalog, family, resolve, triple_of
+from irdebug.backend.target import Target
 from irdebug.debug.expressions import spelled
 from irdebug.demangle import demangle
 from irdebug.errors import InputError
 from irdebug.features.lessons.library import lesson_choices
+from irdebug.features.lessons.player import set_aside
 from irdebug.features.program import reloading
 from irdebug.features.program.demos import Demo, all_demos, find_demo
 from irdebug.features.program.handouts import Handouts, open_handout
 from irdebug.files import SESSION_SUFFIX, path_to_write
 from irdebug.interp.arguments import needs_arguments
 from irdebug.interp.options import RunOptions
+from irdebug.ir.module import Function, Module
 from irdebug.session import naming
 from irdebug.session.changing import change_settings, validated
 from irdebug.session.commands import Command
@@ -126,19 +129,29 @@ def _told(settings: Settings, name: str) -> str:
 def choose(session: Session, name: str) -> Work[Reply]:
     """Pick a value for `set` from a list: `choose cpu` has LLVM's CPUs for the target."""
     title, values = f"Choose the {name}", option_named(name).choices
+    now, default = session.settings.written(name), GPU_TRIPLE if session.module.has_kernel else ""
     if name == "triple":
-        values = COMMON_TRIPLES
+        now = yield from session.ask(triple_of, session.module, session.target, default)
+        values = COMMON_TRIPLES if now in COMMON_TRIPLES else (now, *COMMON_TRIPLES)
     elif name == "cpu":
-        default = GPU_TRIPLE if session.module.has_kernel else ""
         triple = yield from session.ask(triple_of, session.module, session.target, default)
+        target = replace(session.target, triple=triple)
+        now = yield from session.ask(_cpu_in_use, session.module, target, session.function)
         title, values = f"CPUs of {triple}", (yield from session.ask(catalog, triple)).cpus
         if family(triple) == "amdgcn":
             values = tuple(sorted(filter(_CHIP.fullmatch, values), key=_newest_first))
     elif not values:
         raise InputError(f"There is no list for {name}. Try: set {name} VALUE.")
-    now = session.settings.written(name)
     choices = [Choice(value, "", f"set {name} {value}") for value in values]
     return session.offer(Choose(title, choices, values.index(now) if now in values else 0))
+
+
+def _cpu_in_use(module: Module, target: Target, function: Function | None) -> str:
+    try:
+        backend = resolve(module, target)
+    except InputError:  # the list is the way out of a CPU that LLVM does not know
+        return ""
+    return (backend.cpu_of(function) if function else backend.cpu) or "generic"
 
 
 def _newest_first(chip: str) -> int:
@@ -152,16 +165,23 @@ def _choosable() -> list[str]:
 @Command("demo", "[NAME]", keys=["D"], complete=lambda _: [demo.name for demo in all_demos()])
 def demo(session: Session, name: str) -> Work[Reply]:
     """Open one of the demos."""
-    if name in session.state(Handouts).paths:
-        return (yield from open_handout(session, name))
     if name:
-        chosen = find_demo(name)
-        chosen.open_in(session, (yield from session.ask(Demo.load, chosen)))
-        return Reply(chosen.description, tip=chosen.advice)
+        reply = yield from _open_demo(session, name)
+        if set_aside(session):
+            return replace(reply, tip=f"`lesson return` goes back to the lesson. {reply.tip}")
+        return reply
     demos = [Choice(found.name, found.description, f"demo {found.name}") for found in all_demos()]
     lessons = lesson_choices(session, "Lesson: ") if session.has_screen else []
     choices = [*session.state(Handouts).choices, *demos, *lessons]
     return session.offer(Choose("Open a demo or a lesson", choices))
+
+
+def _open_demo(session: Session, name: str) -> Work[Reply]:
+    if name in session.state(Handouts).paths:
+        return (yield from open_handout(session, name))
+    chosen = find_demo(name)
+    chosen.open_in(session, (yield from session.ask(Demo.load, chosen)))
+    return Reply(chosen.description, tip=chosen.advice)
 
 
 @Command("reload", keys=["ctrl+r"], reaches_host=True)

@@ -1,47 +1,21 @@
 """Predictions about the run."""
 
-import math
-
 from irdebug.debug.expressions import evaluate
 from irdebug.errors import InputError
+from irdebug.features.values.guesses import value_solution
 from irdebug.interp.stops import Kind, Status
-from irdebug.interp.values import Drawn, Poison, Value, plain
-from irdebug.interp.values.literals import number_bits
-from irdebug.interp.values.wording import show
-from irdebug.ir.types import FloatType, IntType, Type
-from irdebug.session.probes import Solution, normal, number, probe, words, yes_or_no
+from irdebug.session.probes import Solution, number, probe, words, yes_or_no
 from irdebug.session.session import Session
 from irdebug.text import suggestion
 
+_OK_WORDS = ("ok", "okay", "fine")
 _UB_WORDS = ("undefined", "undefined behaviour", "undefined behavior")
-
-
-def _of_value(type_: Type, value: Value) -> Solution:
-    if isinstance(value, Poison):
-        return words("poison")
-    clean = plain(value)
-
-    def accepts(guess: str) -> bool:
-        if isinstance(value, Drawn):  # the number that was drawn is luck, not the answer
-            return normal(guess) in ("undef", "?", "anything", "any")
-        try:
-            if isinstance(type_, FloatType) and isinstance(clean, float):
-                return math.isclose(float(guess), clean, rel_tol=1e-6) or guess == str(clean)
-            if isinstance(type_, IntType):
-                return bool(number_bits(type_, guess.replace(",", "").lower()) == clean)
-        except (InputError, ValueError):
-            return False
-        return normal(guess).lstrip("&@%") == normal(show(type_, clean)).lstrip("&@%")
-
-    shown = show(type_, clean)
-    return Solution(
-        f"undef (this run drew {shown})" if isinstance(value, Drawn) else shown, accepts
-    )
+_ENDINGS = (*_OK_WORDS, *_UB_WORDS, *Status, *Kind)
 
 
 @probe("value", "a value, poison or undef")
 def _value(session: Session, name: str) -> Solution:
-    return _of_value(*evaluate(session.require_run().machine, session.frame, name))
+    return value_solution(*evaluate(session.require_run().machine, session.frame, name))
 
 
 @probe("result", "a value, poison or undef")
@@ -49,7 +23,7 @@ def _result(session: Session, _: str) -> Solution:
     machine = session.require_run().machine
     if not (machine.outcome and machine.entry and machine.outcome.value is not None):
         raise InputError("The entry function has not returned a value at this point.")
-    return _of_value(machine.entry.signature.type.result, machine.outcome.value)
+    return value_solution(machine.entry.signature.type.result, machine.outcome.value)
 
 
 @probe("outcome", "ok, or ub for undefined behaviour")
@@ -58,17 +32,22 @@ def _outcome(session: Session, _: str) -> Solution:
     if not outcome:
         raise InputError("The run has not ended at this point.")
     if not outcome.error:
-        return words("ok", "fine")
+        return words(*_OK_WORDS, others=_ENDINGS)
     also = _UB_WORDS if outcome.status == Status.UB else ()
-    return words(
-        f"{outcome.status} ({outcome.error.kind})", outcome.status, outcome.error.kind, *also
-    )
+    status, kind = outcome.status, outcome.error.kind
+    return words(f"{status} ({kind})", status, kind, *also, others=_ENDINGS)
 
 
 @probe("output", "the text that is printed")
 def _output(session: Session, _: str) -> Solution:
     text = " ".join(session.require_run().machine.output.decode(errors="replace").split())
-    return Solution(text or "nothing", lambda guess: guess.split() == (text or "nothing").split())
+    text = text or "nothing"
+
+    def accepts(guess: str) -> bool:
+        unquoted = guess.removesuffix(".").strip("`\"'").replace("\\n", " ")
+        return text.split() in (guess.split(), unquoted.split())
+
+    return Solution(text, accepts)
 
 
 @probe("line", "a line number")
@@ -80,7 +59,10 @@ def _line(session: Session, _: str) -> Solution:
 @probe("block", "the name of a block")
 def _block(session: Session, _: str) -> Solution:
     session.require_run()
-    return words(f"%{session.frame.instruction.block}" if session.frame else "none")
+    blocks = (block.name for found in session.module.defined_functions for block in found.blocks)
+    name = session.frame.instruction.block if session.frame else "none"
+    text = f"%{name}" if session.frame else name
+    return words(text, f"label %{name}", f"block {name}", others=[*blocks, "none"])
 
 
 @probe("found", "yes or no")

@@ -167,6 +167,7 @@ def test_a_student_can_explore_and_come_back():
         ("irdebug\nstep", "irdebug\nstpe", "x.md:16: There is no command 'stpe'"),
         ("answer: value %y\n", "", "x.md:19: a prediction needs"),
         ("value %y", "valeu %y", "x.md:22: An answer cannot be about 'valeu'"),
+        ("do: step", "do:", "x.md:21: 'do:' needs a command"),
         ("do: step", "do: restart", "x.md:22: %y has no value yet"),
         (
             "## The program",
@@ -243,3 +244,59 @@ async def test_a_pane_follows_the_lesson_and_gives_no_answer_away():
         assert "[Uses]" in screen.text()
         await screen.press(">")
         assert "[Uses]" not in screen.text()
+
+
+@pytest.mark.parametrize("question", [("value %y", "valeu %y"), ("do: step", "do: stpe")])
+def test_a_student_can_go_on_past_a_faulty_question(question):
+    session = taking(LESSON.replace(*question) + "## Last\n" + LESSON.split("## The program")[1])
+    session.execute("lesson next")
+    with pytest.raises(InputError, match=r"x\.md:2"):
+        session.execute("predict 42")
+    assert "Last" in transcript(session, "lesson next")
+
+
+def test_an_unclear_guess_leaves_the_question_open_and_the_answer_unseen():
+    session = taking(LESSON)
+    session.execute("lesson next")
+    with pytest.raises(InputError, match=r"'dunno' was not understood\. Answer with a value"):
+        session.execute("predict dunno")
+    assert session.machine.steps == 1
+    assert "✓ Right." in transcript(session, "predict %y = i8 42.")
+
+
+def test_a_guess_survives_the_interruption_of_its_check():
+    session = taking(LESSON)
+    session.execute("lesson next")
+    checking = session.begin("predict 42")
+    next(checking)
+    checking.close()
+    assert "✓ Right." in transcript(session, "lesson next")
+
+
+@pytest.mark.parametrize(
+    ("pane", "then"), [("lesson", "lesson"), ("ir", "ir"), ("memory", "values")]
+)
+def test_the_students_zoom_outlasts_a_step_and_an_answer(pane, then):
+    session = taking(LESSON)
+    for line in (f"zoom {pane}", "lesson next", "predict 42"):
+        session.execute(line)
+    assert session.layout.zoomed == then
+
+
+def test_a_lessons_own_zoom_ends_with_its_step():
+    session = taking(LESSON.replace("irdebug\nstep", "irdebug\nzoom ir"))
+    session.execute("lesson next")
+    assert session.layout.zoomed == "ir"
+    session.execute("lesson back")
+    assert not session.layout.zoomed
+
+
+@asynchronous
+async def test_a_demo_sets_the_lesson_aside():
+    async with on_screen(LESSON, (140, 45)) as screen:
+        await screen.command("demo undef")
+        assert "Doubling" not in screen.text()
+        await screen.press(">")
+        assert screen.app.session.module.name == "undef.ll"
+        await screen.command("lesson return")
+        assert "Doubling" in screen.text()
