@@ -39,7 +39,44 @@ void read_one(istream& in) {
     if (pick(2)) in.clear();
 }
 
+template <class Number>
+void read_number(const string& text) {
+    istringstream in(text);
+    Number number = 9;
+    in >> (pick(5) ? dec : hex) >> number;
+    printf("%d %.20Lg %td|", in.rdstate(), (long double)number, in.rdbuf()->in_avail());
+}
+
+void read_numbers() {
+    const char* pieces[] = {"-",
+                            "+",
+                            "0",
+                            "7",
+                            ".",
+                            "e",
+                            "E-",
+                            "32768",
+                            "2147483648",
+                            "4294967295",
+                            "9223372036854775808",
+                            "18446744073709551615",
+                            " ",
+                            ","};
+    string text;
+    for (int count = pick(5); count > 0; --count) text += pieces[pick(14)];
+    read_number<short>(text);
+    read_number<int>(text);
+    read_number<unsigned>(text);
+    read_number<long>(text);
+    read_number<unsigned long long>(text);
+    read_number<float>(text);
+    read_number<double>(text);
+    puts(text.c_str());
+}
+
 int main() {
+    for (int round = 0; round < 10 * ROUNDS; ++round) read_numbers();
+
     const char* pieces[] = {"1", "23", " ", "\n", "ab", "-", ".", "e", "e999", "\xff", "\t"};
     for (int round = 0; round < 15 * ROUNDS; ++round) {
         string text;
@@ -52,7 +89,9 @@ int main() {
     int number;
     string word;
     double real;
-    cin >> number >> word;
+    cin >> number;
+    cout << char(cin.unget().get());
+    cin >> word;
     cout << number << word << scanf("%lf", &real) << real << cin.peek() << endl;
     getline(cin >> ws, word);
     cout << word << char(cin.get()) << cin.unget().good() << char(getchar());

@@ -136,7 +136,7 @@ struct OutputData {
 static_assert(sizeof(OutputData<char>) == sizeof(ostream));
 
 #define CONSOLE(kind, number)                                \
-    static constinit ConsoleData kind##_console_##number = { \
+    constinit ConsoleData kind##_console_##number = { \
         .vtable = kind##_console_vtable + plain_start, .descriptor = number}
 
 CONSOLE(narrow, 0);

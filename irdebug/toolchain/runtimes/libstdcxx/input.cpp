@@ -4,6 +4,8 @@
 
 #include <limits>
 
+#include "console.h"
+
 namespace irdebug {
 
 constexpr streamsize unlimited = numeric_limits<streamsize>::max();
@@ -14,13 +16,13 @@ enum class Stop { limit, delimiter, end };
 template <class C, class IsDelimiter, class Keep>
 static Stop scan(basic_istream<C>& in, streamsize limit, streamsize& count,
                  IsDelimiter is_delimiter, Keep keep) {
-    auto* buffer = in.rdbuf();
+    Cursor cursor(in);
     for (; count < limit; ++count) {
-        auto c = buffer->sgetc();
+        auto c = cursor.peek();
         if (c == char_traits<C>::eof()) return Stop::end;
         if (is_delimiter(c)) return Stop::delimiter;
         keep(C(c));
-        buffer->sbumpc();
+        cursor.advance();
     }
     return Stop::limit;
 }

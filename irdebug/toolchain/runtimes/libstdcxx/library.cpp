@@ -2,10 +2,10 @@
 // A specialisation must come before its first use, so the groups stay in this order.
 #include "facet_ids.cpp"
 #include "output.cpp"
+#include "number_input.cpp"
 
 #include "charconv.cpp"
 #include "codecvt.cpp"
-#include "console.cpp"
 #include "ctype.cpp"
 #include "dates.cpp"
 #include "error_codes.cpp"

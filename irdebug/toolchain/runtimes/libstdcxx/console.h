@@ -1,4 +1,6 @@
 // The buffer of cin, cout and their kin. It keeps nothing, so that they stay in order with stdio.
+#pragma once
+
 #include "runtime.h"
 
 #include <cstdio>
@@ -50,5 +52,38 @@ struct Console final : basic_streambuf<C> {
 
 template struct Console<char>;
 template struct Console<wchar_t>;
+
+extern Console<char> narrow_console_0;  // cin's
+
+// Reads a buffer a character at a time. It asks stdio directly for cin's, which saves steps.
+template <class C>
+class Cursor {
+    using Int = typename char_traits<C>::int_type;
+    static constexpr int none = EOF - 1;
+
+    basic_streambuf<C>* buffer;
+    bool is_console = (void*)buffer == &narrow_console_0;
+    int held = none;  // taken from stdin, but not yet by our caller
+
+public:
+    explicit Cursor(basic_istream<C>& in) : buffer(in.rdbuf()) {}
+
+    [[gnu::always_inline]] ~Cursor() {
+        if (held >= 0) ungetc(held, stdin);
+    }
+
+    [[gnu::always_inline]] Int peek() {
+        if (!is_console) return buffer->sgetc();
+        return held == none ? held = getc(stdin) : held;
+    }
+
+    // Passes the character that `peek` has returned.
+    [[gnu::always_inline]] void advance() {
+        if (is_console)
+            narrow_console_0.last_read = __exchange(held, none);
+        else
+            buffer->sbumpc();
+    }
+};
 
 }  // namespace irdebug
