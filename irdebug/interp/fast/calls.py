@@ -98,7 +98,7 @@ def _call_body(w: Writer, signature: Signature, callee: Function | None) -> None
             raise Declined
         pointer = w.take(Ptr, len(arguments))
         w.bail_if(pointer.offset)
-        target = f"{w.name_for(_finder(w, signature))}({pointer.object})"
+        target = f"{w.name_for(_finder(w, signature))}({', '.join([pointer.object, *arguments])})"
     scratch = w.fresh("x")
     found = _result_breaches(w, scratch) if w.here.name else []
     w.record_write()
@@ -115,33 +115,44 @@ def _call_body(w: Writer, signature: Signature, callee: Function | None) -> None
         w.define(result)
 
 
-def _finder(w: Writer, signature: Signature) -> Callable[[MemoryObject], Any]:
-    """From the object of a function pointer to the generated function."""
+def _finder(w: Writer, signature: Signature) -> Callable[..., Any]:
+    """From the object of a function pointer, and the arguments, to the generated function."""
     unit, functions = w.unit, w.code.program.functions
-    names: dict[MemoryObject, str] = {}
+    known: dict[MemoryObject, tuple[str, Callable[..., object] | None]] = {}
 
-    def find(target: MemoryObject) -> Any:
-        if target not in names:
+    def find(target: MemoryObject, *arguments: Any) -> Any:
+        if target not in known:
             callee = functions[target]
-            if not _can_enter(signature, callee) or _promises_more(callee.signature, signature):
+            if not _can_enter(signature, callee):
                 raise Bail
-            names[target] = unit.callable_name(callee)
-        return unit.namespace[names[target]]
+            test = _further_test(callee.signature, signature, unit.namespace)
+            known[target] = unit.callable_name(callee), test
+        name, breaks_a_promise = known[target]
+        if breaks_a_promise and breaks_a_promise(*arguments):
+            raise Bail
+        return unit.namespace[name]
 
     return find
 
 
-def _promises_more(declared: Signature, call: Signature) -> bool:
-    """Whether the callee asks of a clean argument what the call has not checked."""
-    triples = zip(declared.type.parameters, declared.parameters, call.parameters, strict=True)
+def _further_test(
+    declared: Signature, call: Signature, namespace: dict[str, Any]
+) -> Callable[..., object] | None:
+    """For what the callee asks of its arguments and the call has not checked. An override in a
+    derived class asks for a larger object than the virtual call knows of."""
+    variables = [variable_for(type_, f"a{n}") for n, type_ in enumerate(declared.type.parameters)]
+    triples = zip(variables, declared.parameters, call.parameters, strict=True)
     try:
-        return any(
-            not set(breaches(variable_for(type_, ""), there))
-            <= set(breaches(variable_for(type_, ""), here))
-            for type_, there, here in triples
-        )
+        further = [
+            condition
+            for variable, there, here in triples
+            for condition in breaches(variable, there)
+            if condition not in breaches(variable, here)
+        ]
     except Declined:
-        return True
+        further = ["True"]
+    source = f"lambda {', '.join(v.parts for v in variables)}: {' or '.join(further)}"
+    return eval(source, namespace) if further else None
 
 
 def leave(w: Writer) -> None:
