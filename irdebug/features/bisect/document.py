@@ -1,30 +1,14 @@
 """The JSON of `irdebug bisect`."""
 
-from msgspec import Struct, convert, field
-
 from irdebug.features.bisect.analysis.bisection import Bisection
-from irdebug.features.compare.document import CaseDocument, case_document
+from irdebug.features.compare.document import case_document
+from irdebug.view.documents import Json, fields
 
 
-class PassDocument(Struct):
-    number: int
-    name: str
-    unit: str | None
-    diff: tuple[str, ...]
-    ir: str
-
-
-class BisectionDocument(Struct):
-    verdict: str
-    passes: int
-    suspect: PassDocument | None = field(name="pass")
-    problem: str | None
-    case: CaseDocument | None
-
-
-def document(found: Bisection) -> BisectionDocument:
-    suspect = convert(found.suspect, PassDocument | None, from_attributes=True)
-    case = case_document(found.check.trial) if found.check.trial else None
-    return BisectionDocument(
-        found.verdict, found.passes, suspect, found.check.problem or None, case
-    )
+def document(found: Bisection) -> Json:
+    return {
+        **fields(found, "verdict passes"),
+        "pass": found.suspect and fields(found.suspect, "number name unit diff ir"),
+        "problem": found.check.problem or None,
+        "case": found.check.trial and case_document(found.check.trial),
+    }

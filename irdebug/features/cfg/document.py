@@ -1,7 +1,5 @@
 """The JSON of `irdebug cfg`. Null stands where LLVM was not asked, or gave no answer."""
 
-from msgspec import Struct, convert
-
 from irdebug.features.cfg.analysis.divergence import DivergenceReason
 from irdebug.features.cfg.analysis.exits import Unification, block_text
 from irdebug.features.cfg.analysis.gpu_flow import GpuFlow, chosen_functions, flow_for, is_for_gpu
@@ -9,25 +7,7 @@ from irdebug.features.cfg.analysis.graph import graph_of
 from irdebug.features.cfg.analysis.uniformity import ValueOrBranch
 from irdebug.ir.module import Function, Module
 from irdebug.session.settings import Settings, Subject
-
-Json = dict[str, object]
-
-
-class LoopJson(Struct):
-    header: str
-    entries: list[str]
-    blocks: list[str]
-    depth: int
-    endless: bool
-
-
-class ExitJson(Struct):
-    block: str
-    line: int | None
-    kind: str
-    fate: str
-    divergent_branch: str | None
-    message: str
+from irdebug.view.documents import Json, fields
 
 
 def document(module: Module, settings: Settings) -> Json:
@@ -52,7 +32,7 @@ def _function(function: Function, flow: GpuFlow, on_gpu: bool) -> Json:
             }
             for block in function.blocks
         ],
-        "loops": convert(graph.loops, list[LoopJson], from_attributes=True),
+        "loops": [fields(loop, "header entries blocks depth endless") for loop in graph.loops],
         "divergence": [*map(_reason, divergence.reasons)] if divergence else None,
         "exits_rewritten": found.rewritten if found else None if on_gpu else False,
         "unification": _unification(found) if found else None,
@@ -71,7 +51,7 @@ def _reason(reason: DivergenceReason) -> Json:
 
 
 def _unification(found: Unification) -> Json:
-    exits = convert(found.exits, list[ExitJson], from_attributes=True)
+    exits = [fields(each, "block line kind fate divergent_branch message") for each in found.exits]
     return {"exits": exits, "before": _blocks(found.before), "after": _blocks(found.after)}
 
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from msgspec import UNSET, Struct, UnsetType, convert, structs
-
-from irdebug.backend.lds.model import Barrier, Decision, KernelFrame, LdsReport, LookupTable, Slot
+from irdebug.backend.lds.model import KernelFrame, LdsReport, Slot
 from irdebug.backend.lds.report import analyse
 from irdebug.backend.lds.uses import CallStep, Reach, UseMap
 from irdebug.backend.target import LdsOptions
@@ -14,97 +12,11 @@ from irdebug.features.lds.rows.frames import chosen_frames
 from irdebug.features.lds.rows.presentation import Presentation
 from irdebug.ir.module import Module
 from irdebug.session.settings import Settings, Subject
+from irdebug.view.documents import Json, fields
 from irdebug.view.rows import Row
 
 
-class AddressTakenJson(Struct):
-    name: str
-    line: int
-
-
-class CallJson(Struct):
-    kind: str
-    line: int
-    address_taken: AddressTakenJson | None
-
-
-class UseJson(Struct):
-    name: str
-    demangled: str
-    access: str
-    path: list[str]
-    calls: list[CallJson]
-    use_line: int | None
-
-
-class VariableJson(UseJson):
-    offset: int
-    size: int
-    align: int
-    strategy: str
-    region: str
-    line: int | None
-
-
-class PaddingJson(Struct):
-    offset: int
-    size: int
-
-
-class OccupancyJson(Struct):
-    work_group: int
-    bytes: int
-    waves: int
-    most_waves: int
-    limited_by: tuple[str, ...]
-    bytes_to_free: int | None
-    next_waves: int | None
-    vgprs: int | None = None
-    sgprs: int | None = None
-
-
-class KernelJson(Struct):
-    name: str
-    demangled: str
-    line: int
-    bytes: int
-    id: int | None
-    variables: list[VariableJson]
-    padding: list[PaddingJson]
-    barriers: tuple[Barrier, ...]
-    global_memory: list[VariableJson]
-    occupancy: OccupancyJson | UnsetType
-
-
-class RootJson(Struct):
-    root: str
-    variables: list[UseJson]
-
-
-class VariantJson(Struct):
-    cpu: str
-    strategy: str
-    limit: int
-    error: str | None
-    bytes: dict[str, int]
-
-
-class LdsJson(Struct):
-    triple: str
-    cpu: str
-    limit: int
-    strategy: str
-    error: str | None
-    notes: tuple[str, ...]
-    kernels: list[KernelJson]
-    decisions: list[Decision]
-    table: LookupTable
-    uses: list[RootJson] | UnsetType
-    comparison: list[VariantJson] | UnsetType
-    ir: str | UnsetType
-
-
-def document(module: Module, settings: Settings) -> LdsJson:
+def document(module: Module, settings: Settings) -> Json:
     """What `--json` prints with no flags but the target's."""
     function = settings[Subject].function
     how = Presentation(kernel=module.function(function).name if function else "")
@@ -118,72 +30,78 @@ def report_json(
     figures: Mapping[str, Occupancy] | None = None,
     comparisons: Iterable[Iterable[LdsReport]] = (),
     ir: Iterable[Row] | None = None,
-) -> LdsJson:
-    return LdsJson(
-        report.backend.triple,
-        report.backend.cpu,
-        report.limit,
-        report.strategy,
-        report.refusal or None,
-        report.notes,
-        [_kernel(report, frame, figures) for frame in chosen_frames(report, how)],
-        list(report.decisions.values()),
-        report.table,
-        uses_json(report.uses, how) if with_uses or report.refusal else UNSET,
-        [_variant(each) for reports in comparisons for each in reports] or UNSET,
-        UNSET if ir is None else "".join(f"{row.text}\n" for row in ir),
-    )
+) -> Json:
+    result: Json = {
+        **fields(report.backend, "triple cpu"),
+        **fields(report, "limit strategy"),
+        "error": report.refusal or None,
+        "notes": report.notes,
+        "kernels": [_kernel(report, frame, figures) for frame in chosen_frames(report, how)],
+        "decisions": list(report.decisions.values()),
+        "table": report.table,
+    }
+    if with_uses or report.refusal:
+        result["uses"] = uses_json(report.uses, how)
+    if variants := [_variant(each) for reports in comparisons for each in reports]:
+        result["comparison"] = variants
+    if ir is not None:
+        result["ir"] = "".join(f"{row.text}\n" for row in ir)
+    return result
 
 
-def _kernel(
-    report: LdsReport, frame: KernelFrame, figures: Mapping[str, Occupancy] | None
-) -> KernelJson:
+def _kernel(report: LdsReport, frame: KernelFrame, figures: Mapping[str, Occupancy] | None) -> Json:
     reach = report.uses.roots[frame.kernel]
-    return KernelJson(
-        frame.kernel,
-        demangle(frame.kernel),
-        frame.line,
-        frame.bytes,
-        frame.kernel_id,
-        [_variable(slot, reach) for slot in frame.variables],
-        [PaddingJson(gap.offset, gap.size) for gap in frame.spans if gap.region == "padding"],
-        frame.barriers,
-        [_variable(slot, reach) for slot in frame.in_global_memory],
-        _occupancy(figures[frame.kernel]) if figures else UNSET,
-    )
+    return {
+        **_named(frame.kernel),
+        **fields(frame, "line bytes"),
+        "id": frame.kernel_id,
+        "variables": [_variable(slot, reach) for slot in frame.variables],
+        "padding": [fields(gap, "offset size") for gap in frame.spans if gap.region == "padding"],
+        "barriers": frame.barriers,
+        "global_memory": [_variable(slot, reach) for slot in frame.in_global_memory],
+        **({"occupancy": _occupancy(figures[frame.kernel])} if figures else {}),
+    }
 
 
-def _variable(slot: Slot, reach: Reach) -> VariableJson:
-    fields = structs.asdict(_use(reach, slot.name)) | vars(slot) | {"line": slot.line or None}
-    return convert(fields, VariableJson)
+def _named(name: str) -> Json:
+    return {"name": name, "demangled": demangle(name)}
 
 
-def _use(reach: Reach, name: str) -> UseJson:
-    path, named = reach.path(name), (name, demangle(name), reach.access(name))
-    if not path:
-        return UseJson(*named, [], [], None)
-    return UseJson(*named, path.functions, [_call(step) for step in path.steps], path.use.line)
+def _variable(slot: Slot, reach: Reach) -> Json:
+    placed = fields(slot, "access offset size align strategy region")
+    return _use(reach, slot.name) | placed | {"line": slot.line or None}
 
 
-def _call(step: CallStep) -> CallJson:
-    taken = AddressTakenJson(step.taken.holder, step.taken.line) if step.taken else None
-    return CallJson(step.call.kind, step.call.site.line, taken)
+def _use(reach: Reach, name: str) -> Json:
+    path = reach.path(name)
+    return {
+        **_named(name),
+        "access": reach.access(name),
+        "path": path.functions if path else [],
+        "calls": [_call(step) for step in path.steps] if path else [],
+        "use_line": path.use.line if path else None,
+    }
 
 
-def _occupancy(found: Occupancy) -> OccupancyJson:
-    registers = vars(found.registers) if found.registers else {}
-    return convert(registers | vars(found), OccupancyJson)
+def _call(step: CallStep) -> Json:
+    taken = {"name": step.taken.holder, "line": step.taken.line} if step.taken else None
+    return {"kind": step.call.kind, "line": step.call.site.line, "address_taken": taken}
 
 
-def uses_json(uses: UseMap, how: Presentation) -> list[RootJson]:
+def _occupancy(found: Occupancy) -> Json:
+    figures = fields(found, "work_group bytes waves most_waves limited_by bytes_to_free next_waves")
+    return figures | {name: getattr(found.registers, name, None) for name in ("vgprs", "sgprs")}
+
+
+def uses_json(uses: UseMap, how: Presentation) -> list[Json]:
     return [
-        RootJson(reach.root, [_use(reach, name) for name in reach.variables])
+        {"root": reach.root, "variables": [_use(reach, name) for name in reach.variables]}
         for reach in uses.roots.values()
         if how.keeps(reach.root, reach.variables)
     ]
 
 
-def _variant(report: LdsReport) -> VariantJson:
+def _variant(report: LdsReport) -> Json:
     sizes = {name: frame.bytes for name, frame in report.frames.items()}
-    refusal = report.refusal or None
-    return VariantJson(report.backend.cpu, report.strategy, report.limit, refusal, sizes)
+    target = {"cpu": report.backend.cpu, **fields(report, "strategy limit")}
+    return {**target, "error": report.refusal or None, "bytes": sizes}

@@ -19,11 +19,12 @@ from irdebug.features.sched.analysis.query import Schedule, schedule_of
 from irdebug.features.sched.analysis.verdicts import QUICK_SIZE, fusion_features
 from irdebug.features.sched.analysis.whatif import Variant
 from irdebug.features.sched.cpu_rows import cpu_rows
-from irdebug.features.sched.document import ScheduleJson, cpus_json, schedule_json
+from irdebug.features.sched.document import cpus_json, schedule_json
 from irdebug.features.sched.dot import dot
 from irdebug.features.sched.report import ScheduleExcerpt, ScheduleText
 from irdebug.session.settings import Subject
 from irdebug.text import suggestion
+from irdebug.view.documents import Json
 from irdebug.view.rows import Row
 from irdebug.view.wrapping import paragraph
 
@@ -103,15 +104,14 @@ def _blocks(schedule: Schedule, name: str | None) -> list[tuple[str, str]]:
     return chosen
 
 
-def _document(excerpt: ScheduleExcerpt, other: Schedule | None, with_cpus: bool) -> ScheduleJson:
+def _document(excerpt: ScheduleExcerpt, other: Schedule | None, with_cpus: bool) -> Json:
     document = schedule_json(excerpt)
     if other:
-        versus = schedule_json(replace(excerpt, schedule=other))
-        document.assembly, versus.assembly = excerpt.schedule.assembly, other.assembly
-        document.versus = versus
+        versus = schedule_json(replace(excerpt, schedule=other)) | {"assembly": other.assembly}
+        document |= {"assembly": excerpt.schedule.assembly, "versus": versus}
     if with_cpus:
         *_, table = cpu_tables(excerpt.schedule)
-        document.cpu_table = cpus_json(table)
+        document["cpu_table"] = cpus_json(table)
     return document
 
 
