@@ -139,9 +139,19 @@ class Backend:
         return own
 
 
-def resolve(
-    module: Module, options: Target, *, default_triple: str = "", default_cpu: str = ""
-) -> Backend:
+def ir_in(mir: str) -> str:
+    """A back end that stops early prints MIR, which starts with the IR, indented."""
+    return "\n".join(line[2:] for line in mir.partition("\n...\n")[0].split("\n")[1:])
+
+
+def emptied(body: Sequence[str]) -> str:
+    """A function's body with only the labels left, since `blockaddress` may name them."""
+    labels = [line for line in body if line and line[0] not in " ;"]
+    labels = labels if body[0] in labels else ["", *labels]
+    return "".join(f"{label}\n  unreachable\n" for label in labels)
+
+
+def resolve(module: Module, options: Target, *, default_triple: str = "") -> Backend:
     """Settle the target: the options first, then the module, then the defaults.
 
     With no default, the triple is the host's and the CPU is LLVM's choice (gfx90a for AMDGPU).
@@ -154,10 +164,9 @@ def resolve(
     on_gpu = family(triple) == "amdgcn"
     foreign = _is_foreign(module, triple)
     named = "" if foreign else _module_cpu(module, on_gpu)
-    cpu = options.cpu or named or default_cpu or (DEFAULT_GPU if on_gpu else "")
-    return Backend(
-        retarget(module, triple), triple, cpu, ",".join(features), bool(options.cpu), foreign
-    )
+    cpu = options.cpu or named or (DEFAULT_GPU if on_gpu else "")
+    retargeted = retarget(module, triple)
+    return Backend(retargeted, triple, cpu, ",".join(features), bool(options.cpu), foreign)
 
 
 def triple_of(module: Module, target: Target, default: str = "") -> str:

@@ -69,13 +69,14 @@ def _placement(kernel: Function, target: Target, strategy: str) -> "Placement":
     variables = kernel.module.globals.values()
     if not any(variable.address_space == LDS_ADDRESS_SPACE for variable in variables):
         return Placement()
-    from irdebug.backend.lds.report import kernel_layout
+    from irdebug.backend.lds.report import analyse, frame_of
 
     try:
-        layout = kernel_layout(kernel.module, kernel.name, target, strategy)
+        frame = frame_of(analyse(kernel.module, target, strategy), kernel.name)
     except InputError as problem:
         return Placement(problem=str(problem))
-    return Placement(layout.offsets, layout.dynamic_start, layout.limit)
+    offsets = {s.name: s.offset for s in frame.variables if s.name in kernel.module.globals}
+    return Placement(offsets, frame.bytes, frame.limit)
 
 
 def _wave_size(kernel: Function, target: Target) -> int:

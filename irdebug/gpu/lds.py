@@ -20,8 +20,10 @@ _DYNAMIC_ALIGNMENT = 16
 class Placement:
     """LLVM's layout for one kernel, or why there is none."""
 
+    # By original name. A variable that LLVM gives no address in this kernel is missing:
+    # one that it cannot reach, a named barrier, or one that the sanitizer moved.
     offsets: Mapping[str, int] = field(default_factory=dict)
-    dynamic_start: int = 0
+    dynamic_start: int = 0  # also the size of static LDS
     limit: int = 0  # 0 where it is not known
     problem: str = ""  # if set, the variables simply follow one another
     target: Hashable = None  # what LLVM was asked about

@@ -95,43 +95,31 @@ def _binary(reader: Reader) -> Fields:
 def _compare(reader: Reader) -> Fields:
     predicate, left = reader.take(), reader.operand()
     reader.expect(",")
-    operands = (left, reader.value(left.type))
-    return {
-        "type": ty.with_lanes_of(left.type, ty.I1),
-        "operands": operands,
-        "predicate": predicate,
-    }
+    type_, operands = ty.with_lanes_of(left.type, ty.I1), (left, reader.value(left.type))
+    return {"type": type_, "operands": operands, "predicate": predicate}
 
 
-@_grammar(*CASTS)
-def _cast(reader: Reader) -> Fields:
-    source = reader.operand()
-    reader.expect("to")
+@_grammar(*CASTS, "va_arg")
+def _operand_and_type(reader: Reader) -> Fields:
+    source, _to_or_comma = reader.operand(), reader.take()
     return {"type": reader.type(), "operands": (source,)}
 
 
-@_grammar("fneg", "freeze", "insertelement")
-def _typed_like_first(reader: Reader) -> Fields:
-    operands = _operands(reader)
-    return {"type": operands[0].type, "operands": operands}
+def _plain(*opcodes: str, result: Callable[..., ty.Type]) -> None:
+    """For instructions that only list operands. `result` is given the type of each."""
+
+    @_grammar(*opcodes)
+    def read(reader: Reader) -> Fields:
+        operands = _operands(reader)
+        return {"type": result(*[operand.type for operand in operands]), "operands": operands}
 
 
-@_grammar("select")
-def _select(reader: Reader) -> Fields:
-    operands = _operands(reader)
-    return {"type": operands[1].type, "operands": operands}
-
-
-@_grammar("extractelement")
-def _extractelement(reader: Reader) -> Fields:
-    operands = _operands(reader)
-    return {"type": operands[0].type.scalar, "operands": operands}
-
-
-@_grammar("shufflevector")
-def _shufflevector(reader: Reader) -> Fields:
-    left, right, mask = _operands(reader)
-    return {"type": ty.with_lanes_of(mask.type, left.type.scalar), "operands": (left, right, mask)}
+_plain("fneg", "freeze", "insertelement", result=lambda first, *_: first)
+_plain("select", result=lambda _condition, if_true, _if_false: if_true)
+_plain("extractelement", result=lambda vector, _index: vector.scalar)
+_plain("shufflevector", result=lambda left, _right, mask: ty.with_lanes_of(mask, left.scalar))
+_plain("cmpxchg", result=lambda _address, expected, _new: ty.StructType((expected, ty.I1)))
+_plain("store", "resume", result=lambda *_: ty.VOID)
 
 
 @_grammar("extractvalue", "insertvalue")
@@ -157,20 +145,9 @@ def _load(reader: Reader) -> Fields:
     return {"type": reader.type(), "operands": _more_operands(reader)}
 
 
-@_grammar("store", "resume")
-def _without_result(reader: Reader) -> Fields:
-    return {"operands": _operands(reader)}
-
-
 @_grammar("fence", "unreachable")
 def _bare(reader: Reader) -> Fields:
     return {}
-
-
-@_grammar("cmpxchg")
-def _cmpxchg(reader: Reader) -> Fields:
-    operands = _operands(reader)
-    return {"type": ty.StructType((operands[1].type, ty.I1)), "operands": operands}
 
 
 @_grammar("atomicrmw")
@@ -185,13 +162,6 @@ def _getelementptr(reader: Reader) -> Fields:
     shape = next((o.type for o in operands if isinstance(o.type, ty.VectorType)), ty.PTR)
     type_ = ty.with_lanes_of(shape, operands[0].type.scalar)
     return {"type": type_, "element_type": element_type, "operands": operands}
-
-
-@_grammar("va_arg")
-def _va_arg(reader: Reader) -> Fields:
-    arguments = reader.operand()
-    reader.expect(",")
-    return {"type": reader.type(), "operands": (arguments,)}
 
 
 @_grammar("phi")

@@ -41,10 +41,6 @@ def align_up(number: int, alignment: int) -> int:
     return -(-number // alignment) * alignment
 
 
-def _natural_alignment(size: int) -> int:
-    return 1 << max(size - 1, 0).bit_length()
-
-
 class DataLayout:
     """All results are in bytes unless their name says bits. Alignments are the ABI's."""
 
@@ -131,7 +127,8 @@ class DataLayout:
                 bits, known = type_.count * self.bits(type_.element), self._alignments["v"]
             case _:
                 bits, known = self.bits(type_), self._alignments["f"]
-        return known.get(bits) or _natural_alignment((bits + 7) // 8)
+        natural = 1 << max((bits + 7) // 8 - 1, 0).bit_length()
+        return known.get(bits) or natural
 
     def struct(self, type_: StructType) -> StructLayout:
         if type_ not in self._structs:

@@ -1,17 +1,9 @@
 """What the teacher offers. The server prepares it once, and each visitor's process reads it."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Offer:
     files: dict[str, str]  # by name, the path of a saved session or of a lesson (.md)
     limits: dict[str, int]  # by the names of the fields of RunOptions
-
-    def as_argument(self) -> str:
-        return json.dumps(asdict(self))
-
-    @staticmethod
-    def from_argument(text: str) -> "Offer":
-        return Offer(**json.loads(text))

@@ -50,7 +50,7 @@ class Visit(AppService):
         command = [sys.executable, "-P", "-m", "irdebug.serve.visitor", str(os.getpid())]
         self._process = await asyncio.create_subprocess_exec(
             *command,
-            self._offer.as_argument(),
+            json.dumps(vars(self._offer)),
             stdin=PIPE,
             stdout=PIPE,
             stderr=PIPE,

@@ -1,5 +1,6 @@
 """One visitor's debugger. The server starts this module, in a process group of its own."""
 
+import json
 import os
 import resource
 import signal
@@ -55,7 +56,7 @@ def _end_with(server: int) -> None:
 
 
 def main(server: str, offered: str) -> None:
-    offer = Offer.from_argument(offered)
+    offer = Offer(**json.loads(offered))
     confine(offer)
     threading.Thread(target=_end_with, args=[int(server)], daemon=True).start()
     session = new_session(offer)

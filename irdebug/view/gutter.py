@@ -9,7 +9,7 @@ so that the caller can colour it.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 
@@ -49,16 +49,11 @@ class Cell:
     focused: bool = False  # part of an edge of the focused row
 
 
-@dataclass
 class _Run:
     """A stretch of one track."""
 
-    links: list[Link]
-    rows: set[int] = field(init=False)
-    top: int = field(init=False)
-    bottom: int = field(init=False)
-
-    def __post_init__(self) -> None:
+    def __init__(self, links: list[Link]) -> None:
+        self.links = links
         self.rows = {row for link in self.links for row in (link.source, link.target)}
         self.top, self.bottom = min(self.rows), max(self.rows)
 
@@ -146,12 +141,8 @@ class Gutter:
 
 
 def _urgency(run: _Run) -> tuple[bool, int, int, int]:
-    return (
-        not run.links[0].always,
-        -max(k.priority for k in run.links),
-        run.bottom - run.top,
-        run.top,
-    )
+    priority = max(link.priority for link in run.links)
+    return not run.links[0].always, -priority, run.bottom - run.top, run.top
 
 
 def _prominence(cell: Cell) -> tuple[bool, bool, bool, int]:

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from irdebug.backend.lds.report import kernel_layout
+from irdebug.backend.lds.report import analyse
 from irdebug.backend.target import Target
 from irdebug.debug import runs
 from irdebug.errors import InputError
@@ -113,7 +113,8 @@ def test_a_built_in_declared_with_another_type_is_unsupported(launch):
 
 
 def test_lds_is_where_llvm_puts_it_and_its_first_byte_is_not_null(hip, compiled):
-    offsets = kernel_layout(compiled("kernels.hip", "-O0"), "addresses", Target(), "hybrid").offsets
+    frame = analyse(compiled("kernels.hip", "-O0"), Target(), "hybrid").frames["addresses"]
+    offsets = {slot.name: slot.offset for slot in frame.variables}
     wanted = [
         next(at for name, at in offsets.items() if stem in name)
         for stem in ("small", "large", "words")

@@ -60,14 +60,11 @@ class Trail:
     def cells(self, column: TableColumn) -> list[LoweredField | None]:
         """A column's entry for each kernel id; None where the kernel has no such variable."""
         if column not in self._cells:
-            self._cells[column] = self._read_cells(column)
+            table = self.module.globals[column.table].initializer
+            rows = table.members if isinstance(table, Aggregate) else ()
+            cells = (r.members[column.index] if isinstance(r, Aggregate) else r for r in rows)
+            self._cells[column] = [self._field(cell) for cell in cells]
         return self._cells[column]
-
-    def _read_cells(self, column: TableColumn) -> list[LoweredField | None]:
-        table = self.module.globals[column.table].initializer
-        rows = table.members if isinstance(table, Aggregate) else ()
-        cells = (row.members[column.index] if isinstance(row, Aggregate) else row for row in rows)
-        return [self._field(cell) for cell in cells]
 
     def _fields(self) -> Iterator[tuple[str, LoweredField]]:
         for fields in self.in_kernel.values():
@@ -115,9 +112,8 @@ def trace_variables(backend: Backend, before: Module, strategy: str) -> Trail:
     if not variables:
         return Trail(before, [])
     passes = [f"-start-before={queries.FIRST_PASS}", f"-stop-after={queries.LAST_PASS}"]
-    answer = backend.codegen(
-        _marked(before, variables), [queries.strategy_option(strategy), *passes]
-    )
+    options = [queries.strategy_option(strategy), *passes]
+    answer = backend.codegen(_marked(before, variables), options)
     return Trail(queries.module_in(answer.checked("lower LDS").text), variables)
 
 

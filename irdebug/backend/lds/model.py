@@ -3,7 +3,7 @@
 The fields of `Barrier`, `Decision` and `LookupTable` are also those of `irdebug lds --json`.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from irdebug.backend.codegen import Backend
@@ -74,19 +74,17 @@ class KernelFrame:
     @property
     def spans(self) -> list[Slot]:
         """The variables and the gaps between them, which together cover every byte."""
-        return list(self._with_gaps())
-
-    def _with_gaps(self) -> Iterator[Slot]:
-        end = 0
+        spans, end = [], 0
         for slot in self.variables:
             if slot.offset > end:
                 note = f"to align the next to {slot.align}"
                 aligns = slot.offset == align_up(end, slot.align)
-                yield _gap(end, slot.offset, note if aligns else _slack(slot))
+                spans.append(_gap(end, slot.offset, note if aligns else _slack(slot)))
             end = max(end, slot.end)
-            yield slot
+            spans.append(slot)
         if end < self.bytes:
-            yield _gap(end, self.bytes, _slack(self.variables[-1] if self.variables else None))
+            spans.append(_gap(end, self.bytes, _slack(spans[-1] if spans else None)))
+        return spans
 
 
 def _gap(start: int, end: int, note: str) -> Slot:
@@ -96,9 +94,9 @@ def _gap(start: int, end: int, note: str) -> Slot:
 def _slack(beside: Slot | None) -> str:
     if beside is None or beside.region == "fixed":
         return 'reserved by "amdgpu-lds-size"'
-    return (
-        "to align dynamic LDS" if beside.region == "dynamic" else "that the struct's type requires"
-    )
+    if beside.region == "dynamic":
+        return "to align dynamic LDS"
+    return "that the struct's type requires"
 
 
 @dataclass(frozen=True)

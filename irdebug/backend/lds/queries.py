@@ -1,11 +1,11 @@
 """What we ask LLVM's back end about LDS, and the readers of its answers."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from irdebug.backend.codegen import Backend
+from irdebug.backend.codegen import Backend, ir_in
 from irdebug.backend.lds.model import Gpu
 from irdebug.ir.module import Module
 from irdebug.ir.names import NAME, unquote
@@ -22,6 +22,7 @@ _ALLOCATED = re.compile(
     r"|^# Machine code for function (.*): ",
     re.MULTILINE,
 )
+_ATTRIBUTE_GROUP = re.compile(r'("[^"]*")| #\d+')  # or a string, which stays
 _YAML_ESCAPE = re.compile(r"\\(x\w\w|u\w{4}|U\w{8}|.)")
 _YAML_LETTERS = dict(zip("abtnvfreN_LP", "\a\b\t\n\v\f\r\x1b\x85\xa0\u2028\u2029", strict=True))
 
@@ -49,9 +50,8 @@ def lower(backend: Backend, strategy: str) -> LoweringStages:
     before, after = printed.get("Before"), printed.get("After")
     if answer.failed:
         return LoweringStages(before, after, None, {}, complaint(answer))
-    return LoweringStages(
-        before, after, module_in(answer.text), figures(answer.text, "ldsSize"), ""
-    )
+    final, sizes = module_in(answer.text), figures(answer.text, "ldsSize")
+    return LoweringStages(before, after, final, sizes, "")
 
 
 def complaint(answer: llvm.Answer) -> str:
@@ -67,9 +67,7 @@ def _dumped(text: str) -> Module:
 
 
 def module_in(mir: str) -> Module:
-    """The IR at the head of a MIR file."""
-    indented = mir.partition("\n...\n")[0].split("\n")[1:]
-    return Module("lowered", "", "\n".join(line[2:] for line in indented))
+    return Module("lowered", "", ir_in(mir))
 
 
 def figures(mir: str, key: str) -> dict[str, int]:
@@ -127,13 +125,9 @@ def without_bodies(module: Module, names: Collection[str]) -> str:
     for function in (module.functions[name] for name in names):
         if function.is_defined:
             start, end = function.printed_line, function.printed_end
-            lines[start] = "".join(_without_attribute_group(lines[start]))
+            lines[start] = _ATTRIBUTE_GROUP.sub(r"\1", lines[start])
             lines[start + 1 : end] = ["  unreachable", *[""] * (end - start - 2)]
     return "\n".join(lines)
-
-
-def _without_attribute_group(header: str) -> Iterator[str]:
-    return (part for part in re.split(r'("[^"]*")| #\d+', header) if part)
 
 
 def probe(gpu: Gpu, ir: str, options: list[str]) -> llvm.Answer:

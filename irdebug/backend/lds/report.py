@@ -1,8 +1,8 @@
 """The entry point: a module, a target and a strategy give an `LdsReport`."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations
 
@@ -105,24 +105,6 @@ def _notes(report: LdsReport) -> Iterator[str]:
 
 def under_each_strategy(module: Module, target: Target) -> list[LdsReport]:
     return [analyse(module, target, strategy) for strategy in STRATEGIES]
-
-
-@dataclass(frozen=True)
-class KernelLayout:
-    """Enough to run a kernel with its LDS where the GPU would have it."""
-
-    # By original name. A variable that LLVM gives no address in this kernel is missing:
-    # one that it cannot reach, a named barrier, or one that the sanitizer moved.
-    offsets: Mapping[str, int]
-    dynamic_start: int  # also the size of static LDS
-    limit: int
-
-
-def kernel_layout(module: Module, kernel: str, target: Target, strategy: str) -> KernelLayout:
-    """Raises `InputError` if the target has no LDS or LLVM refuses the module."""
-    frame = frame_of(analyse(module, target, strategy), kernel)
-    offsets = {slot.name: slot.offset for slot in frame.variables if slot.name in module.globals}
-    return KernelLayout(offsets, frame.bytes, frame.limit)
 
 
 def frame_of(report: LdsReport, kernel: str) -> KernelFrame:

@@ -107,10 +107,8 @@ class _Reader:
         elif self._heading:
             self._show([Row([(plain_text(spans), "heading")], wrap=True)])
         else:
-            head = (
-                [("  " * (self._depth - 1) + (self._bullet or "  "), "dim")] if self._depth else []
-            )
-            self._show([Row(spans, head, wrap=True)])
+            lead = "  " * (self._depth - 1) + (self._bullet or "  ")
+            self._show([Row(spans, [(lead, "dim")] if self._depth else [], wrap=True)])
             self._bullet = ""
 
     def _show(self, rows: Sequence[Row]) -> None:
@@ -128,17 +126,19 @@ class _Reader:
         lines = [Line(n, text.strip()) for n, text in enumerate(content.split("\n"), line + 1)]
         lines = [found for found in lines if found.text and not found.text.startswith("#")]
         if info[:1] == ["lesson-format"]:
-            return self._check_format(content.strip(), line)
+            if (version := content.strip()) != str(FORMAT):
+                problem = f"it has lesson format {version}; this irdebug reads {FORMAT}."
+                raise self._fail(line, problem)
+            return
         if not self.lesson.steps:
             raise self._fail(line, "this block stands before the first step ('## Title').")
         step = self.lesson.steps[-1]
         if info not in (["irdebug"], ["predict"], ["llvm", "program"]):
-            return self._show(
-                [Row([(text, "accent")], [("  ", "")], wrap=True) for text in content.splitlines()]
-            )
-        if step.question:
+            code = content.splitlines()
+            self._show([Row([(text, "accent")], [("  ", "")], wrap=True) for text in code])
+        elif step.question:
             raise self._fail(line, "only text may follow a step's question. Begin a new step.")
-        if info == ["irdebug"]:
+        elif info == ["irdebug"]:
             step.commands += lines
         elif info == ["predict"]:
             step.question = self._question(lines, line)
@@ -146,11 +146,6 @@ class _Reader:
             raise self._fail(line, "a step has one program, and it comes before the commands.")
         else:
             step.program = Line(line + 1, content)
-        return None
-
-    def _check_format(self, version: str, line: int) -> None:
-        if version != str(FORMAT):
-            raise self._fail(line, f"it has lesson format {version}; this irdebug reads {FORMAT}.")
 
     def _question(self, lines: list[Line], line: int) -> Prediction:
         question = Prediction(line)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import count
+from os.path import commonprefix
 
 from irdebug.debug.debugger import Debugger
 from irdebug.errors import InputError
@@ -34,9 +35,8 @@ def find_draw(session: Session, text: str) -> Draw:
         here = [d for d in past if d.instruction and d.instruction.line == session.cursor]
         matching = here or past
     if not matching:
-        raise InputError(
-            f"There is no draw {text} so far." if text else "Nothing has been drawn yet."
-        )
+        lack = f"There is no draw {text} so far." if text else "Nothing has been drawn yet."
+        raise InputError(lack)
     return matching[-1]
 
 
@@ -100,9 +100,6 @@ def _comparison(before: dict[str, str], after: dict[str, str]) -> list[Row]:
 
 def _from_first_difference(old: str, new: str) -> tuple[str, str]:
     """Both texts, from the start of the first line in which they differ."""
-    same = next(
-        (i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b),
-        min(len(old), len(new)),
-    )
+    same = len(commonprefix([old, new]))  # noqa: RUF071
     start = max(old.rfind("\n", 0, same) + 1, same - _SHOWN_OUTPUT // 2)
     return repr(old[start : start + _SHOWN_OUTPUT]), repr(new[start : start + _SHOWN_OUTPUT])

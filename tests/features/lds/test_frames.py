@@ -3,8 +3,9 @@ import re
 import pytest
 
 from irdebug.backend.lds.decisions import UNEXPLAINED
-from irdebug.backend.lds.report import analyse, kernel_layout
+from irdebug.backend.lds.report import analyse, frame_of
 from irdebug.backend.target import Target
+from irdebug.debug.runs import _placement
 from irdebug.errors import InputError
 from irdebug.features.lds.rows.frames import frame_rows
 from irdebug.features.lds.rows.presentation import Presentation
@@ -39,10 +40,10 @@ def test_a_kernel_over_the_limit_still_gets_its_map(debian):
 
 
 def test_the_layout_for_running_a_kernel():
-    found = kernel_layout(module(DEMO), "histogram", Target(), "hybrid")
+    found = _placement(module(DEMO).function("histogram"), Target(), "hybrid")
     assert (found.offsets, found.dynamic_start) == ({"ticket": 0, "seen": 4, "bins": 16}, 16)
     with pytest.raises(InputError, match="@invert is not a kernel"):
-        kernel_layout(module(DEMO), "invert", Target(), "hybrid")
+        frame_of(analyse(module(DEMO), Target(), "hybrid"), "invert")
 
 
 def test_the_module_strategy_charges_for_what_a_kernel_never_uses():

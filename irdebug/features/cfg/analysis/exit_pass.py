@@ -1,12 +1,12 @@
 """Asks LLVM for a module just before and just after it unifies divergent exits."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from irdebug.backend.codegen import Backend
-from irdebug.features.cfg.analysis.uniformity import Marks, read_marks, trace_pass
+from irdebug.backend.codegen import Backend, ir_in
+from irdebug.features.cfg.analysis.divergence import Divergence
+from irdebug.features.cfg.analysis.uniformity import read_marks, trace_pass
 from irdebug.ir.module import Function, Module
 from irdebug.ir.names import NAME, quote, unquote
 from irdebug.toolchain.llvm import Answer
@@ -20,21 +20,18 @@ _ADDRESS = re.compile(rf"blockaddress\(@({NAME}), %(\d+)\)")
 _LABEL = re.compile(r"^(\d+):")
 
 
-@dataclass(frozen=True)
-class BeforeAndAfter:
-    before: Module
-    after: Module
-    marks: Mapping[str, Marks]  # of `before`
-
-
-def run_exit_pass(backend: Backend, functions: Sequence[Function]) -> BeforeAndAfter:
+def run_exit_pass(
+    backend: Backend, functions: Sequence[Function]
+) -> Iterator[tuple[Divergence, Function]]:
+    """For each function that lasts until the pass: its divergence then, and what it becomes."""
     before = _before(backend)
     names = {function.name for function in functions}
     # A second process, so that the trace holds the one analysis that the pass is given.
     late = trace_pass(backend, PASS, before, before.printed_lines, names)
     after = _module_in(late.checked("unify the exits"))
     left = [f for f in before.functions.values() if f.is_defined and f.name in names]
-    return BeforeAndAfter(before, after, read_marks(late.log, left))
+    for name, marks in read_marks(late.log, left).items():
+        yield Divergence(before.functions[name], marks), after.functions[name]
 
 
 @lru_cache(maxsize=2)
@@ -45,9 +42,7 @@ def _before(backend: Backend) -> Module:
 
 
 def _module_in(answer: Answer) -> Module:
-    """A back end that stops early prints MIR, which starts with the IR, indented."""
-    lines = answer.text.partition("\n...\n")[0].split("\n")[1:]
-    text = "\n".join(line[2:] for line in lines)
+    text = ir_in(answer.text)
     return Module(PASS, text, text)
 
 

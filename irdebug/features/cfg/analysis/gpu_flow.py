@@ -88,13 +88,7 @@ def _too_large(function: Function) -> str:
 
 
 def _unify(backend: Backend, functions: Sequence[Function]) -> dict[str, Unification]:
-    sides = run_exit_pass(backend, functions)
     return {
-        f.name: Unification(
-            f,
-            Divergence(sides.before.functions[f.name], sides.marks[f.name]),
-            sides.after.functions[f.name],
-        )
-        for f in functions
-        if f.name in sides.marks
+        after.name: Unification(backend.module.functions[after.name], before, after)
+        for before, after in run_exit_pass(backend, functions)
     }

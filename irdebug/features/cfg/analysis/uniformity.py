@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from irdebug.backend.codegen import Backend
+from irdebug.backend.codegen import Backend, emptied
 from irdebug.ir.module import Function, Module
 from irdebug.ir.names import NAME, local_name, unquote
 from irdebug.toolchain.llvm import Answer
@@ -64,11 +64,7 @@ def _with_other_bodies_emptied(module: Module, lines: Sequence[str], names: Cont
     for function in module.functions.values():
         if function.is_defined and function.name not in names:
             first, end = function.printed_line + 1, function.printed_end
-            # `blockaddress` may name any label.
-            labels = [line for line in lines[first:end] if line and line[0] not in " ;"]
-            labels = labels if lines[first] in labels else ["", *labels]
-            kept[first:end] = [""] * (end - first)
-            kept[first] = "".join(f"{label}\n  unreachable\n" for label in labels)
+            kept[first:end] = [emptied(lines[first:end]), *[""] * (end - first - 1)]
     return "\n".join(kept)
 
 

@@ -62,16 +62,11 @@ class Reference:
     def _open_choices(self) -> list[OpenChoice]:
         return open_choices(self.harness, self.side, self.run)
 
-    def _verdict_without_b(self) -> Trial | None:
+    def judge(self, side: Side) -> Trial:
         if status(self.run) == Status.UB:
             return Trial(SOURCE_UB, self.run)
         if status(self.run) not in _JUDGED:
             return Trial(UNKNOWN, self.run, doubt=f"A's run did not finish ({summary(self.run)})")
-        return None
-
-    def judge(self, side: Side) -> Trial:
-        if settled := self._verdict_without_b():
-            return settled
         # B may take more steps than A, but must not keep us for ever.
         options = replace(self.options, max_steps=self.run.steps * 20 + _STEPS_FOR_A_CASE)
         run = self.harness.run(side, options)

@@ -13,21 +13,16 @@ from irdebug.view.rows import Row, Span
 _CAUSES = {"lds": "LDS", "registers": "registers", "attribute": '"amdgpu-waves-per-eu"'}
 
 
-def _variant_label(report: LdsReport, reports: Sequence[LdsReport]) -> str:
-    by_strategy = len({each.strategy for each in reports}) > 1
-    return report.strategy if by_strategy else report.backend.cpu
-
-
 def comparison_rows(reports: Sequence[LdsReport], how: Presentation) -> Iterator[Row]:
-    labels = [_variant_label(report, reports) for report in reports]
+    by_strategy = len({report.strategy for report in reports}) > 1
+    labels = [report.strategy if by_strategy else report.backend.cpu for report in reports]
     fullest = max(reports, key=lambda report: len(report.frames))
     frames = chosen_frames(fullest, how)
     cell = max(8, *(len(label) + 1 for label in labels))
     room = how.width - cell * len(reports)
     # Where the figures leave no room for a name, it goes on a row above them.
-    width = (
-        max(how.name_column((f.kernel for f in frames), how.width - room), 5) if room >= 10 else 0
-    )
+    names = (frame.kernel for frame in frames)
+    width = max(how.name_column(names, how.width - room), 5) if room >= 10 else 0
     yield row(" " * width, *((f"{label} ".rjust(cell), "strong") for label in labels))
     for frame in frames:
         like = Row(line=frame.line, about=Topic(frame.kernel))
@@ -83,11 +78,8 @@ def _verdict(found: Occupancy, frame: KernelFrame) -> str:
     if not found.limited_by:
         return "That is the most for this work-group size."
     causes = " and ".join(_CAUSES[cause] for cause in found.limited_by)
-    text = (
-        f"Limited by {causes}."
-        if found.waves
-        else f"It cannot launch: the limit is {frame.limit:,} B."
-    )
+    too_large = f"It cannot launch: the limit is {frame.limit:,} B."
+    text = f"Limited by {causes}." if found.waves else too_large
     if found.bytes_to_free is None:
         return text
     waves = counted(found.next_waves or 0, "wave")

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from irdebug.backend.codegen import Backend, family
+from irdebug.backend.codegen import Backend, emptied, family
 from irdebug.ir.module import Function, Module
 from irdebug.ir.names import NAME, quote, unquote
 
@@ -93,17 +93,9 @@ def _without_others(module: Module, kept: Sequence[Function]) -> Iterable[tuple[
         first, last = function.printed_line, function.printed_end
         yield from ((index, "") for index in range(first + 1, last + 1))
         if function.name in defined or function.name.isdigit():
-            yield last, _hollow(module.printed_lines[first + 1 : last])
+            yield last, emptied(module.printed_lines[first + 1 : last]) + "}"
         else:
             yield first, f"declare void @{quote(function.name)}()"
-
-
-def _hollow(body: list[str]) -> str:
-    """A body with only the labels left, since `blockaddress` may name them."""
-    labels = [line for line in body if line and line[0] not in " ;"]
-    if body[0] not in labels:
-        labels.insert(0, "")
-    return "".join(f"{label}\n  unreachable\n" for label in labels) + "}"
 
 
 def depends_on_others(backend: Backend, function: Function) -> bool:

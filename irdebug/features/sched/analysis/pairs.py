@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise, takewhile
+from itertools import pairwise
+from os.path import commonprefix
 
 from irdebug.features.sched.analysis.machine import (
     NOWHERE,
@@ -86,13 +87,9 @@ def descendants(
     here = [other for other in later if other.location == instruction.location]
     same = [other for other in here if other.opcode == instruction.opcode]
     # Such as ADDWrr to ADDWrs, or V_ADD_CO_U32_e64 to V_ADD_CO_U32_e32.
-    shared = [_shared_letters(other.opcode, instruction.opcode) for other in here]
+    shared = [len(commonprefix([o.opcode, instruction.opcode])) for o in here]  # noqa: RUF071
     enough = max([*shared, 3, len(instruction.opcode) // 2 + 1])
     return same or [other for other, length in zip(here, shared, strict=True) if length >= enough]
-
-
-def _shared_letters(one: str, other: str) -> int:
-    return sum(takewhile(bool, map(str.__eq__, one, other)))
 
 
 @dataclass(frozen=True)
