@@ -39,12 +39,8 @@ class StatusBar(SessionWidget):
         state = self._state()
         # The state matters more than a long name, so it is never the one that is cut.
         room = max(self.size.width - width_of(state), 0)
-        palette, rest = palette_of(self), self.size.width - room
-        return [
-            Strip.join(
-                [paint(palette, Row(spans), room, "bar"), paint(palette, Row(state), rest, "bar")]
-            )
-        ]
+        parts = ((Row(spans), room), (Row(state), self.size.width - room))
+        return [Strip.join(paint(palette_of(self), row, width, "bar") for row, width in parts)]
 
     def _state(self) -> list[Span]:
         machine = self.session.machine
@@ -59,14 +55,9 @@ class StatusBar(SessionWidget):
         if machine.findings:
             spans.append((f"{counted(len(machine.findings), 'warning')}  ", "warning"))
         if machine.outcome and (error := machine.outcome.error):
-            word = (
-                "UB"
-                if machine.outcome.status == Status.UB
-                else STATUS_WORDS[machine.outcome.status]
-            )
-            detail = (
-                f": {error.kind}" if machine.outcome.status in (Status.UB, Status.LIMIT) else ""
-            )
+            status = machine.outcome.status
+            word = "UB" if status == Status.UB else STATUS_WORDS[status]
+            detail = f": {error.kind}" if status in (Status.UB, Status.LIMIT) else ""
             spans.append((f"✗ {word}{detail} ", "error"))
         elif machine.outcome:
             spans.append(("■ finished ", "ok"))
@@ -99,8 +90,7 @@ class Tabs(SessionWidget):
         return [paint(palette_of(self), self._row(), self.size.width)]
 
     def on_click(self, event: events.Click) -> None:
-        if command := self._row().command_at(event.x):
-            self.issue(command)
+        self.issue(self._row().command_at(event.x))
 
 
 class Foot(SessionWidget):
@@ -120,9 +110,8 @@ class Foot(SessionWidget):
         width, palette = self.size.width, palette_of(self)
         lines = wrapped(Row([self.message], [(" ", "")], wrap=True), width)
         if cut := lines[_FOOT_ROWS - 1 :]:
-            lines[_FOOT_ROWS - 1 :] = [
-                Row([s for r in cut for s in (*r.spans, (" ", ""))][:-1], cut[0].head)
-            ]
+            rest = [span for line in cut for span in (*line.spans, (" ", ""))]
+            lines[_FOOT_ROWS - 1 :] = [Row(rest[:-1], cut[0].head)]
         if len(lines) != self._height:
             self.styles.height = self._height = len(lines)
         *above, last = lines

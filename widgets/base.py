@@ -49,11 +49,8 @@ class SessionWidget(Widget):
         old, self._strips = self._strips, strips
         if len(old) != len(strips):
             self.refresh()
-        elif changed := [
-            y for y, strip in enumerate(strips) if strip is not old[y] and strip != old[y]
-        ]:
-            width = self.size.width
-            self.refresh(*(Region(0, y, width, 1) for y in changed))
+        elif changed := [y for y, new in enumerate(strips) if new is not old[y] and new != old[y]]:
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
 
     def render_line(self, y: int) -> Strip:
         width = self.size.width

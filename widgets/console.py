@@ -71,6 +71,5 @@ class Console(SessionWidget):
     def draw(self) -> list[Strip]:
         spans = [(self.before, ""), (self.after[:1] or " ", "reverse"), (self.after[1:], "")]
         hidden = max(width_of(spans[:1]) + 6 - self.size.width, 0)
-        return [
-            paint(palette_of(self), Row(spans, [(" :", "key")]), self.size.width, scroll=hidden)
-        ]
+        row = Row(spans, [(" :", "key")])
+        return [paint(palette_of(self), row, self.size.width, scroll=hidden)]

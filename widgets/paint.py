@@ -53,9 +53,6 @@ def paint(palette: Palette, row: Row, width: int, under: str = "base", scroll: i
     tail_width = min(tail.cell_length, max(room // 2, room - body.cell_length))
     if row.tail_column:
         tail_width = max(tail_width, room - max(row.tail_column, body.cell_length))
-    parts = [
-        head,
-        _fitted(palette, body, room - tail_width, under),
-        _fitted(palette, tail, tail_width, under),
-    ]
-    return Strip.join(parts).adjust_cell_length(width, style_of(palette, under))
+    body = _fitted(palette, body, room - tail_width, under)
+    tail = _fitted(palette, tail, tail_width, under)
+    return Strip.join([head, body, tail]).adjust_cell_length(width, style_of(palette, under))

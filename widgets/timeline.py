@@ -7,7 +7,7 @@ from textual import events
 from textual.strip import Strip
 
 from irdebug.debug.debugger import Explored
-from irdebug.view.rows import Row, Span
+from irdebug.view.rows import Row, Span, plain_text
 from irdebug.widgets.base import SessionWidget
 from irdebug.widgets.paint import paint, palette_of
 
@@ -34,9 +34,8 @@ class Timeline(SessionWidget):
         if explored.first_poison:
             marks.append((explored.first_poison.step, ("!", "poison")))
         if explored.outcome:
-            marks.append(
-                (explored.steps, ("✗", "error") if explored.outcome.error else ("■", "ok"))
-            )
+            ending = ("✗", "error") if explored.outcome.error else ("■", "ok")
+            marks.append((explored.steps, ending))
         return {self._column(explored, step): (step, glyph) for step, glyph in marks}
 
     def draw(self) -> list[Strip]:
@@ -49,14 +48,11 @@ class Timeline(SessionWidget):
             marks = self._marks(explored)
             for column, (_, glyph) in marks.items():
                 cells[column] = glyph
-            cells[now] = (
-                (cells[now][0], f"{cells[now][1]} reverse") if now in marks else ("▶", "pc")
-            )
-            runs = [
-                ("".join(text for text, _ in run), meaning)
-                for meaning, run in groupby(cells, itemgetter(1))
-            ]
-            row = Row(runs, [(" ", "")], [(f"{explored.steps:,} ", "dim")])
+            text, meaning = cells[now]
+            cells[now] = (text, f"{meaning} reverse") if now in marks else ("▶", "pc")
+            runs = groupby(cells, itemgetter(1))
+            spans = [(plain_text(run), meaning) for meaning, run in runs]
+            row = Row(spans, [(" ", "")], [(f"{explored.steps:,} ", "dim")])
         return [paint(palette_of(self), row, self.size.width)]
 
     def on_click(self, event: events.Click) -> None:

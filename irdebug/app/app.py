@@ -167,6 +167,5 @@ class DebuggerApp(App[None]):
             keys = " ".join(self.workspace.keymap.keys_of(command)[:2])
             request = prompt_for(command) if command.prompts else requests.Issue(command.word)
             title = f"{command.name}  ({keys})" if keys else command.name
-            yield SystemCommand(
-                escape(title), escape(command.summary), partial(self._serve, request)
-            )
+            serve = partial(self._serve, request)
+            yield SystemCommand(escape(title), escape(command.summary), serve)

@@ -14,7 +14,7 @@ from irdebug.app.workspace import Workspace
 from irdebug.errors import InputError
 from irdebug.features.program.commands import start_command
 from irdebug.ir.module import Function
-from irdebug.ir.types import FloatType, IntType, PointerType, Type
+from irdebug.ir.types import I1, FloatType, IntType, PointerType
 from irdebug.session import requests
 from irdebug.session.session import Session
 from irdebug.session.settings import Settings
@@ -27,6 +27,14 @@ _LAUNCH_FLAGS = {
     "block": "work-items in each",
     "dynamic-lds": "bytes",
 }
+# The default for an argument and a hint, by its type or else by the kind of its type.
+_EXAMPLES: dict[object, tuple[str, str]] = {
+    I1: ("false", "true  false  undef  poison"),
+    IntType: ("0", "7  -1  0xff  undef  poison"),
+    FloatType: ("0.0", "1.5  inf  nan  undef  poison"),
+    PointerType: ("i32*64", 'i32:1,2,3  float:0..15  i32*64  "text"  null'),
+}
+_ANY_CONSTANT = ("zeroinitializer", "an IR constant")
 
 
 class Dialog(ModalScreen[str | None]):
@@ -78,20 +86,15 @@ class Picker(Dialog):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         words = event.value.lower().split()
-        matching = [
-            c
-            for c in self._request.choices
-            if all(w in f"{c.label} {c.detail}".lower() for w in words)
-        ]
-        self._offer(
-            sorted(matching, key=lambda c: not c.label.lower().startswith("".join(words[:1]))), 0
-        )
+        texts = ((c, f"{c.label} {c.detail}".lower()) for c in self._request.choices)
+        matching = [choice for choice, text in texts if all(word in text for word in words)]
+        matching.sort(key=lambda choice: not choice.label.lower().startswith("".join(words[:1])))
+        self._offer(matching, 0)
 
     def _offer(self, choices: list[requests.Choice], current: int) -> None:
         self._shown, palette = choices[:_OFFERED], palette_of(self)
-        width = self._label_width = min(
-            max((len(choice.label) for choice in self._shown), default=0), 40
-        )
+        longest = max((len(choice.label) for choice in self._shown), default=0)
+        width = self._label_width = min(longest, 40)
         self._list.set_options(
             Option(as_text(palette, [(f"{c.label:<{width}}  ", "global"), (c.detail, "dim")]))
             for c in self._shown
@@ -124,22 +127,6 @@ class Picker(Dialog):
         self.close(self._shown[event.option_index].command)
 
 
-def _default_and_hint(type_: Type) -> tuple[str, str]:
-    if isinstance(type_, PointerType):
-        return "i32*64", 'i32:1,2,3  float:0..15  i32*64  "text"  null'
-    if isinstance(type_, IntType):
-        return (
-            ("false", "true  false  undef  poison")
-            if type_.bits == 1
-            else ("0", "7  -1  0xff  undef  poison")
-        )
-    return (
-        ("0.0", "1.5  inf  nan  undef  poison")
-        if isinstance(type_, FloatType)
-        else ("zeroinitializer", "an IR constant")
-    )
-
-
 class Arguments(Dialog):
     """Asks for the arguments of a function, and for a kernel also for its launch."""
 
@@ -161,7 +148,8 @@ class Arguments(Dialog):
         with self.frame(f"Run @{function.name}", "Enter runs, Tab moves, Esc cancels"):
             with VerticalScroll(can_focus=False):
                 for index, parameter in enumerate(function.parameters):
-                    default, hint = _default_and_hint(parameter.type)
+                    kind = I1 if parameter.type == I1 else type(parameter.type)
+                    default, hint = _EXAMPLES.get(kind, _ANY_CONSTANT)
                     name = [(f"{parameter.name} ", "local"), (str(parameter.type), "type")]
                     yield self._field(name, earlier.get(index, default), hint)
                 for flag, hint in _LAUNCH_FLAGS.items() if function.is_kernel else ():
@@ -182,10 +170,8 @@ class Arguments(Dialog):
             self._note((self._hints[self.focused], "dim"))
 
     def on_input_submitted(self) -> None:
-        values, count = (
-            [field.value.strip() for field in self._hints],
-            len(self._function.parameters),
-        )
+        values = [field.value.strip() for field in self._hints]
+        count = len(self._function.parameters)
         flags = zip(_LAUNCH_FLAGS, values[count:], strict=False)
         words = [f"--arg={value}" for value in values[:count]]
         words += [f"--{flag}={value or Settings().written(flag)}" for flag, value in flags]
@@ -205,11 +191,9 @@ class HelpScreen(Dialog):
         self._workspace = workspace
 
     def compose(self) -> ComposeResult:
-        workspace = self._workspace
+        keymap, pane = self._workspace.keymap, self._workspace.session.layout.pane
         with self.frame("Keys and commands", "↑ ↓ scroll, Esc closes"), VerticalScroll():
-            yield Static(
-                help_table(palette_of(self), workspace.keymap, workspace.session.layout.pane)
-            )
+            yield Static(help_table(palette_of(self), keymap, pane))
 
 
 def dialog_for(request: requests.Request, session: Session, workspace: Workspace) -> Dialog:

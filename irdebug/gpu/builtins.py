@@ -104,6 +104,5 @@ def operation(site: Site, name: str, result: Type, *operands: Type, align: int =
     """The handler of an instruction, such as "fadd" or "icmp slt", or of an intrinsic."""
     opcode, _, predicate = name.partition(" ")
     plain = replace(site.instruction, flags=frozenset(), metadata={}, bundles=(), align=align)
-    return borrowed(
-        replace(site, instruction=plain), opcode, result, *operands, predicate=predicate
-    )
+    site = replace(site, instruction=plain)
+    return borrowed(site, opcode, result, *operands, predicate=predicate)

@@ -77,9 +77,8 @@ def _holding(launch: Launch, parameter: Parameter, text: str) -> Pointer:
     type_ = launch.module.reader(parameter.attributes.text("byref")).type()
     value = parse_value(launch, type_, text)
     alignment = parameter.attributes.number("align") or launch.layout.alignment(type_)
-    held = launch.memory.allocate(
-        ObjectKind.ARGUMENT, parameter.name, launch.layout.size(type_), alignment
-    )
+    size = launch.layout.size(type_)
+    held = launch.memory.allocate(ObjectKind.ARGUMENT, parameter.name, size, alignment)
     launch.program.codec(type_).write(launch, held, 0, value)
     held.type, held.constant = type_, True
     return Pointer(held)

@@ -54,9 +54,8 @@ def _verifier_error(name: str, text: str, log: str) -> InputError:
     """The verifier prints a reason and then the culprits, but no line."""
     reason, *rest = log.strip().split("\n")
     unverified = llvm.parse(text, verify=False)
-    offset = (
-        None if unverified.failed else _locate(Module(name, text, unverified.text), reason, rest)
-    )
+    module = None if unverified.failed else Module(name, text, unverified.text)
+    offset = _locate(module, reason, rest) if module else None
     if offset is None:
         return InputError(f"{name} is not valid IR: {reason}")
     line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)

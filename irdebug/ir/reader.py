@@ -144,10 +144,10 @@ class Reader:
         token = self.take()
         if simple := _SIMPLE_TYPES.get(token):
             return simple
+        if token == "ptr" and self.accept("addrspace"):
+            return ty.PointerType(int(self.bracketed_text()))
         if token == "ptr":
-            return (
-                ty.PointerType(int(self.bracketed_text())) if self.accept("addrspace") else ty.PTR
-            )
+            return ty.PTR
         if token[0] == "%":
             return self._scope.named_type(token)
         if token == "target":
@@ -170,11 +170,9 @@ class Reader:
         self.expect("x")
         element = self.type()
         self.expect(_CLOSERS[opener])
-        return (
-            ty.ArrayType(count, element)
-            if opener == "["
-            else ty.VectorType(count, element, scalable)
-        )
+        if opener == "[":
+            return ty.ArrayType(count, element)
+        return ty.VectorType(count, element, scalable)
 
     # Values
 

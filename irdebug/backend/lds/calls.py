@@ -77,9 +77,8 @@ class CallGraph:
         self.taken: dict[str, CodeSite] = {}  # where each function's address is first taken
         for variable in module.globals.values():
             if variable.initializer and variable.name not in _USED_LISTS:
-                self._take_addresses(
-                    _globals_in(variable.initializer), CodeSite(module, variable.name)
-                )
+                site = CodeSite(module, variable.name)
+                self._take_addresses(_globals_in(variable.initializer), site)
         for function in module.functions.values():
             if function.is_defined:
                 check_cancelled()

@@ -52,13 +52,10 @@ class Explainer:
         """The cases in which no strategy is chosen."""
         name = variable.name
         if not self._uses.reached_by[name]:
-            functions = self._uses.functions_naming(name)
-            if functions:
-                return (
-                    "unused",
-                    f"No kernel reaches its uses in {listed(functions)}, so it gets no bytes.",
-                )
-            return "unused", "No instruction names it, so it gets no bytes."
+            why = "No instruction names it"
+            if functions := self._uses.functions_naming(name):
+                why = f"No kernel reaches its uses in {listed(functions)}"
+            return "unused", f"{why}, so it gets no bytes."
         if variables.is_barrier(variable):
             return "barrier", self._barrier_reason(name)
         if (address := variables.fixed_address(self._module, variable)) is not None:
@@ -66,10 +63,8 @@ class Explainer:
         if not self._size(name):
             return "dynamic", self._dynamic_reason(name)
         if variables.has_initial_value(variable):
-            return (
-                "unlowered",
-                "It has an initial value, which LDS cannot hold, so it is not lowered.",
-            )
+            why = "It has an initial value, which LDS cannot hold"
+            return "unlowered", f"{why}, so it is not lowered."
         if variable.kind == "constant":
             return "unlowered", "It is a constant that nothing can ever set, so it is not lowered."
         return None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from operator import attrgetter
 
 from irdebug.backend.codegen import Backend
 from irdebug.backend.lds import queries, variables
@@ -51,11 +52,8 @@ class FrameBuilder:
             attributes.text("target-features") or self._backend.features,
         )
         total = self._sizes.get(name, 0)
-        slots = [
-            *self._fixed_slots(kernel),
-            *self._late_slots(written),
-            *self._dynamic(name, total),
-        ]
+        slots = [*self._fixed_slots(kernel), *self._late_slots(written)]
+        slots += self._dynamic(name, total)
         id_node = kernel.header.metadata.get("llvm.amdgcn.lds.kernel.id")
         return KernelFrame(
             name,
@@ -64,9 +62,7 @@ class FrameBuilder:
             total,
             queries.lds_limit(gpu),
             tuple(sorted(slots, key=lambda slot: (slot.offset, not slot.size))),
-            tuple(
-                sorted(set(self._barriers(name)), key=lambda barrier: (barrier.id, barrier.name))
-            ),
+            tuple(sorted(set(self._barriers(name)), key=attrgetter("id", "name"))),
             variables.first_number(self._after, id_node) if id_node else None,
             tuple(sorted(self._sanitized(name), key=lambda slot: slot.offset)),
             _pointer_arguments(written),
@@ -141,10 +137,8 @@ class FrameBuilder:
         alloca = alloca if alloca and alloca.opcode == "alloca" else None
         each = counted(self._final.layout.size(variable.type.element), "byte")
         what = f"the alloca {one_line(alloca.name)}" if alloca else "an alloca"
-        note = (
-            f"the back end moved {what} here: {each} for each of {variable.type.count:,} work-items"
-        )
-        slot = self._added(variable, offset, "promoted", note)
+        sizes = f"{each} for each of {variable.type.count:,} work-items"
+        slot = self._added(variable, offset, "promoted", f"the back end moved {what} here: {sizes}")
         return replace(slot, line=alloca.line if alloca else kernel.line)
 
     def _barriers(self, kernel: str) -> Iterator[Barrier]:

@@ -67,14 +67,12 @@ class Reach:
         if not use:
             return None
         if use.holder in self._callers or use.holder == self.root:
-            return CallPath(
-                self.root, self._steps(_chain(self._callers, self.root, use.holder)), use
-            )
+            chain = _chain(self._callers, self.root, use.holder)
+            return CallPath(self.root, self._steps(chain), use)
         *before, _ = _chain(self._callers, self.root, UNKNOWN)
         _, *after = _chain(self._calls.escaped, ESCAPED, use.holder)
-        leap = CallStep(
-            self._calls.call(before[-1], UNKNOWN), after[0], self._calls.taken[after[0]]
-        )
+        target = after[0]
+        leap = CallStep(self._calls.call(before[-1], UNKNOWN), target, self._calls.taken[target])
         return CallPath(self.root, (*self._steps(before), leap, *self._steps(after)), use)
 
     def _steps(self, chain: list[str]) -> tuple[CallStep, ...]:

@@ -134,9 +134,8 @@ def load(machine: Machine, pointer: Pointer, type_: Type) -> Value:
     if pointer.is_null:
         raise Unavailable("null")
     if target.state == FREED:
-        raise Unavailable(
-            "freed" if target.kind != ObjectKind.STACK else "its function has returned"
-        )
+        on_stack = target.kind == ObjectKind.STACK
+        raise Unavailable("its function has returned" if on_stack else "freed")
     if not 0 <= pointer.offset <= target.size - machine.layout.store_size(type_):
         raise Unavailable("out of bounds")
     return peek(machine, target, pointer.offset, type_)

@@ -77,10 +77,8 @@ class Tracking:
     def at(self, instruction: Instruction) -> _Records:
         """Just before it executes."""
         block = self._function.block_named[instruction.block]
-        return {
-            **self._fixed,
-            **self._advanced(block, self._entering.get(block.name, {}), instruction),
-        }
+        entering = self._entering.get(block.name, {})
+        return {**self._fixed, **self._advanced(block, entering, instruction)}
 
     def _advanced(self, block: Block, entering: _Records, last: Instruction) -> _Records:
         state = dict(entering)
@@ -102,9 +100,7 @@ class Tracking:
         while waiting:
             block = function.block_named[next(iter(waiting))]
             del waiting[block.name]
-            known = [
-                leaving[source.name] for source in before[block.name] if source.name in leaving
-            ]
+            known = [leaving[b.name] for b in before[block.name] if b.name in leaving]
             entering[block.name] = _common(known)
             state = self._advanced(block, entering[block.name], block.instructions[-1])
             if state != leaving.get(block.name):

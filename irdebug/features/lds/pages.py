@@ -83,9 +83,8 @@ def lowered_ir(side: str, session: Session, viewport: Viewport) -> Page:
     report = _report(session, viewport)
     lines = viewport.answer(ir_lines, report, side)
     if lines and side != "diff" and viewport.interactive:
-        return Page(
-            LazyRows(len(lines), lambda at: Row(highlight(one_line(lines[at])))), title(report)
-        )
+        coloured = LazyRows(len(lines), lambda at: Row(highlight(one_line(lines[at]))))
+        return Page(coloured, title(report))
     return _page(session, viewport, title(report), ir_rows, report, side, lines)
 
 

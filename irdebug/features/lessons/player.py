@@ -87,9 +87,8 @@ def _enter(session: Session, step: Step) -> Work[None]:
         try:
             module = yield from session.ask(load_text, step.program.text, "lesson.ll")
         except InvalidIR as problem:
-            raise LessonError(
-                name, step.program.number + problem.line - 1, problem.reason
-            ) from None
+            line = step.program.number + problem.line - 1
+            raise LessonError(name, line, problem.reason) from None
         except InputError as problem:
             raise LessonError(name, step.program.number, problem) from None
         session.open(module, Settings().with_(RunOptions(max_steps=MAX_STEPS)))

@@ -30,24 +30,14 @@ def examine(session: Session, arguments: str) -> Reply:
     machine = session.require_run().machine
     target, offset, _ = find_cell(machine, session.frame, text)
     if len(found[2]) < 3 and not found[2].startswith("i"):
-        end = offset + min(natural(found[1] or "64"), MAX_LISTED * view.BYTES_PER_ROW)
-        return Reply(
-            title=view.describe(target), rows=list(view.byte_rows(session, target, offset, end))
-        )
+        size = min(natural(found[1] or "64"), MAX_LISTED * view.BYTES_PER_ROW)
+        return Reply("", view.describe(target), [*view.byte_rows(session, target, offset, size)])
     type_ = session.module.reader(found[2]).type()
     size, stride = machine.layout.store_size(type_), machine.layout.size(type_)
-    offsets = range(offset, target.size - size + 1, stride)[
-        : min(natural(found[1] or "1"), MAX_LISTED)
-    ]
-    rows = [
-        Row(
-            [
-                (f"{cell_name(machine.layout, target, at)}  ", "local"),
-                *value_spans(type_, peek(machine, target, at, type_), session.radix),
-            ]
-        )
-        for at in offsets
-    ]
+    count, rows = min(natural(found[1] or "1"), MAX_LISTED), []
+    for at in range(offset, target.size - size + 1, stride)[:count]:
+        spans = value_spans(type_, peek(machine, target, at, type_), session.radix)
+        rows.append(Row([(f"{cell_name(machine.layout, target, at)}  ", "local"), *spans]))
     return Reply("" if rows else f"No {type_} fits there.", view.describe(target), rows)
 
 

@@ -30,20 +30,13 @@ def object_name(found: MemoryObject) -> str:
 
 def _was_written(machine: Machine, found: MemoryObject, offset: int, size: int) -> bool:
     last = machine.last_write
-    return bool(
-        last
-        and last.object is found
-        and last.offset < offset + size
-        and offset < last.offset + last.size
-    )
+    if not last or last.object is not found:
+        return False
+    return last.offset < offset + size and offset < last.offset + last.size
 
 
 def _marker(written: bool) -> Span:
     return ("•", "changed") if written else (" ", "")
-
-
-def _actions(found: MemoryObject, offset: int) -> dict[str, str]:
-    return dict.fromkeys(["why", "watch"], f"#{found.id}+{offset}")
 
 
 def object_rows(
@@ -54,21 +47,13 @@ def object_rows(
 
     def row(index: int) -> Row:
         found = objects[index]
-        spans = [
-            (
-                f"{object_name(found):<{width}} ",
-                "global" if found.kind == ObjectKind.GLOBAL else "local",
-            ),
-            (f"{found.size:>6,} B  ", "dim"),
-            *_preview(machine, found, session.radix, as_bytes),
-        ]
-        allocation, written = (
-            found.allocated.instruction,
-            _was_written(machine, found, 0, found.size),
-        )
+        meaning = "global" if found.kind == ObjectKind.GLOBAL else "local"
+        spans = [(f"{object_name(found):<{width}} ", meaning), (f"{found.size:>6,} B  ", "dim")]
+        spans += _preview(machine, found, session.radix, as_bytes)
+        allocation = found.allocated.instruction
         return Row(
             spans,
-            [_marker(written)],
+            [_marker(_was_written(machine, found, 0, found.size))],
             [(f"{found.kind} #{found.id}", "dim")],
             line=allocation.line if allocation else session.module.line_of(found.name[1:]),
             enter=f"memory #{found.id}",
@@ -91,10 +76,8 @@ def _preview(machine: Machine, found: MemoryObject, radix: str, as_bytes: bool) 
     total, spans = _cell_count(found.type), []
     for index in range(min(total, _PREVIEWED)):
         offset, type_ = _cell(machine.layout, found.type, index)
-        spans += [
-            (", " if index else "", "dim"),
-            *value_spans(type_, peek(machine, found, offset, type_), radix),
-        ]
+        spans.append((", " if index else "", "dim"))
+        spans += value_spans(type_, peek(machine, found, offset, type_), radix)
     return [*spans, (", …", "dim")] if total > _PREVIEWED else spans
 
 
@@ -136,18 +119,18 @@ def cell_index(machine: Machine, found: MemoryObject, offset: int) -> int:
     """The row of `cell_rows` that holds the offset."""
     type_ = found.type
     assert type_
-    after = bisect_right(
-        range(_cell_count(type_)), offset, key=lambda i: _cell(machine.layout, type_, i)[0]
-    )
+    cells = range(_cell_count(type_))
+    after = bisect_right(cells, offset, key=lambda index: _cell(machine.layout, type_, index)[0])
     return max(after - 1, 0)
 
 
-def _follow(value: object) -> str:
-    if isinstance(value, Pointer) and value.object.id >= 0:
-        return (
-            f"memory #{value.object.id}+{min(max(value.offset, 0), max(value.object.size - 1, 0))}"
-        )
-    return ""
+def _place_row(spans: list[Span], label: str, place: str, held: object, written: bool) -> Row:
+    """Enter follows the pointer that is held there, or else asks why."""
+    enter = f"why {place}"
+    if isinstance(held, Pointer) and held.object.id >= 0:
+        enter = f"memory #{held.object.id}+{max(min(held.offset, held.object.size - 1), 0)}"
+    head, tint = [_marker(written), (label, "dim")], "marked-row" if written else ""
+    return Row(spans, head, tint=tint, enter=enter, arguments={"why": place, "watch": place})
 
 
 def cell_rows(session: Session, found: MemoryObject) -> Sequence[Row]:
@@ -158,22 +141,12 @@ def cell_rows(session: Session, found: MemoryObject) -> Sequence[Row]:
 
     def row(index: int) -> Row:
         offset, type_ = _cell(layout, whole, index)
-        value, written = (
-            peek(machine, found, offset, type_),
-            _was_written(machine, found, offset, layout.store_size(type_)),
-        )
-        spans = [
-            (f"{cell_name(layout, found, offset):<{width}}  ", "local"),
-            (f"{type_!s:<6}  ", "type"),
-        ]
-        actions = _actions(found, offset)
-        return Row(
-            [*spans, *value_spans(type_, value, session.radix)],
-            [_marker(written), (f"{offset:>{len(str(found.size))}}  ", "dim")],
-            tint="marked-row" if written else "",
-            enter=_follow(plain(value)) or f"why {actions['why']}",
-            arguments=actions,
-        )
+        name, value = cell_name(layout, found, offset), peek(machine, found, offset, type_)
+        spans = [(f"{name:<{width}}  ", "local"), (f"{type_!s:<6}  ", "type")]
+        spans += value_spans(type_, value, session.radix)
+        written = _was_written(machine, found, offset, layout.store_size(type_))
+        head = f"{offset:>{len(str(found.size))}}  "
+        return _place_row(spans, head, f"#{found.id}+{offset}", plain(value), written)
 
     return LazyRows(count, row)
 
@@ -182,13 +155,10 @@ def _byte_spans(machine: Machine, found: MemoryObject, offsets: range) -> list[S
     spans = []
     for at in offsets:
         state = byte_state(found, at)
-        text = {"unwritten": " ··", "poison": " !!"}.get(
-            state
-        ) or f"{'?' if state == 'drawn' else ' '}{found.read_bytes(at, 1).hex()}"
-        meaning = _BYTE_MEANINGS.get(state, "value")
-        spans.append(
-            (text, f"{meaning} underline" if _was_written(machine, found, at, 1) else meaning)
-        )
+        digits = f"{'?' if state == 'drawn' else ' '}{found.read_bytes(at, 1).hex()}"
+        text = {"unwritten": " ··", "poison": " !!"}.get(state, digits)
+        underline = " underline" if _was_written(machine, found, at, 1) else ""
+        spans.append((text, _BYTE_MEANINGS.get(state, "value") + underline))
     return spans
 
 
@@ -197,17 +167,12 @@ def byte_index(offset: int) -> int:
 
 
 def byte_rows(
-    session: Session, found: MemoryObject, start: int = 0, end: int | None = None
+    session: Session, found: MemoryObject, start: int = 0, count: int | None = None
 ) -> Sequence[Row]:
-    machine, stop = (
-        session.require_run().machine,
-        min(found.size, found.size if end is None else end),
-    )
+    machine, shown = session.require_run().machine, range(start, found.size)[:count]
 
     def row(index: int) -> Row:
-        offsets = range(
-            start + index * BYTES_PER_ROW, min(start + (index + 1) * BYTES_PER_ROW, stop)
-        )
+        offsets = shown[index * BYTES_PER_ROW :][:BYTES_PER_ROW]
         pointers = list(found.pointers_overlapping(offsets[0], len(offsets)).values())
         states = [byte_state(found, at) for at in offsets]
         letters = "".join(
@@ -215,27 +180,14 @@ def byte_rows(
             for byte, state in zip(found.read_bytes(offsets[0], len(offsets)), states, strict=True)
         )
         gloss = (" ".join(map(show_pointer, pointers)), "global") if pointers else (letters, "dim")
-        odd = next(
-            (at for at, s in zip(offsets, states, strict=True) if s not in ("plain", "pointer")),
-            offsets[0],
-        )
-        written, actions = (
-            _was_written(machine, found, offsets[0], len(offsets)),
-            _actions(found, odd),
-        )
-        return Row(
-            [
-                *_byte_spans(machine, found, offsets),
-                (" " * (3 * (BYTES_PER_ROW - len(offsets)) + 2), ""),
-                gloss,
-            ],
-            [_marker(written), (f"{offsets[0]:>{len(str(found.size))}} ", "dim")],
-            tint="marked-row" if written else "",
-            enter=(_follow(pointers[0]) if pointers else "") or f"why {actions['why']}",
-            arguments=actions,
-        )
+        spans = _byte_spans(machine, found, offsets)
+        spans += [(" " * (3 * (BYTES_PER_ROW - len(offsets)) + 2), ""), gloss]
+        odd = (at for at, s in zip(offsets, states, strict=True) if s not in ("plain", "pointer"))
+        place, pointer = f"#{found.id}+{next(odd, offsets[0])}", pointers[0] if pointers else None
+        written = _was_written(machine, found, offsets[0], len(offsets))
+        return _place_row(spans, f"{offsets[0]:>{len(str(found.size))}} ", place, pointer, written)
 
-    return LazyRows(-(-(stop - start) // BYTES_PER_ROW), row)
+    return LazyRows(len(shown[::BYTES_PER_ROW]), row)
 
 
 def describe(found: MemoryObject) -> str:

@@ -86,9 +86,8 @@ def selected_node(session: Session, schedule: Schedule) -> SelectedNode | None:
         return chosen
     if regions and session.function and line <= session.function.line:
         # On no instruction yet, so begin where there is most to see.
-        return start_of(
-            max(regions, key=lambda r: (r.stage == state.stage, bool(r.pairs), len(r.edges)))
-        )
+        richest = max(regions, key=lambda r: (r.stage == state.stage, bool(r.pairs), len(r.edges)))
+        return start_of(richest)
     block = block_at_cursor(session)
     near = [region for region in regions if region.block == block or line in region.lines]
 

@@ -62,7 +62,6 @@ def explore_(session: Session, runs: str) -> Work[Reply]:
     """
     options = session.require_run().machine.options
     count = natural(runs) if runs else explore.DEFAULT_RUNS
-    found = session.state(Outcomes).found = yield from explore.explore(
-        session.module, options, count
-    )
+    found = yield from explore.explore(session.module, options, count)
+    session.state(Outcomes).found = found
     return session.show("explore", message=heading(found), focus=True)

@@ -76,17 +76,15 @@ def bisect(
             f"The optimiser fails on the input with no pass run: {_complaint(series, 0)}"
         )
     progress("running the input and the optimised program")
-    comparison = compare(
-        original, last if isinstance(last, Side) else original, options, count, read_input
-    )
+    optimised = last if isinstance(last, Side) else original
+    comparison = compare(original, optimised, options, count, read_input)
     trial = comparison.trial
     if isinstance(last, Side) and (trial.verdict in _ALLOWED or not trial.b):
         return Bisection(Check(trial.verdict, trial), total, None, comparison)
     generated = needs_arguments(original.function) and not options.arguments
     failing = replace(trial.a.options, seed=options.seed) if generated else options
     reference = Reference(Harness(original.module.name, read_input), original, failing)
-    search = _Search(reference, progress)
-    found = search.first_fault(series)
+    found = _Search(reference, progress).first_fault(series)
     return replace(found, comparison=comparison if isinstance(last, Side) else None)
 
 

@@ -164,9 +164,8 @@ class Unification:
     ) -> FunctionExit:
         branch = self._divergent_before(block)
         why = why or self._why(block, fate, branch)
-        return FunctionExit(
-            block, self.line_of(block) or None, kind, fate, branch or None, what, why
-        )
+        line = self.line_of(block) or None
+        return FunctionExit(block, line, kind, fate, branch or None, what, why)
 
     def _divergent_before(self, block: str) -> str:
         if not self.divergence.branches:

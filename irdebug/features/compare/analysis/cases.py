@@ -140,17 +140,11 @@ class _Values:
         random = self._random
         if floats.is_wide(type_):
             return "zeroinitializer" if in_constant else str(random.randrange(-99, 99) / 8)
-        number = random.choice(
-            (
-                random.choice(_FLOATS),
-                random.randrange(-16, 16) / 2,
-                floats.from_bits(type_, random.getrandbits(type_.bits)),
-                # From 1 up, with a full fraction: sums of these are rounded.
-                floats.from_bits(
-                    type_, floats.to_bits(type_, 1.0) + random.getrandbits(type_.bits * 3 // 4)
-                ),
-            )
-        )
+        special, half = random.choice(_FLOATS), random.randrange(-16, 16) / 2
+        anything = floats.from_bits(type_, random.getrandbits(type_.bits))
+        # From 1 up, with a full fraction: sums of these are rounded.
+        above_one = floats.to_bits(type_, 1.0) + random.getrandbits(type_.bits * 3 // 4)
+        number = random.choice((special, half, anything, floats.from_bits(type_, above_one)))
         if in_constant:
             return f"0x{floats.to_bits(ty.DOUBLE, math.nan if number != number else number):016X}"
         return show_float(type_, number)

@@ -66,9 +66,8 @@ def _returned(machine: Machine) -> bool:
     """To a caller. Returning from main is the same as calling exit."""
     assert machine.entry
     assert machine.outcome
-    is_main = machine.entry.name == "main" and isinstance(
-        machine.entry.signature.type.result, ty.IntType
-    )
+    result = machine.entry.signature.type.result
+    is_main = machine.entry.name == "main" and isinstance(result, ty.IntType)
     return machine.outcome.status == Status.OK and not (is_main or machine.frames)
 
 

@@ -144,9 +144,7 @@ def _registers(report: LdsReport) -> dict[str, Registers]:
     found: dict[str, Registers] = {}
     for gpu in {frame.gpu for frame in report.frames.values()}:
         names = [name for name in counts if report.frames[name].gpu == gpu]
-        found |= _register_limits(
-            gpu, {report.after.functions[name]: counts[name] for name in names}
-        )
+        found |= _register_limits(gpu, {report.after.functions[n]: counts[n] for n in names})
     return found
 
 

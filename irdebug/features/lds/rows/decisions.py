@@ -11,10 +11,7 @@ from irdebug.view.rows import Row
 
 _DIFF_MEANINGS = {"+": "added", "-": "removed", "@": "dim"}
 _STRATEGY_MEANINGS = {
-    "module": "series0",
-    "kernel": "series1",
-    "table": "series2",
-    "dynamic": "series3",
+    name: f"series{index}" for index, name in enumerate(("module", "kernel", "table", "dynamic"))
 }
 
 
@@ -61,9 +58,7 @@ def _lookup_table(report: LdsReport, how: Presentation) -> Iterator[Row]:
         kernel: [
             f"{shown(name)} at {address:,}"
             for name, address in zip(table.columns, addresses, strict=True)
-            if address is not None
-            and _looks_up(report, kernel, name)
-            and (how.matches(kernel) or how.matches(name))
+            if address is not None and _looks_up(report, kernel, name) and how.matches(kernel, name)
         ]
         for kernel, addresses in table.rows.items()
         if how.keeps(kernel, table.columns)

@@ -71,9 +71,8 @@ def _closed(frame: KernelFrame, how: Presentation, width: int) -> Row:
 def _opened(report: LdsReport, frame: KernelFrame, how: Presentation) -> Iterator[Row]:
     topic = Topic(frame.kernel)
     like = Row(line=frame.line, about=topic)
-    total = (
-        f"  {frame.bytes:,} of {frame.limit:,} B" if how.width >= _ROOMY else f"  {frame.bytes:,} B"
-    )
+    of_limit = f" of {frame.limit:,}" if how.width >= _ROOMY else ""
+    total = f"  {frame.bytes:,}{of_limit} B"
     verdict = (f"  ✗ {frame.excess:,} over", "error") if frame.excess else ("", "")
     if frame.bytes and not frame.excess:
         share = 100 * frame.bytes // frame.limit
@@ -105,17 +104,15 @@ def _table(
 ) -> Iterator[Row]:
     if not slots:
         return
-    reach, roomy = report.uses.roots[frame.kernel], how.width >= _ROOMY
+    reach, roomy, kernel = report.uses.roots[frame.kernel], how.width >= _ROOMY, Topic(frame.kernel)
     figures = max(len(f"{max(slot.end for slot in slots):,}"), 6 if roomy else 4)
     others = 2 * figures + (38 if roomy else 15)
     width = max(how.name_column((slot.name for slot in slots), others), 8)
     if roomy:
-        columns = (
-            f"{'offset':>{figures}} {'size':>{figures}} {'variable':<{width}} access   align  place"
-        )
-        yield row((f"    {columns}", "dim"), line=frame.line, about=Topic(frame.kernel))
+        padded = f"    {'offset':>{figures}} {'size':>{figures}} {'variable':<{width}}"
+        yield row((f"{padded} access   align  place", "dim"), line=frame.line, about=kernel)
     for slot, swatch in zip(slots, bars.swatches(slots), strict=True):
-        if not (how.matches(frame.kernel) or how.matches(slot.name)):
+        if not how.matches(frame.kernel, slot.name):
             continue
         numbers = f" {slot.offset:>{figures},} {slot.size:>{figures},} "
         if slot.region == "padding":
@@ -157,12 +154,8 @@ def _barriers(report: LdsReport, frame: KernelFrame) -> Iterator[Row]:
         last = barrier.id + barrier.count - 1
         ids = f"ids {barrier.id}-{last}" if barrier.count > 1 else f"id {barrier.id}"
         access = (barrier.access, _ACCESS_MEANINGS.get(barrier.access, "accent"))
-        yield row(
-            (f"  ◆ barrier {ids:<8}", "dim"),
-            f" {shown(barrier.name)} ",
-            access,
-            line=report.decisions[barrier.name].line,
-        )
+        label, line = (f"  ◆ barrier {ids:<8}", "dim"), report.decisions[barrier.name].line
+        yield row(label, f" {shown(barrier.name)} ", access, line=line)
 
 
 def _footnotes(frame: KernelFrame) -> Iterator[str]:

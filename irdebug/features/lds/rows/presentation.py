@@ -37,13 +37,13 @@ class Presentation:
     folds: bool = False  # as in a pane: rows open and close, and names are cut to fit
     opened: frozenset[Topic] = frozenset()
 
-    def matches(self, name: str) -> bool:
+    def matches(self, *names: str) -> bool:
         wanted = self.filter.lower()
-        return not wanted or wanted in f"@{name}\n{demangle(name)}".lower()
+        return not wanted or any(wanted in f"@{n}\n{demangle(n)}".lower() for n in names)
 
     def keeps(self, kernel: str, variables: Iterable[str] = ()) -> bool:
         """A kernel stays if the filter matches it or one of its variables."""
-        return self.kernel in ("", kernel) and any(map(self.matches, [kernel, *variables]))
+        return self.kernel in ("", kernel) and self.matches(kernel, *variables)
 
     def ordered(self, items: Iterable[T], facts: Callable[[T], tuple[str, int, int]]) -> list[T]:
         """`facts` gives an item's name, size and line."""

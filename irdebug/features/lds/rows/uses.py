@@ -22,16 +22,13 @@ _MOST_COLUMNS = 16  # more roots than this go on in another band
 
 def _unknown_call(step: CallStep) -> tuple[str, str]:
     """What the caller does, in brief and as a phrase."""
-    callee = step.call.callee
+    local, callee = step.call.callee, shown(step.call.callee)
     return {
-        "pointer": (f"call {callee or 'ptr'}", f"calls through {callee or 'a pointer'}"),
-        "alias": (f"alias {shown(callee)}", f"calls the alias {shown(callee)}"),
-        "mismatch": (f"mistyped call {shown(callee)}", f"calls {shown(callee)} with another type"),
+        "pointer": (f"call {local or 'ptr'}", f"calls through {local or 'a pointer'}"),
+        "alias": (f"alias {callee}", f"calls the alias {callee}"),
+        "mismatch": (f"mistyped call {callee}", f"calls {callee} with another type"),
         "asm": ("inline asm", "has inline assembly"),
-        "external": (
-            f"external {shown(callee)}",
-            f"calls {shown(callee)}, which is not nocallback",
-        ),
+        "external": (f"external {callee}", f"calls {callee}, which is not nocallback"),
     }[step.call.kind]
 
 
@@ -101,12 +98,7 @@ def use_rows(uses: UseMap, how: Presentation) -> Iterator[Row]:
     columns = min(_MOST_COLUMNS, max(how.width // 6, 2))
     for start in range(0, len(roots), columns):
         band = roots[start : start + columns]
-        listed = {
-            name
-            for reach in band
-            for name in reach.variables
-            if how.matches(reach.root) or how.matches(name)
-        }
+        listed = {name for r in band for name in r.variables if how.matches(r.root, name)}
         yield from _band(uses, band, {n: sizes[n] for n in variables if n in listed}, how)
     if idle and not how.kernel:
         yield Row()

@@ -72,9 +72,7 @@ class _TraceReader:
             self._machine_region(section)
         elif title.startswith("Starting scheduling stage: "):
             self.phase = title.partition(": ")[2]
-        elif title.startswith(("Before ", "# *** IR Dump")) and (
-            named := _FUNCTION.search(section)
-        ):
+        elif named := title.startswith(("Before ", "# *** IR Dump")) and _FUNCTION.search(section):
             self.function, self.phase = named[1], ""
             self.stage = PRE_RA if title == "Before MISched:" else POST_RA
             dump, _, rest = section.partition(_END_OF_DUMP)

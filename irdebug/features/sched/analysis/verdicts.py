@@ -138,14 +138,9 @@ def _clustered(schedule: Schedule, fused: list[Pair], thorough: bool) -> Iterato
         final = schedule.trace.final.get(pair.function, ())
         end = fate(pair, twins[pair, pair.region.phase], final)
         holds = pair.stage == POST_RA or _rule_holds(pair, allocated[pair.function])
-        kind = {None: UNKNOWN, False: APART, True: RULE_LOST if holds is False else FUSED}
-        yield Verdict(
-            pair,
-            kind[end.adjacent],
-            rechecked=bool(holds),
-            between=end.between,
-            latency=latencies.get(pair),
-        )
+        kinds = {None: UNKNOWN, False: APART, True: RULE_LOST if holds is False else FUSED}
+        kind, latency = kinds[end.adjacent], latencies.get(pair)
+        yield Verdict(pair, kind, rechecked=bool(holds), between=end.between, latency=latency)
 
 
 def _unfused_latencies(query: Query, wanted: set[Pair]) -> dict[Pair, int]:
