@@ -4,9 +4,8 @@ import asyncio
 from collections.abc import Iterator
 from pathlib import Path
 
-from irdebug.app.app import DebuggerApp
+from irdebug.app.app import DebuggerApp, save_picture
 from irdebug.app.keymap import Keymap
-from irdebug.app.picture import save_picture
 from irdebug.session.commands import Command, by_feature
 from irdebug.session.features import panes
 from irdebug.session.session import Session

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -14,12 +15,12 @@ from textual.screen import Screen
 
 from irdebug.app.keymap import Keymap, check_bindable
 from irdebug.app.keys import handle_key, prompt_for
-from irdebug.app.picture import save_picture
 from irdebug.app.preferences import Preferences, settings_path
 from irdebug.app.runner import Runner
 from irdebug.app.watching import FileWatch, run_editor
 from irdebug.app.workspace import Workspace
 from irdebug.errors import InputError
+from irdebug.files import write_atomically
 from irdebug.session import requests
 from irdebug.session.commands import all_commands
 from irdebug.session.replies import Reply
@@ -169,3 +170,10 @@ class DebuggerApp(App[None]):
             title = f"{command.name}  ({keys})" if keys else command.name
             serve = partial(self._serve, request)
             yield SystemCommand(escape(title), escape(command.summary), serve)
+
+
+def save_picture(app: App[None], path: Path) -> None:
+    """The screen as an SVG file that needs nothing from the network."""
+    svg = app.export_screenshot(title="irdebug", simplify=True)
+    svg = re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL)
+    write_atomically(path, svg.replace("<svg ", '<svg xml:space="preserve" ', 1))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from irdebug.backend.target import Target
@@ -160,7 +160,7 @@ def resolve(module: Module, options: Target, *, default_triple: str = "") -> Bac
     triple = triple_of(module, options, default_triple)
     features = split_features(options.features)
     if options.cpu or features or triple not in COMMON_TRIPLES:
-        refuse_unknown(triple, options.cpu, features)
+        _refuse_unknown(triple, options.cpu, features)
     on_gpu = family(triple) == "amdgcn"
     foreign = _is_foreign(module, triple)
     named = "" if foreign else _module_cpu(module, on_gpu)
@@ -176,7 +176,33 @@ def triple_of(module: Module, target: Target, default: str = "") -> str:
     return GPU_TRIPLE if on_gpu else default or llvm.host_triple()
 
 
-def refuse_unknown(triple: str, cpu: str, features: list[str]) -> None:
+def settle(module: Module, old: Target, new: Target) -> Target:
+    """Change one part of a target, so that the whole stays one that LLVM knows.
+
+    What was just chosen wins, so the parts can be chosen in any order.
+    A new triple drops the CPU and features that it lacks, and a CPU or feature of another
+    architecture brings its triple along. Raises InputError if LLVM knows no such thing.
+    """
+    cpu = new.cpu if new.cpu != old.cpu else ""
+    features = [f for f in split_features(new.features) if f not in split_features(old.features)]
+    triple = triple_of(module, new)
+    if new.triple == old.triple and not _has(triple, cpu, features):
+        triple = next((other for other in COMMON_TRIPLES if _has(other, cpu, features)), triple)
+        new = replace(new, triple="" if family(triple) == family(module.triple) else triple)
+    _refuse_unknown(triple, cpu, features)
+    if not _has(triple, new.cpu, []):
+        new = replace(new, cpu="")
+    if not _has(triple, "", given := split_features(new.features)):
+        new = replace(new, features=",".join(f for f in given if _has(triple, "", [f])))
+    return new
+
+
+def _has(triple: str, cpu: str, features: list[str]) -> bool:
+    known = catalog(triple)
+    return cpu in ("", *known.cpus) and all(word[1:] in known.features for word in features)
+
+
+def _refuse_unknown(triple: str, cpu: str, features: list[str]) -> None:
     known = catalog(triple)
     if cpu and cpu not in known.cpus:
         hint = suggestion(cpu.lower(), known.cpus)

@@ -1,6 +1,6 @@
 """The one way to change settings, whichever command asks."""
 
-from irdebug.backend.retargeting import settle
+from irdebug.backend.codegen import settle
 from irdebug.session.session import Session
 from irdebug.session.settings import Settings, Subject
 from irdebug.work import Work

@@ -15,8 +15,7 @@ from irdebug.cli.output import add_json_flag, print_json, print_lines
 from irdebug.errors import InputError
 from irdebug.features.bisect.analysis import optimisers
 from irdebug.features.bisect.analysis.bisection import bisect
-from irdebug.features.bisect.document import document
-from irdebug.features.bisect.report import bisection_lines
+from irdebug.features.bisect.report import bisection_lines, document
 from irdebug.features.compare.analysis.harness import Side
 from irdebug.features.compare.analysis.sides import common_function, side
 from irdebug.features.compare.analysis.verdicts import MISMATCH

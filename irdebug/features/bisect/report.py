@@ -1,4 +1,4 @@
-"""The outcome of a bisection in words."""
+"""The outcome of a bisection in words, and as JSON."""
 
 import shlex
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from irdebug.features.bisect.analysis.bisection import Bisection, Suspect
 from irdebug.features.compare import report
 from irdebug.features.compare.analysis.verdicts import MISMATCH, OK, SOURCE_UB, UNCERTAIN
 from irdebug.interp.reports import STATUS_WORDS, report_lines
+from irdebug.view.documents import Json, fields
 
 _SHOWN_DIFF_LINES = 200
 
@@ -55,3 +56,12 @@ def _suspect_lines(found: Bisection, suspect: Suspect) -> Iterator[str]:
     else:
         yield report.sentence(found.check.problem.rstrip("."))
     yield f"opt stops there with: {shlex.join(suspect.flags)}"
+
+
+def document(found: Bisection) -> Json:
+    return {
+        **fields(found, "verdict passes"),
+        "pass": found.suspect and fields(found.suspect, "number name unit diff ir"),
+        "problem": found.check.problem or None,
+        "case": found.check.trial and report.case_document(found.check.trial),
+    }

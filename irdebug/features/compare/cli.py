@@ -14,7 +14,6 @@ from irdebug.cli.output import add_json_flag, print_json, print_lines
 from irdebug.features.compare import report
 from irdebug.features.compare.analysis.sides import find_sides
 from irdebug.features.compare.analysis.verdicts import DEFAULT_CASES, MISMATCH, compare
-from irdebug.features.compare.document import document
 
 EXAMPLES = """\
   irdebug compare before.ll after.ll --entry f
@@ -64,7 +63,7 @@ def main(options: Namespace) -> int:
     read_once = cache(read_standard_input)
     comparison = compare(a, b, settings_from(options).run, options.runs, read_once)
     if options.json:
-        print_json(document(comparison))
+        print_json(report.document(comparison))
     else:
         print_lines(report.comparison_lines(comparison, _compile_flags(options)))
     return int(comparison.verdict == MISMATCH)

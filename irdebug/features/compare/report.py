@@ -1,4 +1,4 @@
-"""A comparison in words."""
+"""A comparison in words, and as JSON."""
 
 import shlex
 from collections.abc import Iterator, Sequence
@@ -7,9 +7,10 @@ from irdebug.features.compare.analysis import verdicts
 from irdebug.features.compare.analysis.verdicts import Comparison, Trial
 from irdebug.interp.machine import Machine
 from irdebug.interp.options import RunOptions
-from irdebug.interp.reports import STATUS_WORDS, report_lines, summary
+from irdebug.interp.reports import STATUS_WORDS, export_run, report_lines, summary
 from irdebug.options import written
 from irdebug.text import counted
+from irdebug.view.documents import Json, fields
 
 HEADLINES = {
     verdicts.MISMATCH: "mismatch: B does something that A may not",
@@ -104,3 +105,25 @@ def comparison_lines(comparison: Comparison, compile_flags: Sequence[str] = ()) 
     if trial.b and trial.difference:
         flags = [*compile_flags, *_replay_flags(trial.b)]
         yield f"To step B: {shlex.join(['irdebug', comparison.b.module.name, *flags])}"
+
+
+def document(found: Comparison) -> Json:
+    a, b = ({"file": s.module.name, "function": s.function.name} for s in (found.a, found.b))
+    inputs = {verdict: found.counts.get(verdict, 0) for verdict in COUNTED_AS}
+    case = case_document(found.trial)
+    return {"verdict": found.verdict, "a": a, "b": b, "inputs": inputs, "case": case}
+
+
+def case_document(trial: Trial) -> Json:
+    return {
+        "arguments": trial.a.options.arguments,
+        "difference": trial.difference and fields(trial.difference, "kind message"),
+        "doubt": trial.doubt or None,
+        "a": _run(trial.a),
+        "b": _run(trial.b) if trial.b else None,
+    }
+
+
+def _run(machine: Machine) -> Json:
+    run, names = export_run(machine), ("status", "exit_code", "value", "stdout", "error", "buffers")
+    return {name: run[name] for name in names} | {"seed": machine.options.seed}
