@@ -96,8 +96,7 @@ def allowed_group_sizes(kernel: Function) -> range:
 
 def _default_block(kernel: Function) -> tuple[int, ...]:
     allowed = allowed_group_sizes(kernel)
-    required = required_block(kernel)
-    if required:
+    if required := required_block(kernel):
         return required[: show_sizes(required).count("×") + 1]
     return (max(allowed[0], min(_DEFAULT_GROUP_SIZE, allowed[-1])),)
 

@@ -2,13 +2,9 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from irdebug.gpu.launch import Launch
 from irdebug.ir.module import Function
-
-if TYPE_CHECKING:
-    from networkx import DiGraph
 
 
 def active_lanes(launch: Launch, item: int) -> list[int]:
@@ -32,7 +28,7 @@ def _block_ranks(function: Function) -> dict[str, int]:
     """An order in which both arms come before their join, and a whole loop before its exit."""
     import networkx
 
-    graph: DiGraph[str] = networkx.DiGraph({b.name: b.successors for b in function.blocks})
+    graph: networkx.DiGraph[str] = networkx.DiGraph({b.name: b.successors for b in function.blocks})
     distances = networkx.shortest_path_length(graph, function.blocks[0].name)
     position = {block.name: index for index, block in enumerate(function.blocks)}
 

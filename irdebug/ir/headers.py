@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from irdebug.ir.model import NO_ATTRIBUTES, Attributes, Global, Parameter, Signature
+from irdebug.ir.model import Global, Parameter, Signature
 from irdebug.ir.operands import Operand
 from irdebug.ir.reader import Reader, starts_type
 from irdebug.ir.types import PTR, FunctionType
@@ -68,14 +68,9 @@ def read_global(reader: Reader, name: str, line: int, printed_line: int) -> Glob
         initializer = reader.operand() if starts_type(reader.peek()) else reader.value(PTR)
     elif "external" not in attributes and "extern_weak" not in attributes:
         initializer = reader.value(type_)
-    more, metadata = _global_suffixes(reader)
-    return Global(name, kind, type_, initializer, attributes | more, metadata, line, printed_line)
-
-
-def _global_suffixes(reader: Reader) -> tuple[Attributes, dict[str, str]]:
-    attributes, metadata = NO_ATTRIBUTES, {}
+    metadata = {}
     while reader.peek():
         reader.accept(",")
         metadata.update(_attachments(reader))
         attributes |= reader.attributes(lambda token: token[0] == "!")
-    return attributes, metadata
+    return Global(name, kind, type_, initializer, attributes, metadata, line, printed_line)

@@ -34,15 +34,11 @@ class Server:
 
     def application(self) -> web.Application:
         application = web.Application()
-        application.add_routes(
-            [
-                web.get("/", self._page),
-                # The terminal's script adds a query of its own, so here the token is in the path.
-                web.get("/ws/{token}", self._visit),
-                web.static("/page", _PAGE),
-                web.static("/static", str(files("textual_serve") / "static")),
-            ]
-        )
+        application.router.add_get("/", self._page)
+        # The terminal's script adds a query of its own, so here the token is in the path.
+        application.router.add_get("/ws/{token}", self._visit)
+        application.router.add_static("/page", _PAGE)
+        application.router.add_static("/static", str(files("textual_serve") / "static"))
         application.on_response_prepare.append(_add_headers)
         application.on_shutdown.append(self._end_visits)
         return application

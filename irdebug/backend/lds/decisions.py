@@ -24,13 +24,10 @@ class Explainer:
         self._variables = variables.lds_globals(uses.module)
 
     def decisions(self, trail: Trail) -> Iterator[Decision]:
-        moved = {
-            name
-            for holder, members in trail.members.items()
-            for name in members
-            if holder.startswith(SANITIZER) and holder != name
-        }
-        in_struct = {n for holder, members in trail.members.items() for n in members if holder != n}
+        members = trail.members.items()
+        held = [(holder, name) for holder, names in members for name in names if holder != name]
+        moved = {name for holder, name in held if holder.startswith(SANITIZER)}
+        in_struct = {name for _, name in held}
         for name, variable in self._variables.items():
             if name in moved:
                 strategy, reason = "sanitizer", _MOVED

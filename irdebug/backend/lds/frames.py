@@ -179,21 +179,16 @@ def _pointer_arguments(kernel: Function) -> tuple[str, ...]:
 def lookup_table(trail: Trail, frames: Mapping[str, KernelFrame]) -> LookupTable:
     """The static and the dynamic table side by side, with the addresses that they hold."""
     columns = sorted(
-        ("dynlds" in place.table, place.index, name)
+        ("dynlds" in place.table, place.index, name, trail.cells(place))
         for name, place in trail.in_functions.items()
         if isinstance(place, TableColumn) and not place.table.startswith(SANITIZER)
     )
-    names = tuple(name for *_, name in columns)
-    numbered = [frame for frame in frames.values() if names and frame.kernel_id is not None]
-    numbered.sort(key=lambda frame: frame.kernel_id or 0)
-    rows: dict[str, list[int | None]] = {frame.kernel: [] for frame in numbered}
-    for name in names:
-        place = trail.in_functions[name]
-        assert isinstance(place, TableColumn)
-        cells = trail.cells(place)
-        for kernel, row in rows.items():
-            row.append(_address(trail.module, cells[frames[kernel].kernel_id or 0]))
-    return LookupTable(names, {kernel: tuple(row) for kernel, row in rows.items()})
+    ids = {name: f.kernel_id for name, f in frames.items() if columns and f.kernel_id is not None}
+    rows = {
+        kernel: tuple(_address(trail.module, cells[ids[kernel]]) for *_, cells in columns)
+        for kernel in sorted(ids, key=ids.__getitem__)
+    }
+    return LookupTable(tuple(name for _, _, name, _ in columns), rows)
 
 
 def _address(module: Module, field: LoweredField | None) -> int | None:

@@ -52,7 +52,7 @@ def tally(comparison: Comparison) -> Iterator[str]:
         counts = comparison.counts
         parts = (f"{counts[v]:,} {words}" for v, words in COUNTED_AS.items() if v in counts)
         every = ", among them every defined value" if comparison.exhaustive else ""
-        yield f"Tried {counted(comparison.tried, 'input')}{every}: {', '.join(parts)}."
+        yield f"Tried {counted(counts.total(), 'input')}{every}: {', '.join(parts)}."
     if comparison.verdict != verdicts.MISMATCH:
         yield "This is testing, not proof."
 
@@ -109,7 +109,7 @@ def comparison_lines(comparison: Comparison, compile_flags: Sequence[str] = ()) 
 
 def document(found: Comparison) -> Json:
     a, b = ({"file": s.module.name, "function": s.function.name} for s in (found.a, found.b))
-    inputs = {verdict: found.counts.get(verdict, 0) for verdict in COUNTED_AS}
+    inputs = {verdict: found.counts[verdict] for verdict in COUNTED_AS}
     case = case_document(found.trial)
     return {"verdict": found.verdict, "a": a, "b": b, "inputs": inputs, "case": case}
 

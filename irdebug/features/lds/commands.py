@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from irdebug.backend.lds.uses import lines_of_use
 from irdebug.backend.target import STRATEGIES, LdsOptions
@@ -17,6 +18,8 @@ from irdebug.session.replies import Reply
 from irdebug.session.session import Session
 from irdebug.session.settings import split_words
 from irdebug.work import Work
+
+_in_pane = partial(Command, pane="lds")
 
 
 @Command("lds", "[VIEW]", complete=lambda _: views_of("lds"))
@@ -43,9 +46,7 @@ def _following(word: str, words: Sequence[str]) -> str:
     return words[(words.index(word) + 1) % len(words)]
 
 
-@Command(
-    "lds strategy", "[NAME]", keys=["a"], pane="lds", hint="strategy", complete=lambda _: STRATEGIES
-)
+@_in_pane("lds strategy", "[NAME]", keys=["a"], hint="strategy", complete=lambda _: STRATEGIES)
 def strategy(session: Session, name: str) -> Work[Reply]:
     """Go on to LLVM's next strategy for lowering LDS, or to the one that is named."""
     name = name or _following(session.settings[LdsOptions].strategy, STRATEGIES)
@@ -58,9 +59,7 @@ def choose_gpu(session: Session, _: str) -> Work[Reply]:
     return session.perform("choose cpu")
 
 
-@Command(
-    "lds launch", "WORK-ITEMS [DYNAMIC-BYTES]", prompts=True, keys=["L"], pane="lds", hint="launch"
-)
+@_in_pane("lds launch", "WORK-ITEMS [DYNAMIC-BYTES]", prompts=True, keys=["L"], hint="launch")
 def launch(session: Session, arguments: str) -> Reply:
     """Show occupancy for a work-group size and an amount of dynamic LDS: `lds launch 256 4096`.
 
@@ -71,14 +70,14 @@ def launch(session: Session, arguments: str) -> Reply:
     return session.show("lds", "occupancy")
 
 
-@Command("lds filter", "TEXT", prompts=True, keys=["\\"], pane="lds", hint="filter")
+@_in_pane("lds filter", "TEXT", prompts=True, keys=["\\"], hint="filter")
 def filter_(session: Session, text: str) -> str:
     """Keep the kernels and variables whose names hold some text; with none, keep all."""
     session.state(LdsChoices).filter = text
     return f"only names with '{text}'" if text else "all names"
 
 
-@Command("lds sort", "[ORDER]", keys=["O"], pane="lds", hint="sort", complete=lambda _: SORTS)
+@_in_pane("lds sort", "[ORDER]", keys=["O"], hint="sort", complete=lambda _: SORTS)
 def sort(session: Session, order: str) -> str:
     """Sort kernels and variables by size, name or line, or by the next of these."""
     chosen = session.state(LdsChoices)
@@ -93,9 +92,7 @@ def _topic(session: Session, text: str) -> Topic:
     return Topic(next(kernels, ""), next(variables, ""))
 
 
-@Command(
-    "lds fold", "[@KERNEL] [@VARIABLE]", keys=["space"], pane="lds", hint="open", for_rows=True
-)
+@_in_pane("lds fold", "[@KERNEL] [@VARIABLE]", keys=["space"], hint="open", for_rows=True)
 def fold(session: Session, names: str) -> None:
     """Open or close a kernel's map, or a variable's reason and call path."""
     if not names:

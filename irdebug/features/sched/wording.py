@@ -86,12 +86,9 @@ def region_title(region: Region) -> str:
 
 
 def region_summary(region: Region) -> str:
-    parts = [
-        counted(len(region.order), "instruction"),
-        f"critical path {counted(region.critical_length, 'cycle')}",
-        "list scheduler" if region.scheduler == "list" else "",
-    ]
-    return ", ".join(filter(None, parts))
+    size, path = counted(len(region.order), "instruction"), counted(region.critical_length, "cycle")
+    scheduler = ", list scheduler" if region.scheduler == "list" else ""
+    return f"{size}, critical path {path}{scheduler}"
 
 
 def edge_label(edge: DagEdge) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from irdebug.backend.codegen import GPU_TRIPLE, Backend, family, resolve
+from irdebug.backend.codegen import GPU_TRIPLE, family, resolve
 from irdebug.backend.target import Target
 from irdebug.errors import InputError
 from irdebug.features.cfg.analysis.divergence import Divergence
@@ -72,7 +72,10 @@ def gpu_flow(module: Module, target: Target, name: str = "") -> GpuFlow:
     marks = ask_marks(backend, functions)
     divergence = {f.name: Divergence(f, marks[f.name]) for f in functions}
     try:
-        unification = _unify(backend, functions)
+        unification = {
+            after.name: Unification(backend.module.functions[after.name], before, after)
+            for before, after in run_exit_pass(backend, functions)
+        }
         missing = "LLVM removes this function before it unifies exits."
     except llvm.LlvmError as problem:
         unification, missing = {}, str(problem)
@@ -85,10 +88,3 @@ def _too_large(function: Function) -> str:
         f"With {len(function.blocks):,} blocks, over the limit of {MAX_BLOCKS:,}, "
         "LLVM was not asked about divergence."
     )
-
-
-def _unify(backend: Backend, functions: Sequence[Function]) -> dict[str, Unification]:
-    return {
-        after.name: Unification(backend.module.functions[after.name], before, after)
-        for before, after in run_exit_pass(backend, functions)
-    }

@@ -27,9 +27,7 @@ class FlowGraph:
         import networkx as nx  # slow to import, and most commands draw no graph
 
         self.function = function
-        self.edges: nx.DiGraph[str] = nx.DiGraph()
-        self.edges.add_nodes_from(block.name for block in function.blocks)
-        self.edges.add_edges_from((b.name, to) for b in function.blocks for to in b.successors)
+        self.edges: nx.DiGraph[str] = nx.DiGraph({b.name: b.successors for b in function.blocks})
         self.position = {block.name: index for index, block in enumerate(function.blocks)}
         # The blocks that the entry leads to, numbered in depth-first order.
         visited = nx.dfs_preorder_nodes(self.edges, function.blocks[0].name)

@@ -119,17 +119,13 @@ class Comparison:
     b: Side
     harness: Harness
     trial: Trial  # the gravest
-    counts: Mapping[str, int]  # of the inputs tried, by verdict
+    counts: Counter[str]  # of the inputs tried, by verdict
     generated: bool
     exhaustive: bool
 
     @property
     def verdict(self) -> str:
         return self.trial.verdict
-
-    @property
-    def tried(self) -> int:
-        return sum(self.counts.values())
 
 
 def compare(

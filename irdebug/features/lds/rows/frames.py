@@ -120,18 +120,13 @@ def _table(
             yield row("  ", swatch, (numbers + text, "dim"), line=frame.line)
             continue
         access = (f" {slot.access:<8}", _ACCESS_MEANINGS.get(slot.access, "accent"))
-        place = (f" {slot.align:>5}  {_place(slot)}" if roomy else "", "dim")
+        region = "via table" if slot.strategy == "table" else _PLACES.get(slot.region, slot.region)
+        place = (f" {slot.align:>5}  {region}" if roomy else "", "dim")
         topic = Topic(frame.kernel, slot.name)
         cells = (swatch, numbers, how.fitted(slot.name, width), access, place)
         head = row("  ", *cells, line=slot.line or frame.line, about=topic)
         yield head
         yield from _details(report, reach, slot, head, how, 2 * figures + 6 if roomy else 4)
-
-
-def _place(slot: Slot) -> str:
-    if slot.strategy == "table":
-        return "via table"
-    return _PLACES.get(slot.region, slot.region)
 
 
 def _details(

@@ -38,16 +38,20 @@ class Query:
     def read(self, log: str, *, with_picks: bool = False) -> Trace:
         return in_users_terms(trace.read_trace(log, with_picks=with_picks), self.functions)
 
+    def trace_with(self, *options: str) -> Trace:
+        """On the same target. It is empty if LLVM fails."""
+        (answer,) = self.vary([self.backend], options)
+        return answer if isinstance(answer, Trace) else Trace()
+
     def vary(
         self, backends: Sequence[Backend], options: Sequence[str] = ()
     ) -> Iterator[Trace | str]:
         """For each target in turn, its trace or else LLVM's complaint."""
-        size = _BATCH.get(family(self.backend.triple), 1)
+        target, all_options = self.backend, [*self.options, *options]
+        size = _BATCH.get(family(target.triple), 1)
 
         def batch(start: int) -> list[Trace | str]:
             jobs = [(self.ir.text(b), b.cpu, b.features) for b in backends[start:][:size]]
-            target = self.backend
-            all_options = [*self.options, *options]
             answers = llvm.codegen_each(jobs, target.triple, all_options, target.code_model)
             return [a.complaint if a.failed else self.read(a.log) for a in answers]
 

@@ -64,7 +64,7 @@ def judge(schedule: Schedule, thorough: bool = True) -> tuple[Verdict, ...]:
     fusion removed, which takes two or three compilations for each feature."""
     query, fused = schedule.query, fused_pairs(schedule.trace)
     if not schedule.fusion:
-        with_fusion = _pairs_of(next(query.vary([query.backend]))) or []
+        with_fusion = fused_pairs(query.trace_with())
         return tuple(_candidates(schedule, dict.fromkeys(with_fusion, ()), FUSION_OFF))
     verdicts = list(_clustered(schedule, fused, thorough))
     seen, known = list(fused), set(fused)
@@ -86,17 +86,13 @@ def judge(schedule: Schedule, thorough: bool = True) -> tuple[Verdict, ...]:
     return tuple(verdicts)
 
 
-def _pairs_of(answer: Trace | str) -> list[Pair] | None:
-    return None if isinstance(answer, str) else fused_pairs(answer)
-
-
 def _with(query: Query, sign: str, groups: Mapping[str, Sequence[str]]) -> dict[str, list[Pair]]:
     """The pairs with each group of features turned on or off, where LLVM can compile that."""
     own = query.backend.features
     lists = (",".join(filter(None, [own, *(sign + n for n in names)])) for names in groups.values())
     answers = query.vary([replace(query.backend, features=features) for features in lists])
-    found = zip(groups, map(_pairs_of, answers), strict=True)
-    return {label: pairs for label, pairs in found if pairs is not None}
+    found = zip(groups, answers, strict=True)
+    return {label: fused_pairs(trace) for label, trace in found if isinstance(trace, Trace)}
 
 
 def _trials(query: Query, sign: str, fused: list[Pair]) -> dict[str, list[Pair]]:
@@ -144,9 +140,8 @@ def _clustered(schedule: Schedule, fused: list[Pair], thorough: bool) -> Iterato
 
 
 def _unfused_latencies(query: Query, wanted: set[Pair]) -> dict[Pair, int]:
-    unfused = next(query.vary([query.backend], [NO_FUSION]))
     found: dict[Pair, int] = {}
-    for region in () if isinstance(unfused, str) else unfused.regions:
+    for region in query.trace_with(NO_FUSION).regions:
         for edge in region.edges:
             if (pair := Pair.of(region, edge.source, edge.target)) in wanted:
                 found[pair] = max(edge.latency, found.get(pair, 0))
@@ -158,10 +153,10 @@ def _after_allocation(schedule: Schedule, fused: list[Pair]) -> Mapping[str, lis
     found: dict[str, list[Region]] = defaultdict(list)
     if family(schedule.triple) not in _RECHECKING or all(p.stage != PRE_RA for p in fused):
         return found
-    trace: Trace | str = schedule.trace
+    trace = schedule.trace
     if not any(r.stage == POST_RA and r.scheduler == "machine" for r in schedule.regions):
-        trace = next(schedule.query.vary([schedule.query.backend], _FORCE_POST_RA))
-    for region in () if isinstance(trace, str) else trace.regions:
+        trace = schedule.query.trace_with(*_FORCE_POST_RA)
+    for region in trace.regions:
         if region.stage == POST_RA and region.scheduler == "machine":
             found[region.function].append(region)
     return found

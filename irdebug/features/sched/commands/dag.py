@@ -33,6 +33,7 @@ from irdebug.text import suggestion
 from irdebug.view.rows import Row
 from irdebug.work import Work, finish
 
+_WHICH = "[next|previous|NUMBER]"  # what `_index` reads
 _UNBROKEN = 10_000  # a width for text that the screen will wrap by itself
 
 
@@ -77,13 +78,7 @@ def sched(session: Session, word: str) -> Reply:
     return session.show(PANE, "dag")
 
 
-@Command(
-    "sched region",
-    "[next|previous|NUMBER]",
-    keys={">": "next", "<": "previous"},
-    pane=PANE,
-    hint="region",
-)
+@Command("sched region", _WHICH, keys={">": "next", "<": "previous"}, pane=PANE, hint="region")
 @_given_schedule
 def sched_region(session: Session, word: str, schedule: Schedule) -> Reply:
     """Go to another scheduling region of this function. A call ends a region."""
@@ -146,13 +141,7 @@ def sched_why(session: Session, _: str) -> Work[Reply]:
     return Reply(title=f"Node {wording.named(region, node)}", rows=hanging)
 
 
-@Command(
-    "sched pick",
-    "[next|previous|NUMBER]",
-    keys={"}": "next", "{": "previous"},
-    pane=PANE,
-    hint="replay",
-)
+@Command("sched pick", _WHICH, keys={"}": "next", "{": "previous"}, pane=PANE, hint="replay")
 @_given_schedule
 def sched_pick(session: Session, word: str, schedule: Schedule) -> Reply:
     """Replay the scheduler's picks in this region: the ready queues, the winner, and why."""
