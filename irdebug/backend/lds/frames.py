@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from operator import attrgetter
 
 from irdebug.backend.codegen import Backend
 from irdebug.backend.lds import queries, variables
@@ -51,11 +52,8 @@ class FrameBuilder:
             attributes.text("target-features") or self._backend.features,
         )
         total = self._sizes.get(name, 0)
-        slots = [
-            *self._fixed_slots(kernel),
-            *self._late_slots(written),
-            *self._dynamic(name, total),
-        ]
+        slots = [*self._fixed_slots(kernel), *self._late_slots(written)]
+        slots += self._dynamic(name, total)
         id_node = kernel.header.metadata.get("llvm.amdgcn.lds.kernel.id")
         return KernelFrame(
             name,
@@ -64,9 +62,7 @@ class FrameBuilder:
             total,
             queries.lds_limit(gpu),
             tuple(sorted(slots, key=lambda slot: (slot.offset, not slot.size))),
-            tuple(
-                sorted(set(self._barriers(name)), key=lambda barrier: (barrier.id, barrier.name))
-            ),
+            tuple(sorted(set(self._barriers(name)), key=attrgetter("id", "name"))),
             variables.first_number(self._after, id_node) if id_node else None,
             tuple(sorted(self._sanitized(name), key=lambda slot: slot.offset)),
             _pointer_arguments(written),
@@ -141,10 +137,8 @@ class FrameBuilder:
         alloca = alloca if alloca and alloca.opcode == "alloca" else None
         each = counted(self._final.layout.size(variable.type.element), "byte")
         what = f"the alloca {one_line(alloca.name)}" if alloca else "an alloca"
-        note = (
-            f"the back end moved {what} here: {each} for each of {variable.type.count:,} work-items"
-        )
-        slot = self._added(variable, offset, "promoted", note)
+        sizes = f"{each} for each of {variable.type.count:,} work-items"
+        slot = self._added(variable, offset, "promoted", f"the back end moved {what} here: {sizes}")
         return replace(slot, line=alloca.line if alloca else kernel.line)
 
     def _barriers(self, kernel: str) -> Iterator[Barrier]:
@@ -185,21 +179,16 @@ def _pointer_arguments(kernel: Function) -> tuple[str, ...]:
 def lookup_table(trail: Trail, frames: Mapping[str, KernelFrame]) -> LookupTable:
     """The static and the dynamic table side by side, with the addresses that they hold."""
     columns = sorted(
-        ("dynlds" in place.table, place.index, name)
+        ("dynlds" in place.table, place.index, name, trail.cells(place))
         for name, place in trail.in_functions.items()
         if isinstance(place, TableColumn) and not place.table.startswith(SANITIZER)
     )
-    names = tuple(name for *_, name in columns)
-    numbered = [frame for frame in frames.values() if names and frame.kernel_id is not None]
-    numbered.sort(key=lambda frame: frame.kernel_id or 0)
-    rows: dict[str, list[int | None]] = {frame.kernel: [] for frame in numbered}
-    for name in names:
-        place = trail.in_functions[name]
-        assert isinstance(place, TableColumn)
-        cells = trail.cells(place)
-        for kernel, row in rows.items():
-            row.append(_address(trail.module, cells[frames[kernel].kernel_id or 0]))
-    return LookupTable(names, {kernel: tuple(row) for kernel, row in rows.items()})
+    ids = {name: f.kernel_id for name, f in frames.items() if columns and f.kernel_id is not None}
+    rows = {
+        kernel: tuple(_address(trail.module, cells[ids[kernel]]) for *_, cells in columns)
+        for kernel in sorted(ids, key=ids.__getitem__)
+    }
+    return LookupTable(tuple(name for _, _, name, _ in columns), rows)
 
 
 def _address(module: Module, field: LoweredField | None) -> int | None:
