@@ -36,7 +36,7 @@ class RunOptions:
     files: Mapping[str, bytes] = field(default_factory=dict)  # those that it starts with, by name
     # Sessions saved before there were files must take the same steps again: `time` stands still,
     # a weak function is null, and `va_end`, `vprintf` and `scanf` are less exact. Nor do
-    # `vscale_range` and a returned `dereferenceable` alloca count.
+    # `vscale_range` and a returned `dereferenceable` alloca count, and a lone mutex never fails.
     first_release: bool = False
     seed: Annotated[int, Option(parse_number, "N", "below 0, draws are boundary values", UNDEF)] = 0
     undef_behavior: Annotated[

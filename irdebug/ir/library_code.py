@@ -21,7 +21,7 @@ _LIBRARY_FILE = re.compile(
     r"|^/rustc/\w+/|^/rust/deps/|/rustlib/src/rust/|/\.cargo/registry/"
 )
 _DEFINING_FILE = re.compile(r"= distinct !DISubprogram\(.*? file: (!\d+)")
-_GLUE = ("_GLOBAL__sub_I_", "_GLOBAL__I_", "__clang_call_terminate")
+_GLUE = ("_GLOBAL__sub_I_", "_GLOBAL__I_", "__clang_call_terminate", "__rust_try")
 _PLACEMENT = ("_ZnwmPv", "_ZnamPv", "_ZdlPvS_", "_ZdaPvS_")  # new and delete, inline in <new>
 # std has no hash of its own for these, nor for a type of the user's.
 _SPECIALISED = re.compile(

@@ -1,6 +1,6 @@
 """The Threads pane."""
 
-from irdebug.demangle import demangle
+from irdebug.demangle import shown_name
 from irdebug.features.threads import PANE
 from irdebug.interp.machine import Machine
 from irdebug.interp.threads.status import Doing, ThreadStatus, status_of
@@ -46,7 +46,8 @@ def _row(machine: Machine, status: ThreadStatus, *, deadlocked: bool) -> Row:
     head = [("▶" if item == machine.shown_item else " ", "pc"), (f"{item:>{width}} ", "strong")]
     spans = [(doing_words(machine, status), meaning if status.wait or not place else "")]
     if place:
-        spans[:0] = [(f"@{demangle(place.function)}", "global"), (f":{place.line}  ", "dim")]
+        name = shown_name(machine.library_code.users_symbol(place))
+        spans[:0] = [(f"@{name}", "global"), (f":{place.line}  ", "dim")]
     head.append((f"{glyph} ", meaning))
     return Row(spans, head, wrap=True, enter=f"thread {item}", about=item)
 

@@ -175,7 +175,10 @@ class ThreadRaceChecker:
         for page in self._visits.remove(target):
             for old in (old for known in page.values() for old in known) if checked else ():
                 if old.item >= len(clock) or old.time > clock[old.item]:
-                    here = self._place(machine.frames[-1].instruction)
+                    # The destructor of a key may be `free` itself, once all frames have returned.
+                    frame = machine.frames[-1] if machine.frames else machine.thread.last_frame
+                    assert frame
+                    here = self._place(frame.instruction)
                     new = Visit(machine.item, 0, 0, target.size, True, False, machine.steps, here)
                     self._report(target, new, old, "frees")
 

@@ -14,8 +14,8 @@ from irdebug.interp.reports import export_run
 from irdebug.ir.runtimes import add_runtimes
 from irdebug.work import finish
 
-from running import compiled, finished
-from support import oracle, sweep
+from running import compiled, finished, run
+from support import ROOT, oracle, sweep
 from twins import run_alike, state
 
 CORRECT, WRONG = (Path(__file__).with_name(name) for name in ("correct.c", "wrong.c"))
@@ -39,7 +39,7 @@ def kinds(found):
 def natively(tmp_path_factory):
     folder = tmp_path_factory.mktemp("native")
 
-    def run(path, case, *flags):
+    def execute(path, case, *flags):
         program = folder / f"{path.stem}{len(flags)}"
         if not program.exists():
             subprocess.run([oracle("gcc"), "-w", *flags, path, "-o", program], check=True)
@@ -47,7 +47,7 @@ def natively(tmp_path_factory):
             [program, case], capture_output=True, text=True, timeout=60, check=False
         )
 
-    return run
+    return execute
 
 
 @pytest.mark.parametrize("case", cases(CORRECT))
@@ -184,3 +184,43 @@ def test_the_fast_tier_is_invisible(case, monkeypatch):
         loaded = compiled(NAMED[case], level, "-g")
         fast_steps += run_alike(loaded, seed, stride=900, program_arguments=(case,)).tier.steps
     assert fast_steps
+
+
+def test_macos_has_other_handles_initialisers_and_numbers():
+    found = run("""
+        target triple = "arm64-apple-macosx13.0.0"
+        @recursive = global { i64, [56 x i8] } { i64 u0x32AAABA2, [56 x i8] zeroinitializer }
+        @once = global { i64, [8 x i8] } { i64 u0x30B1BCBA, [8 x i8] zeroinitializer }
+        @joined = global i32 0
+        define void @join_self() {
+          %self = call ptr @pthread_self()
+          %error = call i32 @pthread_join(ptr %self, ptr null)
+          store i32 %error, ptr @joined
+          ret void
+        }
+        define ptr @work(ptr %unused) {
+          call i32 @pthread_mutex_lock(ptr @recursive)
+          call i32 @pthread_mutex_lock(ptr @recursive)
+          call i32 @pthread_once(ptr @once, ptr @join_self)
+          ret ptr null
+        }
+        define i32 @main() {
+          %handle = alloca ptr
+          call i32 @pthread_create(ptr %handle, ptr null, ptr @work, ptr null)
+          %thread = load ptr, ptr %handle
+          call i32 @"\\01_pthread_join"(ptr %thread, ptr null)
+          %error = load i32, ptr @joined
+          ret i32 %error
+        }
+        declare ptr @pthread_self()
+        declare i32 @pthread_create(ptr, ptr, ptr, ptr)
+        declare i32 @pthread_join(ptr, ptr)
+        declare i32 @"\\01_pthread_join"(ptr, ptr)
+        declare i32 @pthread_once(ptr, ptr)
+        declare i32 @pthread_mutex_lock(ptr)""")
+    assert (kinds(found), found["value"]) == (set(), 11)  # EDEADLK
+
+
+def test_a_session_from_before_threads_keeps_its_steps():
+    text = (ROOT / "tests/diagnostics/cases/deadlock.alone.ll").read_text()
+    assert [run(text, first_release=old)["status"] for old in (True, False)] == ["ok", "aborted"]

@@ -60,6 +60,11 @@ PARALLEL(race_broken_sequence, 3,
 PARALLEL(use_or_free, 2,
   if (me) seen = *block, STORE(1, relaxed); else { while (!LOAD(relaxed)); free(block); })
 void race_free(void) { block = calloc(1, 8), use_or_free(); }
+pthread_key_t key;
+PARALLEL(use_or_retire, 2,
+  if (me) seen = *block, STORE(1, relaxed);
+  else { while (!LOAD(relaxed)); pthread_setspecific(key, block); })
+void race_key(void) { block = calloc(1, 8), pthread_key_create(&key, free), use_or_retire(); }
 void *peek(void *number) { return (void *)*(long *)number; }
 void race_stack(void) {
   long number = 0;
@@ -125,7 +130,7 @@ int main(int argc, char **argv) {
   CASE(race_plain) CASE(race_two_locks) CASE(race_read_lock) CASE(race_sleep) CASE(race_block)
   CASE(race_mixed) CASE(race_relaxed_store) CASE(race_relaxed_load) CASE(race_after_release)
   CASE(race_signal_fence) CASE(race_failed_exchange) CASE(race_broken_sequence) CASE(race_free)
-  CASE(race_stack) CASE(race_later) CASE(race_detached) CASE(deadlock_order) CASE(deadlock_abandoned)
+  CASE(race_stack) CASE(race_later) CASE(race_detached) CASE(race_key) CASE(deadlock_order) CASE(deadlock_abandoned)
   CASE(deadlock_unsignalled) CASE(deadlock_upgrade) CASE(deadlock_semaphore) CASE(deadlock_partial)
   CASE(sometimes) CASE(misuse_unlocked) CASE(misuse_wait) CASE(misuse_destroy)
   CASE(misuse_destroyed) CASE(misuse_unwritten) CASE(misuse_read_lock) CASE(misuse_key)
