@@ -11,7 +11,7 @@ DEMOS = Path(demos.__file__).parent
 
 
 def write_atomically(path: Path, text: str) -> None:
-    temporary = path.parent / f".{path.name}.{os.getpid()}.tmp"
+    temporary = path.parent / f".{path.name[:40]}.{os.getpid()}.tmp"
     try:
         file = temporary.open("x", encoding="utf-8", newline="\n")
         try:

@@ -150,7 +150,7 @@ class DebuggerApp(App[None]):
         keys = {k: v for k, v in (self.preferences.keys | {key: line}).items() if v}
         self.preferences.keys, self.workspace.keymap = keys, Keymap(keys)
         self.workspace.session_changed(Change.LAYOUT)
-        self.preferences.remember(keys=keys)
+        self.preferences.remember_key(key, line)
 
     def _save_picture(self, path: Path) -> None:
         try:

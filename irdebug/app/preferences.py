@@ -46,6 +46,11 @@ class Preferences:
                 return document
         raise InputError(f"The settings in {self._path} are not used: they have the wrong form.")
 
+    def remember_key(self, key: str, line: str) -> None:
+        """An empty line forgets the key. The keys that another window stored are kept."""
+        stored = self._read().get("keys", {}) | {key: line}
+        self.remember(keys={key: line for key, line in stored.items() if line})
+
     def remember(self, **changed: object) -> None:
         """Read again first, so that what another window or version stored is kept."""
         if not self._path:

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os.path
 import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -88,9 +89,22 @@ def _texts_to_save(session: Session) -> dict[str, str]:
     return {**session.module.sources, **verified}
 
 
+def _check_replaceable(path: Path) -> None:
+    try:
+        version = _read_document(str(path)).get("version")
+    except InputError:
+        raise InputError(
+            f"{path} exists and is not a saved session. Choose another name."
+        ) from None
+    if version != VERSION:
+        raise InputError(
+            f"{path} has session format {version}, from a newer irdebug. Choose another name."
+        )
+
+
 def write(session: Session, path: Path) -> None:
-    if path.exists() and FORMAT.encode() not in read_input(str(path))[:100]:
-        raise InputError(f"{path} exists and is not a saved session. Choose another name.")
+    if os.path.exists(path):  # noqa: PTH110 - this one never raises
+        _check_replaceable(path)
     machine = session.machine
     saved = Saved(
         session.module.name,
@@ -111,13 +125,18 @@ def write(session: Session, path: Path) -> None:
     )
 
 
-def read(path: str) -> tuple[Saved, Module]:
+def _read_document(path: str) -> dict[str, Any]:
     try:
         document = json.loads(decode(read_input(path)))
     except (ValueError, RecursionError) as problem:
         raise InputError(f"{path} is damaged, or not a saved session: {problem}.") from None
     if not (isinstance(document, dict) and document.get("format") == FORMAT):
         raise InputError(f"{path} is not a saved irdebug session.")
+    return document
+
+
+def read(path: str) -> tuple[Saved, Module]:
+    document = _read_document(path)
     if document.get("version") != VERSION:
         raise InputError(
             f"{path} has session format {document.get('version')}, and this irdebug reads "
@@ -126,9 +145,14 @@ def read(path: str) -> tuple[Saved, Module]:
     if isinstance(document.get("run"), dict):
         document["run"].setdefault("first_release", True)
     try:
+        # A file name or an argument may hold bytes that are not UTF-8, but no other surrogate.
+        json.dumps(document, ensure_ascii=False).encode(errors="surrogateescape")
         saved = msgspec.convert(document, Saved, str_keys=True)
         _check(saved)
         libraries = tuple(found.opened(number) for number, found in enumerate(saved.libraries, 1))
+    except UnicodeEncodeError as problem:
+        lone = ascii(problem.object[problem.start])
+        raise InputError(f"{path} is damaged: it holds {lone}, which is no character.") from None
     except (msgspec.ValidationError, InputError, ValueError, zlib.error) as problem:
         raise InputError(f"{path} is damaged: {problem}") from None
     module = load_text(saved.ir, saved.name)
@@ -142,7 +166,7 @@ def _check(saved: Saved) -> None:
     settings = saved.settings
     for name in setting_names():
         settings.with_setting(name, settings.written(name))
-    for text in (saved.ir, saved.run.stdin, *saved.sources.values()):
+    for text in (saved.ir, saved.run.stdin, *saved.sources.values(), *(p.ir for p in saved.parts)):
         text.encode()
     checked_files(saved.run.files.items())
     for part in saved.parts:
