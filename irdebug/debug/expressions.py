@@ -67,8 +67,8 @@ def is_local(frame: Frame | None, text: str) -> bool:
     return not frame or _split_fields(local_name(text), frame.code.slots)[1] == ""
 
 
-def evaluate(machine: Machine, frame: Frame | None, text: str) -> Typed:
-    """A register's value, or else what a place in memory holds."""
+def evaluate(machine: Machine, frame: Frame | None, text: str, most: int | None = None) -> Typed:
+    """A register's value, or else what a place in memory holds. `most` is as for `peek`."""
     if is_local(frame, text):
         return local(frame, local_name(text))
     place = find_cell(machine, frame, text)
@@ -76,7 +76,7 @@ def evaluate(machine: Machine, frame: Frame | None, text: str) -> Typed:
         check_holdable(machine.layout, place.type)
     except Stop:
         raise InputError(f"{text} is too large to print whole; try x {text}.") from None
-    return Typed(place.type, peek(machine, place.object, place.offset, place.type))
+    return Typed(place.type, peek(machine, place.object, place.offset, place.type, most))
 
 
 def _split_fields(name: str, known: Any) -> tuple[str, str]:

@@ -45,6 +45,7 @@ def evaluate(machine: "Machine", constant: op.Operand) -> Value:
         case op.String():
             return tuple(constant.data)
         case op.Aggregate():
+            check_holdable(machine.layout, constant.type)
             return tuple([evaluate(machine, member) for member in constant.members])
         case op.Expression():
             return _evaluate_expression(machine, constant)

@@ -150,9 +150,14 @@ class LoadedProgram:
 
     def address_of(self, name: str, library: int = 0) -> Value:
         symbol = self.linkage.resolve(name, library)
-        variable = symbol.variable
-        if variable and variable.kind == "alias" and variable.initializer:
-            return evaluate(self.machine, variable.initializer)
+        while (alias := symbol.variable) and alias.kind == "alias" and alias.initializer:
+            if not isinstance(alias.initializer, op.GlobalRef):
+                try:
+                    return evaluate(self.machine, alias.initializer)
+                except RecursionError:
+                    raise Unsupported("a chain of hundreds of aliases with offsets") from None
+            name, library = alias.initializer.name, alias.initializer.library
+            symbol = self.linkage.resolve(name, library)
         if symbol not in self._objects:
             raise Unsupported(f"the address of intrinsic @{name}")
         if self.linkage.is_null(name, library, not self.options.first_release):

@@ -12,7 +12,7 @@ from irdebug.errors import InputError
 from irdebug.interp.machine import FOREVER, Machine
 from irdebug.interp.memory.peek import peek
 from irdebug.interp.reports import summary
-from irdebug.interp.values.wording import show
+from irdebug.interp.values.wording import MEMBERS_TO_SHOW, show
 from irdebug.session.commands import Action, Result
 from irdebug.session.session import Session
 from irdebug.work import Work
@@ -87,4 +87,4 @@ def _new_value(session: Session, hit: Breakpoint) -> str:
         return ""
     if (cell.object.id, cell.offset) != hit.watch[:2] or hit.watch[2] > _MAX_TOLD_BYTES:
         return ""
-    return f": now {show(cell.type, peek(machine, *cell), session.radix)}"
+    return f": now {show(cell.type, peek(machine, *cell, MEMBERS_TO_SHOW), session.radix)}"

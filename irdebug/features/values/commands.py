@@ -7,7 +7,7 @@ from irdebug.features.values.pages import row_starts, stack_rows
 from irdebug.features.values.rows import defined_slots, value_rows
 from irdebug.features.values.why import report_rows
 from irdebug.features.values.why import why as explain_why
-from irdebug.interp.values.wording import RADIXES, show
+from irdebug.interp.values.wording import MEMBERS_TO_SHOW, RADIXES, show
 from irdebug.options import natural, one_of
 from irdebug.session import naming
 from irdebug.session.commands import Command
@@ -49,7 +49,7 @@ def print_(session: Session, arguments: str) -> str:
     radix = _RADIX_LETTERS[one_of(*_RADIX_LETTERS)(letter)] if letter else session.radix
     if shown := printed_variable(session, text, radix):
         return shown
-    type_, value = evaluate(session.require_run().machine, session.frame, text)
+    type_, value = evaluate(session.require_run().machine, session.frame, text, MEMBERS_TO_SHOW)
     return f"{text} = {type_} {show(type_, value, radix)}"
 
 

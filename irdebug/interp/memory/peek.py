@@ -1,5 +1,7 @@
 """Looking at memory without touching it: nothing is drawn, exposed or reported."""
 
+from itertools import islice
+
 from irdebug.interp.memory.contents import unwritten_origin
 from irdebug.interp.memory.marks import TAINTED, UNDRAWN, UNWRITTEN, pointer_marks
 from irdebug.interp.memory.objects import DORMANT, MemoryObject
@@ -34,13 +36,18 @@ def byte_origin(machine: RunState, source: MemoryObject, offset: int) -> Origin 
     return source._taints[offset].origin if mark == TAINTED else None
 
 
-def peek(machine: RunState, source: MemoryObject, offset: int, type_: Type) -> Value:
-    """What a load would give, with unwritten bytes as drawn ones. The range must be in bounds."""
+def peek(
+    machine: RunState, source: MemoryObject, offset: int, type_: Type, most: int | None = None
+) -> Value:
+    """What a load would give, with unwritten bytes as drawn ones. The range must be in bounds.
+
+    With `most`, each aggregate is cut to that many members.
+    """
     layout = machine.layout
     whole_bytes = isinstance(type_, VectorType) and not layout.bits(type_.element) % 8
     if whole_bytes or isinstance(type_, ArrayType | StructType):
-        members = member_offsets(layout, type_)
-        return tuple([peek(machine, source, offset + at, member) for at, member in members])
+        members = islice(member_offsets(layout, type_), most)
+        return tuple([peek(machine, source, offset + at, member, most) for at, member in members])
     size = layout.store_size(type_)
     marks = source._marks[offset : offset + size] if source._marks else bytes(size)
     if isinstance(type_, PointerType) and marks == pointer_marks(size):

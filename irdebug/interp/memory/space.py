@@ -1,6 +1,6 @@
 """All objects of a run: their addresses, their lifetimes, and undoing changes to them."""
 
-from bisect import bisect_right, insort
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -123,7 +123,8 @@ class Memory:
         self.used -= freed.size
         self.listed.pop(freed.id, None)
         if freed.exposed:
-            self.exposed.remove(freed)
+            first = bisect_left(self.exposed, freed.base, key=_base)
+            del self.exposed[self.exposed.index(freed, first)]
 
     def expose(self, target: MemoryObject) -> None:
         if not target.exposed and target.id >= 0 and target.state != FREED:

@@ -9,6 +9,7 @@ from irdebug.interp.registry import Handler, Site
 from irdebug.interp.stops import MakesPoison, UndefinedBehavior
 from irdebug.interp.taint import link, new_poison
 from irdebug.interp.values import Drawn, Poison, Tainted, Value, drawn_mask, ones, plain
+from irdebug.interp.values.shapes import check_holdable
 from irdebug.ir.types import Type, VectorType
 
 # Clean scalars in, a clean scalar out. It may raise MakesPoison or UndefinedBehavior.
@@ -17,6 +18,7 @@ Kernel = Callable[..., Value]
 
 def lanewise(site: Site, kernel: Kernel, rule: MaskRule | None = None) -> Handler:
     """Poison in any operand is poison out. Without a rule, so are drawn bits all of the result."""
+    check_holdable(site.layout, site.type)
     return over_lanes(site.type, on_scalars(site.layout.bits(site.type.scalar), kernel, rule))
 
 

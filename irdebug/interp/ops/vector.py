@@ -4,6 +4,7 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.taint import link, new_poison, passed_on
 from irdebug.interp.values import Drawn, Poison, Value, ones, plain
+from irdebug.interp.values.shapes import check_holdable
 from irdebug.interp.values.wording import show_number
 from irdebug.ir.types import Type
 
@@ -51,6 +52,8 @@ def insertelement(site: Site) -> Handler:
 
 @instruction("shufflevector")
 def shufflevector(site: Site) -> Handler:
+    check_holdable(site.layout, site.instruction.type)
+
     def run(machine: Machine, left: Value, right: Value, mask: tuple[Value, ...]) -> Value:
         both = left + right
         return passed_on(machine, tuple([both[i] if type(i) is int else i for i in mask]))

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from irdebug.interp.stops import Kind, LimitReached
 from irdebug.interp.values import Value
 from irdebug.ir.layout import DataLayout
-from irdebug.ir.types import ArrayType, StructType, Type, VectorType
+from irdebug.ir.types import ArrayType, IntType, StructType, Type, VectorType
 
 MAX_SCALARS = 1 << 20  # in one value; memory has no such limit
+MAX_BITS = 128 * MAX_SCALARS  # --max-mem counts memory, and not values
 
 
 def member_types(layout: DataLayout, type_: Type) -> Sequence[Type] | None:
@@ -45,11 +46,25 @@ def _scalar_count(layout: DataLayout, type_: Type) -> int:
     return 1
 
 
+def _integer_bits(layout: DataLayout, type_: Type) -> int:
+    """Only integers can be wider than 128 bits."""
+    match type_:
+        case StructType():
+            return sum(_integer_bits(layout, field) for field in type_.fields)
+        case ArrayType():
+            return type_.count * _integer_bits(layout, type_.element)
+        case VectorType():
+            return layout.lanes(type_) * _integer_bits(layout, type_.element)
+    return type_.bits if isinstance(type_, IntType) else 0
+
+
 def check_holdable(layout: DataLayout, type_: Type) -> None:
     if _scalar_count(layout, type_) > MAX_SCALARS:
         raise LimitReached(
             Kind.VALUE_SIZE, f"a {type_} value has more than {MAX_SCALARS:,} elements"
         )
+    if _integer_bits(layout, type_) > MAX_BITS:
+        raise LimitReached(Kind.VALUE_SIZE, f"a {type_} value has more than {MAX_BITS:,} bits")
 
 
 def filled(layout: DataLayout, type_: Type, scalar: Callable[[Type], Value]) -> Value:

@@ -10,6 +10,7 @@ from irdebug.ir.types import ArrayType, FloatType, IntType, StructType, Type, Ve
 RADIXES = ("signed", "unsigned", "hex", "binary")
 POISON_GLYPH, DRAWN_GLYPH, UNWRITTEN_GLYPH = "!", "?", "·"
 _MAX_MEMBERS = 32
+MEMBERS_TO_SHOW = _MAX_MEMBERS + 1  # all that `show` needs of an aggregate
 _MAX_DECIMAL_BITS = 4096
 
 
