@@ -4,8 +4,11 @@ import difflib
 import re
 from collections.abc import Iterable
 
-# Controls, the marks that reorder a line, line separators, and bytes that were not UTF-8.
-_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Controls, the marks that reorder a line, line separators, bytes that were not UTF-8, and the
+# two characters that XML forbids.
+_UNSAFE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
 
 
 def printable(text: str) -> str:

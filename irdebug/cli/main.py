@@ -5,19 +5,19 @@ Each command is a feature's `cli` module, or one here, with a docstring for its 
 """
 
 import argparse
+import errno
 import gc
-import io
-import os
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
+from irdebug.cli.streams import prepare_streams, say_last
 from irdebug.errors import InputError
 from irdebug.session.features import features
 from irdebug.text import printable
-from irdebug.toolchain.process import start_llvm_early
+from irdebug.toolchain.process import end_tools_on_signals, start_llvm_early
 
 _OWN_COMMANDS = {
     "script": "run debugger commands without a screen",
@@ -25,6 +25,7 @@ _OWN_COMMANDS = {
     "serve": "offer the debugger in a browser",
 }
 BAD_INPUT = 2
+_WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO)
 
 
 class Subcommand(NamedTuple):
@@ -42,6 +43,11 @@ def commands() -> dict[str, Subcommand]:
     return of_features | own
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))  # it quotes the user's words
+
+
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
         from importlib.metadata import version  # slow to import, and rarely needed
@@ -57,7 +63,7 @@ def build_parser(name: str | None) -> argparse.ArgumentParser:
     if name is None:
         listing = "".join(f"  {word:<9} {found.summary}\n" for word, found in commands().items())
         epilog = f"commands (irdebug COMMAND --help tells more):\n{listing}\n{epilog}"
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog=f"irdebug {name or ''}".strip(),
         description=command.__doc__,
         epilog=epilog,
@@ -94,23 +100,29 @@ def _dispatch(words: list[str]) -> int:
     options = parser.parse_intermixed_args(_join_dashed_values(words[:end]))
     options.program_arguments = words[end + 1 :]
     status: int = options.main(options)
-    sys.stdout.flush()
     gc.freeze()  # or else Python takes a run apart, object by object, before it exits
     return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    prepare_streams()
+    if argv is None:  # the process is ours
+        end_tools_on_signals()
     try:
-        return _dispatch(list(sys.argv[1:] if argv is None else argv))
+        try:
+            return _dispatch(list(sys.argv[1:] if argv is None else argv))
+        finally:
+            sys.stdout.flush()
     except InputError as problem:
-        print(printable(str(problem)), file=sys.stderr)
-        return BAD_INPUT
+        message, status = str(problem), BAD_INPUT
     except KeyboardInterrupt:
-        return 128 + signal.SIGINT
+        message, status = "", 128 + signal.SIGINT
     except BrokenPipeError:
-        # Python flushes standard output again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        message, status = "", 141
+    except OSError as problem:
+        if problem.errno not in _WRITE_ERRORS:
+            raise
+        message = f"Cannot write {problem.filename or 'the output'}: {problem.strerror}."
+        status = BAD_INPUT
+    say_last(message)
+    return status

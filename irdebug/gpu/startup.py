@@ -20,6 +20,7 @@ from irdebug.interp.values import Pointer, Value
 from irdebug.ir.model import Parameter
 from irdebug.ir.module import Function
 from irdebug.ir.types import PointerType
+from irdebug.text import printable
 
 _BUILTINS = ("amdgcn", "opencl", "opencl_atomics", "opencl_math", "opencl_vectors")
 _AGGREGATE_STARTS = ("{", "<", "[", "zeroinitializer")
@@ -49,7 +50,7 @@ def start(kernel: Function, options: RunOptions, placement: Placement, wave_size
         launch.end(reason)
     launch.notes += _notes(launch, kernel)
     for note in launch.notes:
-        launch.error_output += f"note: {note}\n".encode(errors="replace")
+        launch.error_output += f"note: {printable(note)}\n".encode()
     return launch
 
 

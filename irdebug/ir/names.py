@@ -5,6 +5,7 @@ import re
 NAME = r'(?:[-\w.$]+|"[^"]*")'
 _PLAIN = re.compile(r"[-a-zA-Z$._][-a-zA-Z$._0-9]*|\d+")
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|\\)")
+_NOT_UTF8 = re.compile(rb"\\x([89a-f][0-9a-f])")  # as `unquote` spells such a byte
 
 
 def unescape(body: str) -> bytes:
@@ -13,7 +14,7 @@ def unescape(body: str) -> bytes:
     def byte(match: re.Match[bytes]) -> bytes:
         return b"\\" if match[1] == b"\\" else bytes([int(match[1], 16)])
 
-    return _ESCAPE.sub(byte, body.encode())
+    return _ESCAPE.sub(byte, body.encode(errors="surrogateescape"))
 
 
 def unquote(name: str) -> str:
@@ -28,7 +29,9 @@ def quote(name: str) -> str:
     if _PLAIN.fullmatch(name):
         return name
     plain = set(range(32, 127)) - set(b'"\\')
-    return '"' + "".join(chr(b) if b in plain else f"\\{b:02X}" for b in name.encode()) + '"'
+    data = name.encode(errors="surrogateescape")
+    data = _NOT_UTF8.sub(lambda found: bytes([int(found[1], 16)]), data)
+    return '"' + "".join(chr(b) if b in plain else f"\\{b:02X}" for b in data) + '"'
 
 
 def local_name(token: str) -> str:

@@ -120,7 +120,11 @@ def link_stripped(source: bytes, request: Request) -> str:
 def codegen(source: bytes, request: Request) -> str:
     machine = target_machine(request["triple"], request)
     machine.set_asm_verbosity(request.get("comments", False))
-    return str(machine.emit_assembly(llvm.parse_assembly(source.decode(), llvm.create_context())))
+    module = llvm.parse_assembly(source.decode(), llvm.create_context())
+    try:
+        return str(machine.emit_assembly(module))
+    except UnicodeDecodeError as problem:  # a name may hold any bytes
+        return problem.object.decode(errors="backslashreplace")
 
 
 def codegen_each(source: bytes, request: Request) -> str:
@@ -166,7 +170,8 @@ def answer(request: Request, source: bytes, mark: str) -> NoReturn:
     try:
         send(mark + JOBS[request["job"]](source, request))
     except (RuntimeError, ValueError) as problem:
-        send(f"{problem}\n")
+        undecoded = problem.object if isinstance(problem, UnicodeDecodeError) else b""
+        send(f"{undecoded.decode(errors='backslashreplace') or problem}\n")
         os._exit(3)
     os._exit(0)  # tearing a large module down takes as long as reading it
 

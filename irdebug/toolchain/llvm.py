@@ -29,7 +29,7 @@ class Answer:
     @classmethod
     def of(cls, done: CompletedProcess[bytes]) -> "Answer":
         text, log = (
-            stream.decode(errors="replace").replace("\r\n", "\n")
+            stream.decode(errors="backslashreplace").replace("\r\n", "\n")
             for stream in (done.stdout, done.stderr)
         )
         return cls(text, log, done.returncode)

@@ -103,7 +103,18 @@ def run_tool(
     """Run a program to its end, with no shell and away from the terminal."""
     with _start(command, PIPE, env) as child, _cancellable(child.pid):
         stdout, stderr = child.communicate(stdin)
+    _check_not_killed(command[0], child.returncode)
     return CompletedProcess(command, child.returncode, stdout, stderr)
+
+
+def _check_not_killed(tool: str, status: int) -> None:
+    """A crash is the tool's own doing. These signals are not, so they are no verdict."""
+    for name in ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT", "SIGXCPU"):
+        if -status == getattr(signal, name, None):
+            raise InputError(
+                f"{tool} was killed by {name} before it answered. "
+                "The system may be short of memory, or have a limit on processes' time."
+            )
 
 
 def start_llvm_early() -> None:
@@ -121,7 +132,9 @@ def run_llvm(question: bytes) -> CompletedProcess[bytes]:
             with _cancellable(int(fork)):
                 output, status = _exchange(llvm, b" ")
         log, _, text = output.partition(_MARK)
-        return CompletedProcess(_LLVM_CHILD, int(status or llvm.wait()), text, log)
+        ending = int(status or llvm.wait())
+        _check_not_killed("LLVM", ending)
+        return CompletedProcess(_LLVM_CHILD, ending, text, log)
     finally:
         if status:
             _idle.append(llvm)
@@ -145,6 +158,20 @@ def _exchange(llvm: Popen[bytes], message: bytes) -> tuple[bytes, bytes]:
     output = b"".join(takewhile(lambda line: line != _MARK + b"\n", llvm.stdout))
     number = llvm.stdout.readline()
     return output.removesuffix(b"\n") if number else output, number
+
+
+def end_tools_on_signals() -> None:
+    """A signal that ends us would otherwise leave a tool at its work."""
+
+    def end(number: int, _: object) -> None:
+        for pid in list(_running):
+            _kill(pid)
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores it
+            signal.signal(number, end)
 
 
 @atexit.register

@@ -7,6 +7,7 @@ from functools import cache
 
 from irdebug.backend.codegen import Backend, ir_in
 from irdebug.backend.lds.model import Gpu
+from irdebug.backend.lds.naming import listed
 from irdebug.ir.module import Module
 from irdebug.ir.names import NAME, unquote
 from irdebug.toolchain import llvm
@@ -76,9 +77,23 @@ def figures(mir: str, key: str) -> dict[str, int]:
     for name, field, number in _SELECTED.findall(mir.partition("\n...\n")[2]):
         if name:
             function = yaml_string(name)
+            if function.endswith("\ufffd"):
+                function = _whole_name(function, module_in(mir))
         elif field == key:
             found[function] = int(number)
     return found
+
+
+def _whole_name(cut: str, module: Module) -> str:
+    """LLVM's YAML writer ends a name with U+FFFD at its first byte that is not UTF-8."""
+    names = [f.name for f in module.functions.values() if f.is_defined]
+    fitting = [name for name in names if name == cut or name.startswith(f"{cut[:-1]}\\x")]
+    if len(fitting) != 1:
+        raise llvm.LlvmError(
+            f"LLVM's figures do not tell {listed(fitting)} apart, as it cuts a name at a byte "
+            "that is not UTF-8. Rename them."
+        )
+    return fitting[0]
 
 
 def yaml_string(text: str) -> str:
