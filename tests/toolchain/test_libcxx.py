@@ -135,6 +135,21 @@ def test_copying_a_file_advances_the_offsets_and_not_the_positions(tmp_path):
     assert report["stdout"] == "3 4 5 6 5 bcd"
 
 
+def test_lgamma_r_gives_the_sign_too(tmp_path):
+    """std::binomial_distribution calls it. Gamma is 24 at 5, and -2 sqrt(pi) at -0.5."""
+    source = r"""
+        #include <math.h>
+        #include <stdio.h>
+        int main(void) {
+            int a, b;
+            double x = lgamma_r(5, &a), y = lgammaf_r(-0.5f, &b);
+            printf("%.3f %d %.3f %d", exp(x), a, exp(y), b);
+        }
+    """
+    report = cli_json("run", written(tmp_path, "a.ll", support.clang(source)))
+    assert report["stdout"] == "24.000 1 3.545 -1"
+
+
 @pytest.mark.parametrize("compiler", sweep(["zig", "clang"], sample=["zig"]))
 def test_a_unique_ptr_may_be_assigned_from_inside_its_own_object(compiler, only_zig, tmp_path):
     source = """

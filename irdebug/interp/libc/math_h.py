@@ -10,7 +10,7 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.ops import arithmetic
 from irdebug.interp.ops.arithmetic import floating
 from irdebug.interp.ops.lanes import lanewise
-from irdebug.interp.registry import Builder, Handler, Site, borrowed, external_matcher
+from irdebug.interp.registry import Builder, Handler, Site, borrowed, external, external_matcher
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import Pointer, Value, floats, ones
 from irdebug.interp.values.floats import exact, lane_type
@@ -73,6 +73,22 @@ def _fdim(site: Site, type_: FloatType) -> Handler:
 def _lgamma(site: Site, type_: FloatType) -> Handler:
     wanted = exact(type_)
     return floating(site, wanted.formula(lambda x: wanted.context.lgamma(x)[0]))
+
+
+@external("lgamma_r", "lgammaf_r", "lgammal_r")
+def _lgamma_with_sign(site: Site) -> Handler:
+    check_types(site, "real", ["real", "ptr"])
+    if site.instruction.operands[0].type != site.type:
+        raise Unsupported(f"@{site.callee} with these types")
+    type_ = lane_type(site.type)
+    wanted, number = exact(type_), floats.reader(type_)
+    logarithm = wanted.formula(lambda x: wanted.context.lgamma(x)[0])
+
+    def model(machine: Machine, value: Value, sign: Pointer) -> Value:
+        store(machine, sign, I32, wanted.context.lgamma(number(value))[1] & ones(32))
+        return logarithm(value)
+
+    return bind(site, "real", ["real", "ptr"], model)
 
 
 def _nextafter(site: Site, type_: FloatType) -> Handler:
