@@ -63,6 +63,8 @@ class Pane(SessionWidget, can_focus=True):
     def session_changed(self, change: Change) -> None:
         if Change.PROGRAM in change:
             self._listing = None
+        if not self.size.area:  # rows are made lazily, and may be of a module that is gone
+            self.page, self._lines, self._row_of_line = Page(), [], []
         super().session_changed(change)
 
     def ask_again(self) -> None:

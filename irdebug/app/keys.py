@@ -48,7 +48,7 @@ def handle_key(workspace: Workspace, runner: Runner, event: events.Key) -> bool:
 
 def _stop_work(workspace: Workspace, runner: Runner) -> bool:
     cancelled = [pane.viewport.cancel() for pane in workspace.panes.values()]
-    return runner.interrupt() or any(cancelled)
+    return runner.stop() or any(cancelled)
 
 
 def _type(workspace: Workspace, runner: Runner, event: events.Key) -> None:

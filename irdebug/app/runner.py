@@ -16,7 +16,7 @@ from irdebug.session.replies import Reply
 from irdebug.session.session import Session
 from irdebug.toolchain.process import CancelScope
 from irdebug.widgets.waiting import SPINNER, in_thread
-from irdebug.work import Work
+from irdebug.work import Work, as_work
 
 _STRETCH = 0.03  # seconds of work between two looks at the keyboard
 _PROGRESS_EVERY = 0.25
@@ -60,12 +60,31 @@ class Runner:
     def start(self, work: Work[Reply], *, is_step: bool = False) -> None:
         if self._work:
             self.interrupt()
+        if self._is_astray:
+            work = self._after_coming_back(work)
         self._work, self._scope, self._stepping = work, CancelScope(), is_step
         job = self._stretch(work, lambda: next(work))
         if self._work is work:
             # Not a coroutine yet: a worker that is cancelled before it starts never awaits one.
             carry_on: Callable[[], Any] = partial(self._carry_on, work, job)
             self._node.run_worker(carry_on, group="command")
+
+    @property
+    def _is_astray(self) -> bool:
+        """An interrupted search has left the run at a step that the user never asked for."""
+        return bool(self._session.debugger and self._session.debugger.left_from)
+
+    def _after_coming_back(self, work: Work[Reply]) -> Work[Reply]:
+        yield from self._session.require_run().come_back()
+        self._session.run.moved()
+        return (yield from work)
+
+    def stop(self) -> bool:
+        """Interrupt, at the user's wish. True if something was running."""
+        was_busy = self.interrupt()
+        if self._is_astray:
+            self.start(as_work(Reply("interrupted")))
+        return was_busy
 
     def interrupt(self) -> bool:
         """True if something was running."""

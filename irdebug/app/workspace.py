@@ -38,6 +38,7 @@ class Workspace(Screen[None]):
         self._side_panes = Container(self._new_pane(session.layout.pane), id="panes")
         self._answered: Reply | None = None
         self._hinting = False
+        self._has_output = False
         self._aside = False  # a side pane was asked for more lately than the IR
 
     def compose(self) -> ComposeResult:
@@ -68,7 +69,9 @@ class Workspace(Screen[None]):
         self._arrange()
 
     def session_changed(self, change: Change) -> None:
-        if Change.LAYOUT in change:
+        machine, had_output = self.session.machine, self._has_output
+        self._has_output = bool(machine and (machine.output or machine.error_output))
+        if Change.LAYOUT in change or had_output != self._has_output:
             self._arrange()
         for widget in (*self._bars, *self.panes.values()):
             widget.session_changed(change)
@@ -107,7 +110,9 @@ class Workspace(Screen[None]):
     def _unzoomed(self, front: PaneInfo, narrow: bool) -> set[str]:
         if self.session.layout.answer:
             return {"ir"} if narrow else {"ir", front.name}
-        return {"ir", front.name} if front.wide else {"ir", front.name, "stack", "output"}
+        if front.wide:
+            return {"ir", front.name, "output"} if self._has_output else {"ir", front.name}
+        return {"ir", front.name, "stack", "output"}
 
     def _follow_answer(self) -> None:
         """A new answer takes the keys, so that Enter works on it at once."""

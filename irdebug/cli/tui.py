@@ -12,12 +12,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from importlib import import_module
 
 from irdebug.cli.opening import Opening, add_session_arguments, open_demo, open_session
 from irdebug.errors import InputError
 from irdebug.session.session import Session
 
+_MAX_INPUT = 16 << 20
 EXAMPLES = """\
   irdebug --demo undef
   irdebug prog.ll
@@ -32,7 +34,27 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    return show(lambda: _open(options))
+    return show(lambda: _with_input(options, *_open(options)))
+
+
+def _with_input(
+    options: Namespace, session: Session, opening: Opening | None
+) -> tuple[Session, Opening | None]:
+    """Redirected input is the program's, as it is for `irdebug run`."""
+    is_redirected = sys.stdin and not sys.stdin.isatty() and "-" not in options.files
+    data = sys.stdin.buffer.read(_MAX_INPUT + 1) if is_redirected and sys.stdout.isatty() else b""
+    if not data:
+        return session, opening
+    if not session.module.functions:  # a saved session opens later, with its own input
+        raise InputError("Standard input goes to a program. Name one, or - to read IR from it.")
+    if len(data) > _MAX_INPUT:
+        raise InputError("The debugger takes at most 16 MiB of standard input.")
+    try:
+        wanted = replace(session.options, stdin=data.decode())
+    except UnicodeDecodeError:
+        raise InputError("The debugger takes only UTF-8 text as standard input.") from None
+    session.replace_module(session.module, wanted, ())
+    return session, opening
 
 
 def _open(options: Namespace) -> tuple[Session, Opening | None]:

@@ -10,7 +10,7 @@ from irdebug.errors import InputError
 from irdebug.interp.frames import Frame
 from irdebug.interp.machine import Machine
 from irdebug.interp.values import Drawn, Pointer, Poison, Value, ones, plain, signed, worst_taint
-from irdebug.ir.names import NAME, local_name
+from irdebug.ir.names import unquote
 from irdebug.ir.types import FloatType, IntType, Type
 from irdebug.options import parse_number
 
@@ -46,9 +46,11 @@ class Condition:
         return found[1], found[2] or "!=", right
 
     @property
-    def locals(self) -> list[str]:
+    def names(self) -> list[str]:
+        """Of the registers and globals in it, each with its sigil and any fields."""
         terms = (term for parts in self._alternatives for a, _, b in parts for term in (a, b))
-        return [local_name(term) for term in terms if re.fullmatch(f"%{NAME}", term)]
+        names = (found["name"] for found in map(PLACE.fullmatch, terms) if found)
+        return [name[0] + unquote(name[1:]) for name in names if name[0] in "%@"]
 
     def holds(self, machine: Machine, frame: Frame | None) -> bool:
         return any(all(_holds(machine, frame, *c) for c in parts) for parts in self._alternatives)
@@ -70,7 +72,8 @@ def _holds(machine: Machine, frame: Frame | None, left: str, relation: str, righ
         if right in ("poison", "undef"):
             is_so = isinstance(worst_taint(value), Poison if right == "poison" else Drawn)
             return is_so == (relation == "==")
-        other = _number(*evaluate(machine, frame, right)) if right[0] in "%@#*" else _literal(right)
+        is_place = PLACE.fullmatch(right)
+        other = _number(*evaluate(machine, frame, right)) if is_place else _literal(right)
         number = _number(type_, value)
     except InputError:
         return False

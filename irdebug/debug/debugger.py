@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from irdebug.debug.breakpoints import Armed, Breakpoint
 from irdebug.debug.history import History
+from irdebug.errors import InputError
 from irdebug.interp.machine import FOREVER, Machine
 from irdebug.interp.origins import Origin
 from irdebug.interp.stops import Outcome, Report
@@ -12,6 +14,7 @@ from irdebug.interp.traps import NO_TRAPS, Traps
 from irdebug.interp.values.draws import Draw
 from irdebug.work import Work
 
+T = TypeVar("T")
 _APPROACH = 400  # a checkpoint this far before a target makes the next steps back quick
 
 
@@ -36,6 +39,7 @@ class Debugger:
         self._armed: Armed | None = None
         self.hides_library = False  # moves pass over library code
         self.opening = 0  # the step that moves take for the start; see `moves.open_run`
+        self.left_from: tuple[int, int] | None = None  # the step and thread; see `excursion`
 
     def arm(self, breakpoints: Iterable[Breakpoint]) -> None:
         self._breakpoints, self._armed = tuple(breakpoints), None
@@ -87,6 +91,25 @@ class Debugger:
             yield from self.run_to(step - _APPROACH)
             self.history.checkpoint()
         yield from self.run_to(step)
+
+    def excursion(self, search: Work[T]) -> Work[T]:
+        """Let the search travel in time, and come back. Whoever interrupts it must come back."""
+        machine = self.machine
+        self.left_from = machine.steps + bool(machine.outcome), machine.shown_item
+        try:
+            found = yield from search
+        except InputError:
+            yield from self.come_back()
+            raise
+        yield from self.come_back()
+        return found
+
+    def come_back(self) -> Work[None]:
+        if self.left_from:
+            step, item = self.left_from
+            yield from self.go_to(step)
+            self.machine.look_at(item)
+            self.left_from = None
 
     def run_to(self, step: int) -> Work[None]:
         yield from self.run_until(NO_TRAPS, lambda: False, step)

@@ -112,6 +112,7 @@ class Machine(RunState):
         self.outcome: Outcome | None = None
         self.output = bytearray()  # it only grows, so a snapshot keeps just its length
         self.error_output = bytearray()
+        self.error_starts: list[tuple[int, int]] = []  # see interp/printed.py
         self.library: dict[str, Any] = {}  # libc's state; each entry is replaced, never changed
         self.last_write: Access | None = None
         self.last_remark = Remark(0, 0, "")
@@ -334,6 +335,7 @@ class Machine(RunState):
     def save_state(self) -> dict[str, Any]:
         """Everything but memory."""
         grown: list[Sized] = [self.output, self.error_output, self.draws, self.findings]
+        grown.append(self.error_starts)
         running = self.scheduler.thread_to_run(self.item)
         scheduler = self.scheduler.copy()
         scheduler.put(self.item, running.copy())
@@ -353,7 +355,8 @@ class Machine(RunState):
         self.library = state["library"].copy()
         for checker, saved in state["checkers"]:
             checker.load(saved)
-        output, error_output, draws, findings = state["lengths"]
+        output, error_output, draws, findings, error_starts = state["lengths"]
         del self.output[output:], self.error_output[error_output:], self.draws[draws:]
+        del self.error_starts[error_starts:]
         self.findings = dict(islice(self.findings.items(), findings))
         self.obey_switch()

@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from irdebug.debug.breakpoints import Breakpoint, functions_called, stopping_line
-from irdebug.debug.expressions import spelled
+from irdebug.debug.expressions import MemoryCell, by_number, find_cell, spelled
+from irdebug.debug.source.access_paths import find
+from irdebug.debug.source.data import cell_of
+from irdebug.debug.source.dwarf import Unavailable
 from irdebug.demangle import short_name
 from irdebug.errors import InputError
+from irdebug.ir.debug_info import debug_info
 from irdebug.ir.names import NAME, unquote
 from irdebug.ir.places import line_name
 from irdebug.options import natural
@@ -55,6 +60,26 @@ def _by_source_name(session: Session, text: str) -> Breakpoint | None:
     if any(map(session.library_code.has_function, functions_called(module, name))):
         return Breakpoint(0, function=name)
     return Breakpoint(0, function=module.function(name).name)
+
+
+def is_source_name(session: Session, text: str) -> bool:
+    """Whether it is written as in the source, and is not an object such as `heap1`."""
+    if not (re.match(r"\**[^\W\d]", text) and debug_info(session.module)):
+        return False
+    with suppress(InputError):
+        return bool(find(source_lines.scope_of(session), text))
+    return not by_number(session.require_run().machine, text)
+
+
+def cell(session: Session, text: str, *, or_freed: bool = False) -> MemoryCell:
+    """A place in memory, as the IR, the screen or the source names it."""
+    if not is_source_name(session, text):
+        return find_cell(session.require_run().machine, session.frame, text, or_freed=or_freed)
+    scope = source_lines.scope_of(session)
+    try:
+        return cell_of(scope, find(scope, text))
+    except Unavailable as reason:
+        raise InputError(f"Cannot find {text} in memory: {reason}.") from None
 
 
 def functions(session: Session) -> Iterator[str]:

@@ -135,6 +135,7 @@ class Layout(State):
     zoomed: str = ""  # the one that fills the screen
     modes: frozenset[str] = frozenset()  # such as "lesson"; each brings keys of its own
     answer: Reply | None = None  # the last reply that had rows
+    answered_at: int = 0  # the step of the run then
 
     def show(self, pane: str) -> None:
         self.close_answer()
@@ -144,8 +145,8 @@ class Layout(State):
         """An empty name brings the others back."""
         self.zoomed = pane
 
-    def show_answer(self, reply: Reply) -> None:
-        self.answer = reply
+    def show_answer(self, reply: Reply, step: int) -> None:
+        self.answer, self.answered_at = reply, step
 
     def close_answer(self) -> None:
         self.answer = None

@@ -18,3 +18,4 @@ class Reply:
     gist: Row | None = None  # the one of `rows` to keep in sight if they do not all fit
     pane: str = ""  # the answer is this pane's page. Without a screen, that becomes `rows`.
     tip: str = ""  # for the screen, in place of the message, as it may speak of keys
+    timeless: bool = False  # the rows hold at any step of the run

@@ -313,7 +313,7 @@ class Session:
             page = self.page(reply.pane, Viewport(self.answers))
             return Reply(reply.message, page.title, page.printed())
         if reply.rows and self.has_screen:
-            self.layout.show_answer(reply)
+            self.layout.show_answer(reply, self.machine.steps if self.machine else 0)
         return reply
 
     def perform(self, line: str, *, trusted: bool = True) -> Work[Reply]:

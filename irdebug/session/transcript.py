@@ -3,6 +3,7 @@
 from irdebug.debug.source.listing import listing
 from irdebug.demangle import shown_name
 from irdebug.interp.machine import Machine
+from irdebug.interp.printed import printed
 from irdebug.ir.model import Instruction
 from irdebug.ir.places import ir_line_name
 from irdebug.session.session import Session
@@ -21,9 +22,9 @@ class Transcript:
     def run(self, line: str) -> list[str]:
         """The program's new output, the reply, and the place if that has changed."""
         before, machine = self._position(), self._session.machine
-        printed = (len(machine.output), len(machine.error_output)) if machine else (0, 0)
+        lengths = (len(machine.output), len(machine.error_output)) if machine else (0, 0)
         reply = self._session.execute(line)
-        lines = self.output(*printed) if machine is self._session.machine else self.output()
+        lines = self.output(*lengths) if machine is self._session.machine else self.output()
         lines += [reply.message] if reply.message else []
         lines += [row.text.replace("\xa0", " ") for row in reply.rows]
         return lines + self._place() if self._position() != before else lines
@@ -31,7 +32,8 @@ class Transcript:
     def output(self, start: int = 0, error_start: int = 0) -> list[str]:
         """What the program has printed. Constructors may have, before the run opens."""
         machine = self._session.machine
-        fresh = machine.output[start:] + machine.error_output[error_start:] if machine else b""
+        parts = printed(machine, start, error_start) if machine else ()
+        fresh = b"".join(part.data for part in parts)
         return [f"| {text}" for text in fresh.decode(errors="backslashreplace").splitlines()]
 
     def _place(self) -> list[str]:

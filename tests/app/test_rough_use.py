@@ -1,45 +1,47 @@
 """Random keys find no crash, and text from the user stays text."""
 
-import random
+import runpy
 
 import pytest
-from textual import events
 
-from irdebug.features.program.demos import all_demos
-from irdebug.session.commands import all_commands
+from irdebug.features.program.demos import Demo, all_demos
 from irdebug.session.features import panes
-from irdebug.session.session import Session
 
 from driving import Screen, asynchronous, session_on
-from support import cli, sweep
+from support import ROOT, cli, sweep
 
-MOVEMENT = "up down left right enter enter tab escape pageup pagedown home end".split()
-LEFT_OUT = {"quit", "play", "edit", "save", "screenshot"}
-SIZES = [(80, 24), (140, 45), (30, 8), (200, 60), (110, 30)]
+driver = runpy.run_path(ROOT / "benchmarks/rough_use.py")
 
 
-def key_event(key):
-    return events.Key(key, key if len(key) == 1 else None)
-
-
-@pytest.mark.parametrize("presses", sweep([50, 250], sample=[50]))
-@pytest.mark.parametrize("name", [demo.name for demo in all_demos()])
+@pytest.mark.parametrize("count", sweep([50, 250], sample=[50]))
+@pytest.mark.parametrize("demo", all_demos(), ids=lambda demo: demo.name)
 @asynchronous
-async def test_random_keys_and_resizes(name, presses):
-    generator, session = random.Random(name), Session()
-    session.execute(f"demo {name}")
-    keys = [key for c in all_commands() if c.name not in LEFT_OUT for key in c.keys if key != "P"]
-    keys = sorted(keys) + MOVEMENT * 4 + [*"sssssnS"] * 3
-    async with Screen(session) as screen:
-        for count in range(presses):
-            screen.app.post_message(key_event(generator.choice(keys)))
-            if count % 5 == 0:  # some keys meet a busy screen, as a fast typist's do
-                await screen.pilot.pause(0)
-            if count % 50 == 49:
-                await screen.pilot.resize_terminal(*generator.choice(SIZES))
-        await screen.pilot.resize_terminal(80, 24)
-        await screen.press(*["escape"] * 4)
-        assert screen.text().startswith(" irdebug")
+async def test_random_keys_resizes_and_file_changes(demo, count, tmp_path):
+    last_screen = await driver["visit"](demo, 0, count, tmp_path, [])
+    assert last_screen.startswith(" irdebug")
+
+
+@asynchronous
+async def test_a_hidden_pane_keeps_no_row_of_a_longer_file(tmp_path):
+    path = tmp_path / "statements.ll"
+    async with Screen(driver["session_on_copy"](Demo("statements"), path)) as screen:
+        await screen.press("0", "end", "1", "z")
+        path.write_text(driver["SHORT"])
+        await screen.command("reload")
+        for key in "0s":
+            screen.app.post_message(driver["key_event"](key))
+        await screen.settle()
+        assert screen.app.session.machine.steps == 1
+
+
+def test_a_breakpoint_whose_line_was_cut_survives_more_reloads(tmp_path):
+    path = tmp_path / "statements.ll"
+    session = driver["session_on_copy"](Demo("statements"), path)
+    session.execute(f"break {session.module.function('main').line}")
+    path.write_text(driver["SHORT"].replace("define", "declare").partition("{")[0])
+    for _ in range(2):
+        session.execute("reload")
+    assert not session.breakpoints.by_number[1].enabled
 
 
 NASTY = r"[/][b]\1B[2J"

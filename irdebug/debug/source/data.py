@@ -5,15 +5,18 @@ import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
+from math import prod
 
-from irdebug.debug.source import rust, types
+from irdebug.debug.expressions import MemoryCell
+from irdebug.debug.source import dwarf, rust, types
 from irdebug.debug.source.dwarf import Unavailable
+from irdebug.debug.source.tracking import ALL_BITS
 from irdebug.debug.source.variables import Datum, SourceScope, in_memory
 from irdebug.demangle import without_defaults
 from irdebug.interp.values import Pointer, Value, ones, plain
 from irdebug.interp.values.wording import show
 from irdebug.ir.debug_info import DINode
-from irdebug.ir.types import FloatType, IntType, PointerType, Type
+from irdebug.ir.types import I8, ArrayType, FloatType, IntType, PointerType, Type
 
 _MAX_STRING = 60  # characters
 _MAX_NAMELESS_DEPTH = (
@@ -47,6 +50,24 @@ def _scalar_type(scope: SourceScope, datum: Datum) -> Type:
 
 def scalar(scope: SourceScope, datum: Datum) -> Value:
     return scope.read(datum, _scalar_type(scope, datum))
+
+
+def cell_of(scope: SourceScope, datum: Datum) -> MemoryCell:
+    """Where it lies. An array, a struct or a bit-field is taken as its bytes."""
+    start = next((where for bits, where in datum.pieces if bits == ALL_BITS), None)
+    if not isinstance(start, Pointer):
+        raise Unavailable("not in memory")
+    start, bits = start + datum.offset // 8, datum.width or types.bits_of(datum.type)
+    dwarf.load(scope.machine, start, I8)  # which says why there is no such place
+    if datum.tag == "array_type":
+        inner = types.stripped(datum.type)["baseType"]
+        bits = prod(count or 1 for count in scope.counts(datum)) * types.bits_of(inner)
+    is_scalar = not (datum.width or datum.tag == "array_type" or datum.tag in types.RECORDS)
+    size = (datum.offset % 8 + bits + 7) // 8
+    if start.offset + size > start.object.size:
+        raise Unavailable("out of bounds")
+    type_ = _scalar_type(scope, datum) if is_scalar else ArrayType(size, I8)
+    return MemoryCell(start.object, start.offset, type_)
 
 
 def pointee(scope: SourceScope, datum: Datum, index: int = 0) -> Datum:

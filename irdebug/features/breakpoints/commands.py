@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from irdebug.debug.breakpoints import EVENTS, Breakpoint
 from irdebug.debug.conditions import Condition
-from irdebug.debug.expressions import find_cell
+from irdebug.debug.expressions import split_fields
+from irdebug.debug.held_types import held_type
 from irdebug.errors import InputError
 from irdebug.interp.values.wording import cell_name
+from irdebug.ir.module import Function
 from irdebug.options import natural, one_of
 from irdebug.session import naming
 from irdebug.session.commands import Command
@@ -34,12 +36,25 @@ def add_breakpoint(session: Session, place: Breakpoint, condition: str = "", cou
 
 def _check_names(session: Session, place: Breakpoint, condition: Condition) -> None:
     """A misspelt name would make a breakpoint that silently never stops."""
-    for instruction in place.instructions(session.module)[:1]:
-        function = session.module.function_of(instruction)
-        known = {*function.definitions, *(parameter.name for parameter in function.parameters)}
-        for name in condition.locals:
-            if name not in known and name.rstrip(".0123456789") not in known:
-                raise InputError(f"@{function.name} has no {name}.{suggestion(name, known)}")
+    module, stops = session.module, place.instructions(session.module)
+    for name in condition.names:
+        if name[0] == "@":
+            known = {f"@{found}" for m in (module, *module.libraries) for found in m.globals}
+            known |= {f"@{found}" for found in module.functions}
+            lack = "There is no global"
+        elif stops:
+            function = module.function_of(stops[0])
+            known, lack = _registers(function), f"@{function.name} has no"
+        elif any(name[1:].rstrip(".0123456789") in m.printed for m in (module, *module.libraries)):
+            continue  # a watchpoint or an event may stop in any function
+        else:
+            known, lack = set(), "No function has"
+        if split_fields(name, known)[0] not in known:
+            raise InputError(f"{lack} {name}.{suggestion(name, known)}")
+
+
+def _registers(function: Function) -> set[str]:
+    return {*function.definitions, *(parameter.name for parameter in function.parameters)}
 
 
 @Command("break", "[WHERE] [if CONDITION] [count N]", aliases=["b"], complete=naming.locations)
@@ -70,13 +85,20 @@ def watch(session: Session, arguments: str) -> str:
     """Stop after each write to memory: @table, @table[3], %slot or *%pointer."""
     what, condition, count = split_clauses(arguments)
     machine = session.require_run().machine
-    target, offset, type_ = find_cell(machine, session.frame, what)
-    whole = offset == 0 and not re.search(r"^\*|[+\]]", what) and type_ is (target.type or type_)
-    size = target.size if whole else machine.layout.store_size(type_)
-    label = target.name if whole else cell_name(machine.layout, target, offset)
-    return add_breakpoint(
-        session, Breakpoint(0, watch=(target.id, offset, size), label=label), condition, count
-    )
+    target, offset, type_ = naming.cell(session, what)
+    held = held_type(machine, target)
+    is_part = re.search(r"^\*|[+\]]|->", what) or type_ != (held or type_)
+    if offset or is_part:
+        size = machine.layout.store_size(type_)
+        label = cell_name(machine.layout, target, offset, held)
+    else:
+        size, label = target.size, target.name
+    if label == target.name and size < target.size:
+        label += "+0"
+    place = Breakpoint(0, watch=(target.id, offset, size), label=label)
+    added = add_breakpoint(session, place, condition, count)
+    is_start_of_block = not (target.type or offset) and size < target.size
+    return f"{added}; `watch {target.name}` covers all of it" if is_start_of_block else added
 
 
 @Command("catch", "EVENT [if CONDITION] [count N]", prompts=True, complete=lambda _: EVENTS)
@@ -139,4 +161,4 @@ def breakpoints(session: Session, _: str) -> Reply:
         )
         for found in session.breakpoints
     ]
-    return Reply("" if rows else "There are no breakpoints.", "Breakpoints", rows)
+    return Reply("" if rows else "There are no breakpoints.", "Breakpoints", rows, timeless=True)

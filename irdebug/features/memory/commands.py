@@ -2,7 +2,6 @@
 
 import re
 
-from irdebug.debug.expressions import find_cell
 from irdebug.errors import InputError
 from irdebug.features.memory import rows as view
 from irdebug.features.memory.state import OpenObjects
@@ -28,7 +27,7 @@ def examine(session: Session, arguments: str) -> Reply:
     if not found:
         raise InputError(f"/{format_} is not a count and a type, such as /16, /4i32 or /2double.")
     machine = session.require_run().machine
-    target, offset, _ = find_cell(machine, session.frame, text)
+    target, offset, _ = naming.cell(session, text)
     if len(found[2]) < 3 and not found[2].startswith("i"):
         size = min(natural(found[1] or "64"), MAX_LISTED * view.BYTES_PER_ROW)
         return Reply("", view.describe(target), [*view.byte_rows(session, target, offset, size)])
@@ -44,8 +43,9 @@ def examine(session: Session, arguments: str) -> Reply:
 @Command("memory", "[PLACE]", complete=naming.values)
 def memory(session: Session, text: str) -> Reply:
     """List the objects in memory, or open the one that a place or pointer is in."""
-    machine, opened = session.require_run().machine, session.state(OpenObjects)
-    cell = find_cell(machine, session.frame, text) if text else None
+    session.require_run()
+    opened = session.state(OpenObjects)
+    cell = naming.cell(session, text, or_freed=True) if text else None
     opened.trail = (*opened.trail, (cell.object.id, cell.offset)) if cell else ()
     return session.show("memory", focus=True)
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from irdebug.debug.expressions import live_objects
+from irdebug.debug.expressions import freed_objects, live_objects, reachable_objects
 from irdebug.features.memory import rows
 from irdebug.features.memory.state import OpenObjects
 from irdebug.features.values.pages import nothing_runs
-from irdebug.interp.memory.objects import MemoryObject, ObjectKind
+from irdebug.interp.memory.objects import FREED, MemoryObject, Moment, ObjectKind
 from irdebug.ir.model import LIBRARY_LINES
+from irdebug.ir.places import line_name
 from irdebug.session.pages import Viewport, page
 from irdebug.session.session import Session
 from irdebug.view.page import NothingToShow, Page
@@ -51,12 +52,28 @@ def _users_objects(session: Session, objects: list[MemoryObject]) -> list[Memory
     return list(filter(is_users, objects))
 
 
+def _freed_page(session: Session, found: MemoryObject) -> Page:
+    def event(words: str, moment: Moment, step: int) -> Row:
+        line = moment.instruction.line if moment.instruction else 0
+        where = f" at {line_name(session.module, line)}" if line else ""
+        spans = [(words + where, ""), (f"  step {moment.step:,}", "dim")]
+        return Row(spans, wrap=True, line=line, enter=f"goto {step}")
+
+    events = [event("allocated", found.allocated, found.allocated.step)]
+    if found.ended:
+        events.insert(0, event("freed", found.ended, found.ended.step - 1))
+    note = prose("Its contents are gone. Enter goes back to when it had them.", "error")
+    return Page(events, f"Freed {rows.describe(found)}", header=note, listing=found)
+
+
 def _page(session: Session, *, as_bytes: bool) -> Page:
     machine, trail = session.machine, session.state(OpenObjects).trail
     if not machine:
         raise nothing_runs(session)
     objects = list(live_objects(machine))
-    if not objects:
+    allocas = session.frame.allocas if session.frame else ()
+    objects += dict.fromkeys(freed_objects(machine, allocas))
+    if not (objects or trail):
         return Page(title="Memory", header=prose("No memory is allocated at this step.", "dim"))
     if not trail:
         shown_objects = _users_objects(session, objects) if session.hides_library else objects
@@ -67,10 +84,12 @@ def _page(session: Session, *, as_bytes: bool) -> Page:
             listed, "Memory: Enter opens an object", hints=prose(hint, "dim") if left_out else ()
         )
     id_, offset = trail[-1]
-    found = next((found for found in objects if found.id == id_), None)
+    found = next((found for found in reachable_objects(machine) if found.id == id_), None)
     if not found:
         gone = f"Object #{id_} does not exist at this step. Backspace goes back."
         raise NothingToShow(gone, "Memory")
+    if found.state == FREED:
+        return _freed_page(session, found)
     last = machine.last_write
     followed = last.offset if last and last.object is found else None
     row_of: Callable[[int], int]

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 
-from irdebug.demangle import demangle
+from irdebug.debug.expressions import object_name
+from irdebug.debug.held_types import held_type
 from irdebug.features.values.rows import value_spans
 from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import DORMANT, MemoryObject, ObjectKind
+from irdebug.interp.memory.objects import DORMANT, FREED, MemoryObject, ObjectKind
 from irdebug.interp.memory.peek import byte_state, peek
 from irdebug.interp.values import Pointer, plain
 from irdebug.interp.values.wording import cell_name, show_pointer
@@ -21,11 +22,6 @@ from irdebug.view.rows import LazyRows, Row, Span
 BYTES_PER_ROW = 8
 _PREVIEWED = 8
 _BYTE_MEANINGS = {"unwritten": "dim", "drawn": "undef", "poison": "poison", "pointer": "global"}
-
-
-def object_name(found: MemoryObject) -> str:
-    readable = demangle(found.name[1:]) if found.name.startswith("@") else ""
-    return readable if readable not in ("", found.name[1:]) else found.name
 
 
 def _was_written(machine: Machine, found: MemoryObject, offset: int, size: int) -> bool:
@@ -64,18 +60,21 @@ def object_rows(
 
 
 def _preview(machine: Machine, found: MemoryObject, radix: str, as_bytes: bool) -> list[Span]:
+    if found.state == FREED:
+        return [("freed", "error")]
     if found.state == DORMANT:
         return [("outside its lifetime", "dim")]
     if as_bytes or not has_cells(machine, found):
         return _byte_spans(machine, found, range(min(found.size, _PREVIEWED)))
-    assert found.type
-    if isinstance(found.type, ArrayType) and found.type.element == I8 and found.is_known_plain:
+    whole = held_type(machine, found)
+    assert whole
+    if isinstance(whole, ArrayType) and whole.element == I8 and found.is_known_plain:
         text = found.read_bytes(0, 48).removesuffix(b"\0")
         if text and all(32 <= byte < 127 or byte in b"\n\t" for byte in text):
             return [(f'"{text.decode()}{"…" if found.size > 48 else ""}"', "string")]
-    total, spans = _cell_count(found.type), []
+    total, spans = _cell_count(whole), []
     for index in range(min(total, _PREVIEWED)):
-        offset, type_ = _cell(machine.layout, found.type, index)
+        offset, type_ = _cell(machine.layout, whole, index)
         spans.append((", " if index else "", "dim"))
         spans += value_spans(type_, peek(machine, found, offset, type_), radix)
     return [*spans, (", …", "dim")] if total > _PREVIEWED else spans
@@ -83,12 +82,12 @@ def _preview(machine: Machine, found: MemoryObject, radix: str, as_bytes: bool) 
 
 def has_cells(machine: Machine, found: MemoryObject) -> bool:
     """Whether the object can be shown as typed values."""
-    type_ = found.type
+    whole = type_ = held_type(machine, found)
     while isinstance(type_, ArrayType):
         type_ = type_.element
-    if not (found.type and found.size) or isinstance(type_, OpaqueType):
+    if not (whole and found.size) or isinstance(type_, OpaqueType):
         return False
-    return machine.layout.size(found.type) <= found.size
+    return machine.layout.size(whole) <= found.size
 
 
 @lru_cache(maxsize=1024)
@@ -117,7 +116,7 @@ def _cell(layout: DataLayout, type_: Type, index: int) -> tuple[int, Type]:
 
 def cell_index(machine: Machine, found: MemoryObject, offset: int) -> int:
     """The row of `cell_rows` that holds the offset."""
-    type_ = found.type
+    type_ = held_type(machine, found)
     assert type_
     cells = range(_cell_count(type_))
     after = bisect_right(cells, offset, key=lambda index: _cell(machine.layout, type_, index)[0])
@@ -134,14 +133,15 @@ def _place_row(spans: list[Span], label: str, place: str, held: object, written:
 
 
 def cell_rows(session: Session, found: MemoryObject) -> Sequence[Row]:
-    machine, whole = session.require_run().machine, found.type
+    machine = session.require_run().machine
+    whole = held_type(machine, found)
     assert whole
     count, layout = _cell_count(whole), machine.layout
-    width = len(cell_name(layout, found, _cell(layout, whole, count - 1)[0])) if count else 0
+    width = len(cell_name(layout, found, _cell(layout, whole, count - 1)[0], whole)) if count else 0
 
     def row(index: int) -> Row:
         offset, type_ = _cell(layout, whole, index)
-        name, value = cell_name(layout, found, offset), peek(machine, found, offset, type_)
+        name, value = cell_name(layout, found, offset, whole), peek(machine, found, offset, type_)
         spans = [(f"{name:<{width}}  ", "local"), (f"{type_!s:<6}  ", "type")]
         spans += value_spans(type_, value, session.radix)
         written = _was_written(machine, found, offset, layout.store_size(type_))

@@ -93,7 +93,7 @@ def set_(session: Session, arguments: str) -> Reply | str | Work[str]:
             Row([(f"{name:<16} ", "keyword"), (session.settings.written(name), "")])
             for name in setting_names()
         ]
-        return Reply(title="Settings", rows=rows)
+        return Reply(title="Settings", rows=rows, timeless=True)
     name, _, value = arguments.partition(" ")
     wanted = session.settings.with_setting(name, value.strip())
     if setting_names()[name] is not RunOptions:

@@ -31,7 +31,7 @@ def reload(session: Session) -> Work[Reply]:
     except InputError as problem:
         session.program.fail_to_reload(str(problem))
         message = "The file has an error. The last good program stays."
-        return Reply(message, "Cannot reload", prose(str(problem), "error"))
+        return Reply(message, "Cannot reload", prose(str(problem), "error"), timeless=True)
     cursor = moved_to(session.cursor)
     breakpoints = [
         _moved_in_part(old, found, module)
@@ -81,7 +81,8 @@ def _moved(breakpoint_: Breakpoint, module: Module, moved_to: Callable[[int], in
 
 def _moved_in_part(before: Module, old: Breakpoint, module: Module) -> Breakpoint | None:
     """Follow the line of an IR file that is one of several."""
-    place = place_of(before, old.lines[0]) if old.lines else None
+    is_placed = old.lines and old.instructions(before)  # an earlier edit may have cut its line
+    place = place_of(before, old.lines[0]) if is_placed else None
     for was, now in zip(before.parts, module.parts, strict=True):
         if place and was.ir and was.name == place.file and old.label in ("", str(place)):
             line = line_mapping(was.lines, now.lines)(place.line)

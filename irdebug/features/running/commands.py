@@ -6,7 +6,9 @@ from irdebug.debug import moves
 from irdebug.debug.debugger import Debugger
 from irdebug.debug.moves import Stopped
 from irdebug.errors import InputError
+from irdebug.features.running.pages import printed_rows
 from irdebug.interp.machine import FOREVER
+from irdebug.interp.printed import printed
 from irdebug.interp.reports import summary
 from irdebug.options import natural, one_of
 from irdebug.session import naming
@@ -15,7 +17,6 @@ from irdebug.session.moving import move
 from irdebug.session.parts import LibraryView
 from irdebug.session.replies import Reply
 from irdebug.session.session import Session
-from irdebug.view.rows import prose
 from irdebug.work import Work
 
 
@@ -168,9 +169,5 @@ def library(session: Session, choice: str) -> Work[str]:
 @Command("output")
 def output(session: Session, _: str) -> Reply:
     """Show all that the program has printed up to this step."""
-    text = session.require_run().machine.output.decode(errors="backslashreplace")
-    return (
-        Reply(title="Output", rows=prose(text.removesuffix("\n")))
-        if text
-        else Reply("No output so far.")
-    )
+    rows = printed_rows(printed(session.require_run().machine))
+    return Reply("" if rows else "No output so far.", "Output", rows)

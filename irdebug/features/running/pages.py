@@ -1,32 +1,40 @@
 """What the program has printed up to this step."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
+from irdebug.interp.printed import Printed, printed
 from irdebug.session.pages import Viewport, page
 from irdebug.session.session import Session
 from irdebug.view.page import NothingToShow, Page
-from irdebug.view.rows import Row
+from irdebug.view.rows import Row, Span
 
 _SHOWN_BYTES = 16 << 10
 
 
-def _rows(printed: bytes, meaning: str) -> list[Row]:
-    text = printed[-_SHOWN_BYTES:].decode(errors="backslashreplace").removesuffix("\n")
-    rows = [Row([(line.expandtabs(), meaning)], wrap=True) for line in text.split("\n")]
-    if len(printed) > _SHOWN_BYTES:
-        rows.insert(0, Row([("… (the output command shows it all)", "dim")]))
-    return rows if printed else []
+def printed_rows(parts: Iterable[Printed]) -> list[Row]:
+    lines: list[list[Span]] = [[]]
+    for data, is_error in parts:
+        meaning = "warning" if is_error else ""
+        first, *others = data.decode(errors="backslashreplace").expandtabs().split("\n")
+        lines[-1].append((first, meaning))
+        lines += [[(text, meaning)] for text in others]
+    rows = [Row(spans, wrap=True) for spans in lines]
+    return rows if rows[-1].text else rows[:-1]
 
 
 @lru_cache(maxsize=1)  # most steps print nothing, and a pane skips a page that it already shows
-def _page(output: bytes, errors: bytes) -> Page:
-    rows = _rows(output, "") + _rows(errors, "warning")
-    return Page(rows, "Output", cursor=len(rows) - 1, moment=(output, errors))
+def _page(parts: tuple[Printed, ...], is_cut: bool) -> Page:
+    rows = printed_rows(parts)
+    if is_cut:
+        rows.insert(0, Row([("… (the output command shows it all)", "dim")]))
+    return Page(rows, "Output", cursor=len(rows) - 1, moment=parts)
 
 
 @page("output")
 def output(session: Session, _: Viewport) -> Page:
-    machine, end = session.machine, slice(-_SHOWN_BYTES - 1, None)
+    machine = session.machine
     if not (machine and (machine.output or machine.error_output)):
         raise NothingToShow("Nothing printed yet.", "Output")
-    return _page(bytes(machine.output[end]), bytes(machine.error_output[end]))
+    starts = [max(len(data) - _SHOWN_BYTES, 0) for data in (machine.output, machine.error_output)]
+    return _page(tuple(printed(machine, *starts)), any(starts))

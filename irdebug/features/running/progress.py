@@ -6,6 +6,7 @@ import time
 from typing import TextIO
 
 from irdebug.interp.machine import Machine
+from irdebug.interp.printed import printed
 from irdebug.text import printable
 
 _QUIET_SECONDS = 2.0
@@ -14,13 +15,12 @@ _QUIET_SECONDS = 2.0
 class _Echo:
     """A pipe gets the program's exact bytes. A terminal gets them as text that it cannot obey."""
 
-    def __init__(self, produced: bytearray, stream: TextIO) -> None:
-        self._produced, self._stream, self._sent = produced, stream, 0
+    def __init__(self, stream: TextIO) -> None:
+        self._stream, self.sent = stream, 0
         self._decoder = codecs.getincrementaldecoder("utf-8")("backslashreplace")
 
-    def flush(self, final: bool) -> None:
-        fresh = bytes(self._produced[self._sent :])
-        self._sent = len(self._produced)
+    def send(self, fresh: bytes, *, final: bool = False) -> None:
+        self.sent += len(fresh)
         if self._stream.isatty():
             fresh = printable(self._decoder.decode(fresh, final)).encode()
         self._stream.flush()
@@ -31,8 +31,7 @@ class _Echo:
 class Streams:
     def __init__(self, machine: Machine, *, echo: bool) -> None:
         self._machine = machine
-        pairs = [(machine.output, sys.stdout), (machine.error_output, sys.stderr)]
-        self._echoes = [_Echo(*pair) for pair in pairs] if echo else []
+        self._echoes = [_Echo(sys.stdout), _Echo(sys.stderr)] if echo else []
         self._started = time.monotonic()
         self._shown = ""
 
@@ -40,8 +39,11 @@ class Streams:
         if self._shown:
             print(f"\r{' ' * len(self._shown)}\r", end="", file=sys.stderr, flush=True)
             self._shown = ""
-        for echo in self._echoes:
-            echo.flush(final=bool(self._machine.outcome))
+        if self._echoes:
+            for data, is_error in printed(self._machine, *(echo.sent for echo in self._echoes)):
+                self._echoes[is_error].send(data)
+        for echo in self._echoes if self._machine.outcome else ():
+            echo.send(b"", final=True)
         if self._wants_progress():
             self._shown = f"running: {self._machine.steps:,} steps (Ctrl-C stops)"
             print(self._shown, end="", file=sys.stderr, flush=True)

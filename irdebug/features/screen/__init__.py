@@ -3,6 +3,5 @@
 from irdebug.session.features import Feature, PaneInfo
 from irdebug.session.state import Change
 
-FEATURE = Feature(
-    "The screen", [PaneInfo("answer", "Answer", is_tab=False, redraw_on=Change.LAYOUT)]
-)
+_ANSWER = PaneInfo("answer", "Answer", is_tab=False, redraw_on=Change.LAYOUT | Change.RUN)
+FEATURE = Feature("The screen", [_ANSWER])

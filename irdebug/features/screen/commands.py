@@ -98,7 +98,7 @@ def _help_on(command: Command) -> Reply:
     also = prose(f"Also: {', '.join(command.aliases)}", "dim") if command.aliases else []
     below = _listed(c for c in all_commands() if c.name.startswith(f"{command.name} "))
     rows = [*prose(command.usage, "strong"), *prose(paragraphs), *also, *below]
-    return Reply(title=command.name, rows=rows)
+    return Reply(title=command.name, rows=rows, timeless=True)
 
 
 @Command("quit", aliases=["q"], keys=["q"], hint="quit", in_lessons=False)

@@ -17,4 +17,7 @@ def answer(session: Session, viewport: Viewport) -> Page:
         needed = all_wrapped(rows[: rows.index(reply.gist) + 1], viewport.width)
         if len(needed) > viewport.height:
             footer = [Row([("── the cause ──", "dim")]), reply.gist]
-    return Page(rows, reply.title, footer=footer, listing=reply)
+    step, machine = session.layout.answered_at, session.machine
+    is_old = machine and machine.steps != step and not reply.timeless
+    title = f"Old, from step {step:,}: {reply.title}" if is_old else reply.title
+    return Page(rows, title, footer=footer, listing=reply)

@@ -1,6 +1,5 @@
 """Rows for source variables, and for how a statement was lowered."""
 
-import re
 from collections.abc import Iterable
 
 from irdebug.debug.source.access_paths import find
@@ -8,7 +7,7 @@ from irdebug.debug.source.data import type_name
 from irdebug.debug.source.variables import Datum, SourceScope
 from irdebug.features.source.analysis.lowering import StatementLowering, lowering
 from irdebug.features.source.values import datum_spans
-from irdebug.ir.debug_info import debug_info
+from irdebug.session.naming import is_source_name
 from irdebug.session.parts import SourceLine
 from irdebug.session.session import Session
 from irdebug.session.source_lines import listing_of, scope_of
@@ -45,7 +44,7 @@ def packed_row(session: Session, scope: SourceScope, data: Iterable[tuple[str, D
 
 def printed_variable(session: Session, expression: str, radix: str) -> str:
     """Empty for what is not written as in the source: the names of the IR have a % or an @."""
-    if not (re.match(r"\**[^\W\d]", expression) and debug_info(session.module)):
+    if not is_source_name(session, expression):
         return ""
     scope = scope_of(session)
     datum = find(scope, expression)

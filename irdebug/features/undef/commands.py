@@ -1,11 +1,13 @@
 """Listing draws of undef, and choosing them."""
 
+from dataclasses import replace
+
 from irdebug.errors import InputError
 from irdebug.features.undef import pins
 from irdebug.features.undef.analysis import explore
 from irdebug.features.undef.outcomes import heading
 from irdebug.features.undef.pages import Outcomes, draw_rows
-from irdebug.options import natural
+from irdebug.options import natural, parse_number
 from irdebug.session.commands import Command
 from irdebug.session.replies import Reply
 from irdebug.session.requests import Prompt
@@ -15,7 +17,7 @@ from irdebug.work import Work
 
 @Command("draws")
 def draws(session: Session, _: str) -> Reply:
-    """List the draws so far."""
+    """List the draws so far. After going back, those still to come are marked `later`."""
     rows = list(draw_rows(session))
     where = " outside library code" if session.hides_library else ""
     return Reply("" if rows else f"Nothing has been drawn yet{where}.", "Draws", rows)
@@ -66,3 +68,13 @@ def explore_(session: Session, runs: str) -> Work[Reply]:
     found = yield from explore.explore(session.module, options, count)
     session.state(Outcomes).found = found
     return session.show("explore", message=heading(found), focus=True)
+
+
+@Command("explore replay", "SEED", prompts=True)
+def explore_replay(session: Session, seed: str) -> str:
+    """Start again with a seed, and with the pins and options that the last `explore` had."""
+    found = session.state(Outcomes).found
+    if not found:
+        raise InputError("Nothing has been explored yet. Try explore.")
+    session.start(session.settings.with_(replace(found.options, seed=parse_number(seed))))
+    return f"seed is {session.options.seed}"

@@ -15,6 +15,8 @@ _SHOWN_SEEDS, _SHOWN_TEXT = 3, 120
 def outcomes_page(module: Module, found: Exploration) -> Page:
     hints = prose("Enter starts again with an outcome's seed.", "dim")
     footer = prose(_caveat(found), "dim")
+    if pins := ", ".join(map(str, sorted(found.options.pins))):
+        footer = [*prose(f"Pinned in every run: draw {pins}.", "warning"), *footer]
     return Page(_ending_rows(module, found), heading(found), footer=footer, hints=hints)
 
 
@@ -37,7 +39,7 @@ def _caveat(found: Exploration) -> str:
 def _ending_rows(module: Module, found: Exploration) -> list[Row]:
     rows = []
     for ending in found.endings:
-        data, replay = ending.data, f"set seed {ending.seeds[0]}"
+        data, replay = ending.data, f"explore replay {ending.seeds[0]}"
         line = (data["error"] and data["error"]["line"]) or 0
         glyph, meaning = ("✓", "ok") if data["status"] == "ok" else ("!", "error")
         head = [(f"{glyph} ", meaning), (f"{len(ending.seeds):>3}× ", "strong")]

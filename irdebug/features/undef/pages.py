@@ -84,6 +84,7 @@ def draw_rows(session: Session) -> Sequence[Row]:
         spans = [
             (f"{draw.type!s:<3} ", "dim" if ahead else "type"),
             (f"{value:<{_value_width(draw)}} ", "dim" if ahead else "undef"),
+            ("later  " if ahead else "", "dim"),
             ("pinned  " if draw.number in session.options.pins else "", "accent bold"),
             (draw.source, "dim" if ahead else ""),
             (f"  line {line % LIBRARY_LINES}, step {draw.step:,}" if line else "  argument", "dim"),

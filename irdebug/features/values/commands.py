@@ -30,13 +30,9 @@ def why(session: Session, arguments: str) -> Work[Reply]:
     if at:
         yield from debugger.go_to(natural(step.strip()))
         session.moved()
-    now = debugger.machine.steps
-    try:
-        return (yield from explain_why(session, subject.strip()))
-    finally:
-        if debugger.machine.steps != now:  # interrupted on its way through time
-            session.moved()
-        session.run.moved()
+    reply = yield from explain_why(session, subject.strip())
+    session.run.moved()
+    return reply
 
 
 @Command("print", "[/x] VALUE", aliases=["p"], complete=naming.values)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from irdebug.debug.debugger import Debugger
-from irdebug.debug.expressions import MemoryCell, find_cell, is_local, local, spelled
+from irdebug.debug.expressions import MemoryCell, is_local, local, spelled
 from irdebug.demangle import with_shown_names
 from irdebug.errors import InputError
 from irdebug.features.values.rows import value_spans
@@ -21,6 +21,7 @@ from irdebug.interp.values.wording import cell_name, show
 from irdebug.ir.model import LIBRARY_LINES, Instruction
 from irdebug.ir.names import local_name
 from irdebug.ir.operands import Local
+from irdebug.session import naming
 from irdebug.session.replies import Reply
 from irdebug.session.session import Session
 from irdebug.view.rows import Row, Span
@@ -34,21 +35,18 @@ _POISON, _UNDEF = ("!", "poison"), ("?", "undef")
 def why(session: Session, subject: str) -> Work[Reply]:
     """`subject` names a value or a place; empty, it is whatever the cursor is on."""
     debugger = session.require_run()
-    machine, frame, now = debugger.machine, session.frame, debugger.machine.steps
+    machine, frame = debugger.machine, session.frame
     if not subject and (report := _report_at_cursor(session, machine)):
         return _reply("Why", report_rows(session, report))
     place = None if subject else _about_to_load(session, machine)
     if place:
         subject = cell_name(machine.layout, place.object, place.offset)
     subject = subject or _value_at_cursor(session)
-    ended = bool(machine.outcome)
-    shown_item = machine.shown_item
-    if not place and is_local(frame, subject):
-        rows = yield from _of_local(session, debugger, local_name(subject))
+    if not place and is_local(machine, frame, subject):
+        search = _of_local(session, debugger, local_name(subject))
     else:
-        rows = yield from _of_memory(session, place or find_cell(machine, frame, subject))
-    yield from debugger.go_to(now + ended)  # the search travels in time
-    machine.look_at(shown_item)
+        search = _of_memory(session, place or naming.cell(session, subject))
+    rows = yield from debugger.excursion(search)
     return _reply(f"Why {subject}", rows)
 
 
@@ -290,7 +288,7 @@ def _phi_rows(debugger: Debugger, phi: Instruction) -> Work[list[Row]]:
 def _of_memory(session: Session, place: MemoryCell) -> Work[list[Row]]:
     machine = session.require_run().machine
     if machine.layout.store_size(place.type) > _MAX_BYTES:
-        raise InputError(f"Ask about one element, such as {spelled(place.object.name)}[0].")
+        raise InputError(f"Ask about one element, such as {place.object.name}[0].")
     value = peek(machine, *place)
     cell = cell_name(machine.layout, place.object, place.offset)
     heading = Row([(f"{cell} is {show(place.type, value)}", "")], wrap=True)

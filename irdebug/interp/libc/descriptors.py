@@ -15,6 +15,7 @@ from irdebug.interp.libc.formatting import Listed
 from irdebug.interp.libc.platforms import platform, word
 from irdebug.interp.libc.strings import read_block, read_raw_block, write_block
 from irdebug.interp.machine import Machine
+from irdebug.interp.printed import note_error
 from irdebug.interp.stops import Kind, LimitReached, Unsupported
 from irdebug.interp.values import NULL, Pointer, Value, signed
 from irdebug.ir.types import I32, I64, PTR, IntType
@@ -105,6 +106,8 @@ def put_bytes(machine: Machine, number: int, data: bytes) -> int:
         output = machine.output if node.kind is _OUTPUT else machine.error_output
         if len(output) + len(data) > MAX_OUTPUT:
             raise LimitReached(Kind.MAX_OUTPUT, f"the limit of {MAX_OUTPUT:,} bytes of output")
+        if node.kind is _ERRORS:
+            note_error(machine)
         output += data
     elif node.kind is NodeKind.FILE and data:
         start = node.size if file.appends else file.position

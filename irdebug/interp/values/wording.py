@@ -84,9 +84,11 @@ def show(type_: Type, value: Value, radix: str = "signed") -> str:
     return brackets[0] + ", ".join(members) + more + brackets[1]
 
 
-def cell_name(layout: DataLayout, target: MemoryObject, offset: int) -> str:
-    """Such as `@tile[3]` or `%pair.1`, by the type that the object was declared with."""
-    name, type_ = target.name, target.type
+def cell_name(
+    layout: DataLayout, target: MemoryObject, offset: int, type_: Type | None = None
+) -> str:
+    """Such as `@tile[3]` or `%pair.1`, by the given type or else the object's declared one."""
+    name, type_ = target.name, type_ or target.type
     while offset >= 0:
         if isinstance(type_, ArrayType) and (stride := layout.size(type_.element)):
             name, type_, offset = f"{name}[{offset // stride}]", type_.element, offset % stride

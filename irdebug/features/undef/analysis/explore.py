@@ -39,6 +39,7 @@ class Exploration:
     # If the first run has neither, no other could differ.
     draws: bool
     threads: bool
+    options: RunOptions  # with a seed of an ending, they lead to it
 
 
 def seeds(first: int) -> Generator[int, None, None]:
@@ -65,6 +66,7 @@ def explore(
         machine = runs.start(module, replace(options, seed=seed, max_steps=allowed), read_input)
         if machine.program.starts_threads:
             machine.set_switches({})  # an outcome must follow from its seed
+            options = replace(options, switches={})
         while not machine.outcome:
             machine.run(machine.steps + _SLICE)
             yield
@@ -76,7 +78,7 @@ def explore(
         if not (draws or threads):
             break
     commonest = sorted(endings.values(), key=lambda ending: -len(ending.seeds))
-    return Exploration(commonest, done, draws, threads)
+    return Exploration(commonest, done, draws, threads, options)
 
 
 def _data(machine: Machine) -> dict[str, Any]:
