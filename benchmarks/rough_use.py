@@ -28,7 +28,7 @@ MOVEMENT = "up down left right enter enter tab escape pageup pagedown home end".
 LEFT_OUT = {"quit", "play", "edit", "save", "screenshot"}
 SIZES = [(80, 24), (140, 45), (30, 8), (200, 60), (110, 30)]
 SHORT = "define i32 @main() {\n  ret i32 0\n}\n"
-EVENTS_PER_VISIT = 250
+EVENTS_PER_VISIT = 400
 
 
 def key_event(key):
@@ -79,10 +79,10 @@ async def visit(demo, seed, count, folder, log):
     async with app.run_test(size=(140, 45)) as pilot:
         for _ in range(count):
             luck = generator.random()
-            if luck < 0.02:
+            if luck < 0.01:
                 log.append(Size(*generator.choice(SIZES)))
                 await pilot.resize_terminal(*log[-1])
-            elif luck < 0.05:
+            elif luck < 0.03:
                 log.append(f"<{change_file(generator, demo, path)}>")
                 for _ in range(2):  # the watch waits for a file to come to rest
                     app.call_later(app.reload_if_changed)
@@ -90,7 +90,7 @@ async def visit(demo, seed, count, folder, log):
             else:
                 log.append(generator.choice(keys))
                 app.post_message(key_event(log[-1]))
-                if luck < 0.3:  # the other keys meet a busy screen, as a fast typist's do
+                if luck < 0.15:  # the other keys meet a busy screen, as a fast typist's do
                     await pilot.pause(0)
             if app.return_code is not None:  # it has crashed, and leaving this block raises
                 return ""
@@ -98,7 +98,7 @@ async def visit(demo, seed, count, folder, log):
         for _ in range(4):
             app.post_message(key_event("escape"))
             await pilot.pause(0)
-        return app.screen._compositor.render_strips()[0].text
+        return app.screen.get_widget_at(0, 0)[0].render_line(0).text
 
 
 def main():

@@ -76,6 +76,8 @@ class DebuggerApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent):
+            if not self.screen_stack:  # it was typed as the app closed
+                return
             self._show_changes()  # so that it meets no row of an earlier state
         if not event.is_forwarded and self.screen_stack[-1:] == [self.workspace]:
             if isinstance(event, events.Key) and handle_key(self.workspace, self.runner, event):
