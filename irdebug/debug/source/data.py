@@ -56,7 +56,7 @@ def cell_of(scope: SourceScope, datum: Datum) -> MemoryCell:
     """Where it lies. An array, a struct or a bit-field is taken as its bytes."""
     start = next((where for bits, where in datum.pieces if bits == ALL_BITS), None)
     if not isinstance(start, Pointer):
-        raise Unavailable("not in memory")
+        raise Unavailable("not in memory" if datum.pieces else datum.missing)
     start, bits = start + datum.offset // 8, datum.width or types.bits_of(datum.type)
     dwarf.load(scope.machine, start, I8)  # which says why there is no such place
     if datum.tag == "array_type":

@@ -82,9 +82,8 @@ def test_a_callers_variable_can_be_named():
 def test_a_source_variable_can_be_watched():
     session = Session()
     session.execute("demo statements")
-    transcript(session, "break @main", "continue", "delete", "step", "step", "step", "step")
-    name = session.execute("variables").rows[0].text.split()[0]
-    assert "watchpoint 1 on writes to" in transcript(session, f"watch {name}")
+    transcript(session, "step 7")
+    assert "watchpoint 1 on writes to %values[1]" in transcript(session, "watch values[1]")
 
 
 def test_a_freed_object_can_be_opened():
