@@ -69,7 +69,7 @@ class DebuggerApp(App[None]):
         gc.freeze()  # what is here now stays, so the collector need not scan it
         gc.enable()
         if self._opening:
-            self.runner.start(self._opening())
+            self.runner.start(self._opening(), opening=True)
 
     def on_unmount(self) -> None:
         self.session.attach(None)

@@ -28,7 +28,8 @@ Job = Callable[[], Any] | None
 class Runner:
     """Quick commands run at once. A slow one runs in stretches, and ends the one before.
 
-    Only a step waits for the step before it: a second `next` must not start inside the call.
+    But a step waits for the step before it, as a second `next` must not start inside the call,
+    and all wait for a saved session to reach its step.
     """
 
     def __init__(self, node: DOMNode, session: Session, say: Callable[[str, str], None]) -> None:
@@ -36,6 +37,8 @@ class Runner:
         self._work: Work[Reply] | None = None
         self._scope = CancelScope()
         self._stepping = False  # whether the work is a step
+        self._opening = False  # whether it opens the session
+        self._cut_short = False  # whether it ended the work before it
         self._waiting: deque[str] = deque(maxlen=_MOST_WAITING)
 
     @property
@@ -52,14 +55,15 @@ class Runner:
         except InputError as problem:
             return self._say(str(problem), "warning")
         if not isinstance(begun, Reply):
+            if self._work and self._opening:
+                return self._waiting.append(line)
             return self.start(begun, is_step=is_step)
         if self._session.debugger is not debugger:
             self.interrupt()
         return self._say(begun.tip or begun.message, "")
 
-    def start(self, work: Work[Reply], *, is_step: bool = False) -> None:
-        if self._work:
-            self.interrupt()
+    def start(self, work: Work[Reply], *, is_step: bool = False, opening: bool = False) -> None:
+        self._cut_short, self._opening = self.busy and self.interrupt(), opening
         if self._is_astray:
             work = self._after_coming_back(work)
         self._work, self._scope, self._stepping = work, CancelScope(), is_step
@@ -105,7 +109,8 @@ class Runner:
                 job = next(work)
         except StopIteration as done:
             self._work = None
-            self._say(done.value.tip or done.value.message, "")
+            note = "(the command before was interrupted)" if self._cut_short else ""
+            self._say(f"{done.value.tip or done.value.message} {note}".strip(), "")
         except InputError as problem:
             self._work = None
             self._say(str(problem), "warning")

@@ -245,7 +245,8 @@ class Machine(RunState):
         origin = fault.origin if fault.origin and fault.origin.root.guesses else self.guess
         if not origin:
             return fault
-        unknown = f"its value is unknown. With a guess at it, {fault.message}"
+        advice = "Give irdebug the file that defines it too"
+        unknown = f"its value is unknown. {advice}. With a guess at it, {fault.message}"
         return OnlyDeclared(origin.root.guesses, unknown, origin)
 
     def wrote(self, target: MemoryObject, offset: int, size: int) -> None:

@@ -70,9 +70,10 @@ class RunState(ABC):
         return Report(kind, message, *self.now, origin, notes, stack, thread, call=call)
 
     def add_finding(self, kind: Kind, message: str, origin: Origin | None = None) -> None:
-        """Report once for each kind and instruction."""
-        if (kind, self.instruction) not in self.findings:
-            self.add_report(self.report(kind, message, origin), self.instruction)
+        """Report once for each kind and instruction; inside a library, for each call of it."""
+        place = self.users_call() or self.instruction
+        if (kind, place) not in self.findings:
+            self.add_report(self.report(kind, message, origin), place)
 
     def add_report(self, report: Report, key: Hashable) -> None:
         """Keep it as a finding, unless there is one of its kind with this key."""

@@ -191,7 +191,7 @@ async def test_the_picker_the_help_and_the_palette():
     async with Screen(session, opening=lambda: session.perform("demo")) as screen:
         await screen.press("down", "enter", "?")
         assert session.module.name == "poison.ll"
-        assert "reverse-step" in line_with(screen.text(), "Undo one instruction.")
+        assert "reverse-step" in line_with(screen.text(), "Undo one instruction, and")
         await screen.press("escape", "ctrl+p", *"goto")
         await screen.app.workers.wait_for_complete()
         await screen.press("enter", *"end", "enter")
@@ -218,3 +218,26 @@ async def test_a_changed_file_is_reloaded_and_a_broken_one_is_not(tmp_path):
         await save("define i32 @main() {\n  ret i33 3\n}\n", 2)
         assert "ret i32 2" in screen.text("ir")
         assert "edit.ll:2:7: error" in screen.text("answer").replace("\n", "")
+
+
+@asynchronous
+async def test_a_move_waits_for_the_opening_and_says_what_else_it_interrupts():
+    session, may_open = Session(), []
+
+    def opening():
+        while not may_open:
+            yield None
+        return (yield from session.perform("demo poison"))
+
+    screen = Screen(session)
+    async with screen:
+        screen.app.runner.start(opening(), opening=True)
+        screen.app.runner.run("step")
+        may_open.append(True)
+        await screen.settle()
+        assert session.machine.steps == 1
+        may_open.clear()
+        screen.app.runner.start(opening())
+        screen.app.runner.run("reverse-continue")
+        await screen.settle()
+        assert "the command before was interrupted" in screen.text()

@@ -38,6 +38,8 @@ def why(session: Session, subject: str) -> Work[Reply]:
     machine, frame = debugger.machine, session.frame
     if not subject and (report := _report_at_cursor(session, machine)):
         return _reply("Why", report_rows(session, report))
+    if not subject and (rows := _remark_rows(session, machine)):
+        return _reply("Why", rows)
     place = None if subject else _about_to_load(session, machine)
     if place:
         subject = cell_name(machine.layout, place.object, place.offset)
@@ -54,6 +56,17 @@ def _reply(title: str, rows: list[Row]) -> Reply:
     """The end of a chain of bad values is its cause."""
     links = [row for row in rows if row.head and row.head[0] in (_POISON, _UNDEF)]
     return Reply(title=title, rows=rows, gist=links[-1] if links else None)
+
+
+def _remark_rows(session: Session, machine: Machine) -> list[Row]:
+    """For a throw, a panic or a landing that the last step was, if the cursor has not moved on."""
+    frame, remark = session.frame, machine.last_remark
+    if not (frame and remark.words and remark.step == machine.steps):
+        return []
+    if frame.instruction.line != session.selection.line:
+        return []
+    told = _row(frame.instruction, [(remark.words, "strong")], remark.step)
+    return [told, *_operand_rows(frame, frame.instruction, machine.steps)]
 
 
 def _about_to_load(session: Session, machine: Machine) -> MemoryCell | None:
@@ -91,10 +104,13 @@ def _report_at_cursor(session: Session, machine: Machine) -> Report | None:
             report.instruction and report.instruction.line,
         ):
             return report
+    at_run = session.frame and session.frame.instruction.line == session.selection.line
+    latest = next(reversed(machine.findings.values()), None)
+    if at_run and latest and latest.step == machine.steps:  # the run has just stopped for it
+        return latest
     # An exception is reported at its throw, and the run may have ended elsewhere.
-    at_end = session.frame and session.frame.instruction.line == session.selection.line
     return (
-        error if error and ((error.thrown and at_end) or not _values_at_cursor(session)) else None
+        error if error and ((error.thrown and at_run) or not _values_at_cursor(session)) else None
     )
 
 
@@ -118,6 +134,9 @@ def _values_at_cursor(session: Session) -> list[str]:
 def _value_at_cursor(session: Session) -> str:
     if names := _values_at_cursor(session):
         return spelled(names[0])
+    if (machine := session.require_run().machine).outcome:
+        advice = "! lists its warnings" if machine.findings else "Go back"
+        raise InputError(f"The run has ended. {advice}, or name a value: why %x.")
     raise InputError("Nothing on this line has a value yet. Step on, or name one: why %x.")
 
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from irdebug.errors import InputError
+from irdebug.session.session import Session
 
 from driving import session_on, transcript
 from support import DEMOS, cli_json
@@ -147,3 +148,22 @@ def test_a_watchpoint_tells_the_new_value_in_both_directions():
     told = "watchpoint 1 on writes to @kept.0: now 6"
     assert told in transcript(session, "watch @kept.0", "continue")
     assert told in transcript(session, "step 2", "reverse-continue")
+
+
+def on_demo(name, *lines):
+    session = Session()
+    transcript(session, f"demo {name}", *lines)
+    return session
+
+
+def test_at_a_throw_it_tells_of_the_throw():
+    assert "throws" in why(on_demo("exceptions", "catch throw", "continue"))[0]
+
+
+def test_at_a_stop_for_a_finding_it_tells_of_the_finding():
+    assert "warning" in why(on_demo("kernel_race", "catch finding", "continue"))[0]
+
+
+def test_after_the_end_it_does_not_say_to_step_on():
+    with pytest.raises(InputError, match=r"The run has ended\. ! lists its warnings"):
+        why(on_demo("kernel_race", "continue"))
