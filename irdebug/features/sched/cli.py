@@ -88,7 +88,7 @@ def main(options: Namespace) -> int:
         print_json(_document(excerpt, other, options.cpu_table), module)
     elif options.cpu_table:
         *_, table = cpu_tables(schedule)
-        rows = cpu_rows(table, width, schedule.cpu, text.lines)
+        rows = cpu_rows(table, width, schedule.cpu_title, text.lines)
         print_lines([schedule.triple, "", *(row.text for row in rows)])
     else:
         report = _comparison([schedule, other], blocks, width) if other else _report(excerpt, text)

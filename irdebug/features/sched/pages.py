@@ -184,5 +184,7 @@ def cpus_page(session: Session, viewport: Viewport) -> Page:
         if not (table := pending.partial):
             raise
         progress = prose(f"{table.answered} of {table.total} CPUs. {pending}", "dim")
-    body = Page(cpu_rows(table, viewport.width, schedule.cpu), header=progress, listing=schedule)
+    body = Page(
+        cpu_rows(table, viewport.width, schedule.cpu_title), header=progress, listing=schedule
+    )
     return _titled(f"CPUs of {schedule.triple}  @{schedule.function}", viewport, body)

@@ -40,7 +40,6 @@ NOT_PAIRED = (
     "Why is unknown: LLVM prints nothing of the pairs that it passes over."
 )
 NOT_ASKED = "The function is large, so LLVM was not asked about features. Press Q to ask."
-NONE_WITH_FUSION = "Fusion is off, and LLVM would fuse nothing here with it on."
 NO_PAIRS = "LLVM fuses no pair in this function, and would not with any of its fusion features."
 
 # A glyph, a word or two, and its meaning for the theme.
@@ -70,7 +69,7 @@ def _joined(words: Iterable[str], last: str = "and") -> str:
 
 def target_title(schedule: Schedule) -> str:
     fusion = "" if schedule.fusion else "fusion off"
-    return "  ".join(filter(None, [schedule.cpu, schedule.query.backend.features, fusion]))
+    return "  ".join(filter(None, [schedule.cpu_title, schedule.query.backend.features, fusion]))
 
 
 def block_title(region: Region) -> str:
@@ -120,9 +119,10 @@ def pair_title(verdict: Verdict, names: LineNames = PANE_LINES) -> str:
 
 
 def no_verdict(schedule: Schedule, thorough: bool, usual: str) -> str:
-    """What the lack of a verdict means."""
+    """What the lack of a verdict means. `usual` is NOT_PAIRED for a node, or else NO_PAIRS."""
     if not schedule.fusion:
-        return NONE_WITH_FUSION
+        what = "this instruction" if usual == NOT_PAIRED else "anything in this function"
+        return f"Fusion is off, and LLVM would not fuse {what} with it on."
     return usual if thorough else f"Not fused. {NOT_ASKED}"
 
 

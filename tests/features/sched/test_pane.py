@@ -45,7 +45,7 @@ async def test_nodes_and_lines_select_each_other_and_picks_replay():
         assert "before 1 ADDWrr (data %9 4c)" in text
         await shown(screen, "j", "j")
         assert session.cursor == line_with("%mixed = mul")
-        assert "Fused by arith-bcc-fusion" in await shown(screen, "j")
+        assert "Fused by arith-bcc-fusion or cmp-bcc-fusion" in await shown(screen, "j")
         assert "after  1 ADDWrr" in await shown(
             screen, "0", *"k" * 7
         )  # back up to the mul, in the IR
@@ -226,4 +226,4 @@ def test_a_large_function_names_features_only_when_asked(monkeypatch):
     quick = transcript(session, "sched pairs")
     assert "Fused, and adjacent" in quick
     assert "Press Q to ask" in quick
-    assert "Fused by arith-bcc-fusion" in transcript(session, "sched thorough")
+    assert "Fused by arith-bcc-fusion or cmp-bcc-fusion" in transcript(session, "sched thorough")

@@ -16,6 +16,8 @@ from irdebug.features.sched.analysis.model import Region, Trace
 from irdebug.ir.module import Function, Module
 from irdebug.toolchain import llvm
 
+MAX_LINES = 20_000  # of a function
+MAX_BLOCK = 3_000  # instructions; the edges of a DAG can grow with the square of its nodes
 NO_FUSION = "-misched-fusion=false"
 # How many compilations share a process. PowerPC's must not: its table of fusions is a static
 # variable, filled in from the first CPU that it sees.
@@ -92,6 +94,13 @@ class Schedule:
         return ", ".join(dict.fromkeys(cpu or "generic" for cpu in named))
 
     @property
+    def cpu_title(self) -> str:
+        """With no CPU, x86 is tuned otherwise than for the CPU called generic."""
+        backend = self.query.backend
+        unnamed = "no CPU given" if family(backend.triple) == "x86" else "generic"
+        return ", ".join(dict.fromkeys(backend.cpu_of(f) or unnamed for f in self.query.functions))
+
+    @property
     def size(self) -> int:
         return sum(len(region.nodes) for region in self.regions)
 
@@ -103,6 +112,8 @@ def schedule_of(module: Module, target: Target, fusion: bool = True, name: str =
     functions = (retargeted.function(name),) if name else retargeted.defined_functions
     if not functions:
         raise InputError(f"{module.name} defines no function, so there is nothing to schedule.")
+    for function in functions:
+        _check_size(function)
     notes = list(_notes(module, target, backend, functions))
     entangled = bool(name) and located_ir.depends_on_others(backend, functions[0])
     on_gpu = family(backend.triple) == "amdgcn"
@@ -114,6 +125,24 @@ def schedule_of(module: Module, target: Target, fusion: bool = True, name: str =
     if entangled:
         notes.append("Compiled without the other functions, which can change where globals go.")
     return _compile(_query(backend, functions, alone=bool(name)), fusion, name, notes)
+
+
+def _check_size(function: Function) -> None:
+    """The function by its lines, since even reading so many instructions is slow."""
+    lines = function.printed_end - function.printed_line
+    if lines > MAX_LINES:
+        excess = f"has {lines:,} lines, and the limit is {MAX_LINES:,}"
+    elif (
+        lines > MAX_BLOCK
+        and (most := max(len(b.instructions) for b in function.blocks)) > MAX_BLOCK
+    ):
+        excess = f"has a block of {most:,} instructions, and the limit is {MAX_BLOCK:,}"
+    else:
+        return
+    raise InputError(
+        f"@{function.name} is too large to schedule: it {excess}. "
+        "Choose another function, or split this one."
+    )
 
 
 def _query(backend: Backend, functions: tuple[Function, ...], *, alone: bool) -> Query:

@@ -44,7 +44,7 @@ class Verdict:
     # Of a clustered pair, each feature without which LLVM does not fuse it; of NEEDS_FEATURE,
     # each with which it does. None if LLVM was not asked.
     features: tuple[str, ...] | None = None
-    either: bool = False  # each of the features is enough alone
+    either: bool = False  # it stays fused until all of the features are off
     built_in: bool = False  # it fuses even with every fusion feature off
     rechecked: bool = False  # LLVM's rule accepts it after register allocation too
     between: tuple[MachineInstruction, ...] = ()  # in the final code
@@ -109,6 +109,7 @@ def _attributed(
 ) -> Iterator[Verdict]:
     remaining = {feature: set(pairs) for feature, pairs in without.items()}
     alone: dict[str, list[Pair]] = {}
+    left: dict[tuple[str, ...], dict[str, list[Pair]]] = {}  # with these off, and one more
     for verdict in verdicts:
         needed = tuple(feature for feature in remaining if verdict.pair not in remaining[feature])
         if needed or not without:
@@ -121,7 +122,22 @@ def _attributed(
         if "" in enough:  # with none kept
             yield replace(verdict, features=(), built_in=True)
         else:
-            yield replace(verdict, features=enough, either=True)
+            also_off = {name: [*enough, name] for name in without if name not in enough}
+            if enough not in left:
+                left[enough] = _with(query, "-", also_off)
+            yield replace(
+                verdict, features=enough + _holding(verdict.pair, left[enough]), either=True
+            )
+
+
+def _holding(pair: Pair, without: Mapping[str, list[Pair]]) -> tuple[str, ...]:
+    """The features whose loss parts the pair, if it was still fused.
+
+    One may hold a pair and yet not be enough alone: AArch64 tries cmp-bcc-fusion only while
+    some other fusion is on.
+    """
+    parting = tuple(feature for feature, pairs in without.items() if pair not in pairs)
+    return parting if len(parting) < len(without) else ()
 
 
 def _clustered(schedule: Schedule, fused: list[Pair], thorough: bool) -> Iterator[Verdict]:
