@@ -163,6 +163,20 @@ def _through_start_up(debugger: Debugger, limit: int) -> Work[Stopped]:
     return (yield from back_to(debugger, debugger.opening))
 
 
+def to_taker_of(debugger: Debugger, step: int) -> Work[None]:
+    """Go to just after a step, and look at the thread that took it, though another is next."""
+    machine = debugger.machine
+    if step == 0 or (step == machine.steps and machine.outcome):
+        return (yield from debugger.go_to(step))
+    yield from debugger.go_to(step - 1)
+    item = machine.item
+    yield from debugger.go_to(step)
+    scheduler = machine.scheduler
+    if not machine.outcome and item in scheduler.items and not scheduler.has_finished(item):
+        machine.look_at(item)
+    return None
+
+
 def restart(debugger: Debugger) -> Work[Stopped]:
     return _through_start_up(debugger, debugger.opening - 1)
 

@@ -61,7 +61,9 @@ def draw_bits(machine: RunState, type_: Type, source: str) -> int:
     bits = draws.choose_bits(machine.options, machine.draw_count, machine.layout.bits(type_))
     value = scalar_from_bits(type_.scalar, bits)
     number, step, instruction = machine.draw_count, machine.steps, machine.instruction
-    machine.last_draw = draws.Draw(number, step, instruction, type_, value, source)
+    machine.last_draw = draws.Draw(
+        number, step, instruction, type_, value, source, machine.thread_label
+    )
     if number <= draws.MAX_LISTED:
         machine.draws.append(machine.last_draw)
     machine.signal(Event.DRAW)

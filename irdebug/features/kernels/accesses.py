@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from irdebug.demangle import with_shown_names
 from irdebug.gpu import banks
 from irdebug.gpu.launch import Launch
 from irdebug.gpu.lds import APERTURE
@@ -16,7 +17,8 @@ def latest_access_row(launch: Launch, last: Touch) -> Row:
     target = launch.lds.object_at(last.address - APERTURE)
     cell = cell_name(launch.layout, target, last.address - target.base) if target else "LDS"
     words = f"{launch.shape.label(last.item)} {last.verb} {cell} at line {last.instruction.line}"
-    spans = [("W ", "write bold") if last.write else ("R ", "read bold"), (words, "")]
+    mark = ("W ", "write bold") if last.write else ("R ", "read bold")
+    spans = [mark, (with_shown_names(words), "")]
     if access := banks.wave_access_of(launch.shape, launch.activity.recent, last):
         spans += [(": ", ""), *_verdict(access)]
     return Row(spans, wrap=True)
@@ -26,7 +28,8 @@ def bank_rows(launch: Launch, access: banks.WaveAccess) -> Iterator[Row]:
     """The verdict, and a bar for the load on each bank."""
     first, line = access.touches[0], access.instruction.line
     target = launch.lds.object_at(first.address - APERTURE)
-    what = [(f"{first.verb} ", ""), (target.name if target else "LDS", "global"), (": ", "")]
+    name = with_shown_names(target.name) if target else "LDS"
+    what = [(f"{first.verb} ", ""), (name, "global"), (": ", "")]
     yield Row([*what, *_verdict(access)], [(f"{line:>5}  ", "dim")], wrap=True, line=line)
     top = max(access.ways, len(_BARS) - 1)
     bars = "".join(_BARS[-(-load * (len(_BARS) - 1) // top)] for load in access.loads)

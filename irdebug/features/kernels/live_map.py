@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from irdebug.demangle import with_shown_names
 from irdebug.features.kernels.analysis import cells
 from irdebug.features.kernels.analysis.cells import CellState
 from irdebug.features.kernels.grid import round_row_length
@@ -71,7 +72,7 @@ class LiveMap:
         if not offsets:
             facts = f"  {target.type}, {counted(target.size, 'byte')} at {offset_of(target)}"
             line = self._launch.module.line_of(target.name[1:]) if target.name[0] == "@" else 0
-            return Row([(target.name, "global bold"), (facts, "dim")], line=line)
+            return Row([(with_shown_names(target.name), "global bold"), (facts, "dim")], line=line)
         glyphs = (self._glyph(target, APERTURE + offset, offsets.step) for offset in offsets)
         spans = [(text * len(list(same)), meaning) for (text, meaning), same in groupby(glyphs)]
         clicks = [
@@ -112,7 +113,7 @@ def cell_row(launch: Launch, offset: int, radix: str) -> Row:
     type_, _ = cells.cell_type(target)
     if at + launch.layout.store_size(type_) > target.size:
         type_ = I8
-    spans = [(cell_name(launch.layout, target, at), "global"), (" = ", "")]
+    spans = [(with_shown_names(cell_name(launch.layout, target, at)), "global"), (" = ", "")]
     spans += value_spans(type_, peek(launch, target, at, type_), radix)
     spans.append((f", in bank {offset // banks.BANK_BYTES % banks.BANKS}", "dim"))
     if writer := launch.activity.last_writer(APERTURE + offset):

@@ -29,6 +29,7 @@ from irdebug.session.source_lines import place_to_edit
 from irdebug.view.rows import Row
 from irdebug.work import Work
 
+_KERNEL_TWIN = "__clang_ocl_kern_imp_"  # the copy of an OpenCL kernel that others can call
 _CHIP = re.compile(r"gfx\w+")
 
 
@@ -69,7 +70,7 @@ def _quoted(word: str) -> str:
 
 
 def _offer_functions(session: Session) -> Work[str]:
-    functions = session.listed_functions
+    functions = [f for f in session.listed_functions if not f.name.startswith(_KERNEL_TWIN)]
     if not functions:
         raise InputError("No function has a body here, so there is nothing to run.")
     if len(functions) == 1:

@@ -68,7 +68,7 @@ class _Listing:
             )
             self.pc_tint = "marked-row" if error else "pc-row"
             recent = [*machine.draws[-_RECENT_DRAWS:], *filter(None, [machine.last_draw])]
-            self.draws = {draw.instruction: draw for draw in recent}
+            self.draws = {d.instruction: d for d in recent if d.thread == machine.thread_label}
 
     def row(self, index: int) -> Row:
         line, session = self.lines[index], self.session

@@ -1,6 +1,7 @@
 """Running forwards and backwards."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from irdebug.debug import moves
 from irdebug.debug.debugger import Debugger
@@ -74,11 +75,19 @@ def until(session: Session, where: str) -> Work[Stopped]:
     return moves.to_instructions(session.require_run(), targets, back=False)
 
 
-@Command("restart", keys=["r"])
+@Command("restart", "[fresh]", keys=["r"], complete=lambda _: ["fresh"])
 @move
-def restart(session: Session, _: str) -> Work[Stopped]:
-    """Go back to the start. The same draws will come again."""
-    return moves.restart(session.require_run())
+def restart(session: Session, word: str) -> Work[Stopped | str]:
+    """Go back to the start. The same draws will come again.
+
+    So will your choices of thread or work-item, unless you say `restart fresh`.
+    """
+    if word == "fresh":
+        session.start(session.settings.with_(replace(session.options, switches={})))
+    stopped = yield from moves.restart(session.require_run())
+    if session.options.switches and stopped.reason is moves.Reason.START:
+        return "at the start; your choices of who runs will repeat. restart fresh drops them"
+    return stopped
 
 
 @Command("reverse-step", "[COUNT]", is_step=True, aliases=["rs"], keys=["S"], hint="back")
@@ -129,14 +138,14 @@ def reverse_until(session: Session, where: str) -> Work[Stopped]:
 def goto(session: Session, arguments: str) -> Work[str]:
     """Go to the moment after any step, or to `end`, past all breakpoints.
 
-    With LINE, put the cursor there.
+    With LINE, put the cursor there, in the thread or work-item that took the step.
     """
     debugger, words = session.require_run(), arguments.replace(",", "").split()
     if len(words) not in (1, 2):
         raise InputError("Give a step: goto 120, or goto end.")
     step, line = FOREVER if words[0] == "end" else natural(words[0]), [*map(natural, words[1:])]
     try:
-        yield from debugger.go_to(step)
+        yield from moves.to_taker_of(debugger, step) if line else debugger.go_to(step)
     finally:
         session.moved()
     if line:

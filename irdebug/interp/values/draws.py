@@ -21,6 +21,7 @@ class Draw:
     type: Type
     value: Value
     source: str  # such as "undef" or "unwritten %buffer[2]"
+    thread: str = ""  # the label of the thread or work-item that drew
 
 
 def random_bits(seed: int, number: int, width: int) -> int:
