@@ -1,9 +1,12 @@
 """A class of visitors at once: each is a tab of headless Chromium, on a server on loopback.
 
 Usage: python benchmarks/serve_class.py [VISITORS]    (Linux; needs chromium and the test extra)
+
+It measures the irdebug that Python finds, so PYTHONPATH can name another version.
 """
 
 import asyncio
+import os
 import re
 import shutil
 import statistics
@@ -21,7 +24,11 @@ ESCAPES = re.compile(rb"\x1b\[[\d;?<>$]*[a-zA-Z]")
 class Tab:
     def __init__(self, page):
         self.page, self.frames = page, asyncio.Queue()
-        page.on("websocket", lambda s: s.on("framereceived", lambda f: self.frames.put_nowait(f)))
+        page.on("websocket", lambda socket: socket.on("framereceived", self.receive))
+
+    def receive(self, frame):
+        if isinstance(frame, bytes):
+            self.frames.put_nowait(frame)
 
     async def seconds_until(self, text, action):
         began = time.monotonic()
@@ -37,9 +44,18 @@ class Tab:
         return [await self.seconds_until(f"step {n + 1} ", keys.press("s")) for n in range(times)]
 
 
-def visitors(server):
-    found = subprocess.run(["pgrep", "-P", str(server.pid)], capture_output=True, check=False)
-    return found.stdout.decode().split()
+def family(pid):
+    """A process and all its descendants."""
+    found = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, check=False)
+    return [pid, *(each for child in found.stdout.split() for each in family(int(child)))]
+
+
+def cpu_seconds(pid):
+    try:
+        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    except OSError:  # it has just ended, as pgrep has
+        return 0
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
 
 
 def megabytes(pid):
@@ -61,12 +77,13 @@ async def hold_class(server, url, count):
         steps = await asyncio.gather(*(tab.step(3 + n % 5) for n, tab in enumerate(tabs)))
         report("a step, all at once", [seconds for taken in steps for seconds in taken])
         report("a step, one visitor", [await tabs[0].seconds_until("step 4 ", press(tabs[0]))])
-        memory = [megabytes(pid) for pid in visitors(server)]
-        print(f"{len(memory)} processes, {statistics.mean(memory):.0f} MiB each")
+        processes = family(server.pid)
+        cpu, memory = sum(map(cpu_seconds, processes)), sum(map(megabytes, processes))
+        print(f"the server's {len(processes)} processes: {cpu:.1f} s of CPU, {memory:.0f} MiB")
+        browsers = set(family(os.getpid())) - set(processes)
+        print(f"the browser and this script: {sum(map(cpu_seconds, browsers)):.1f} s of CPU")
         print("one more gets HTTP", (await (await context.new_page()).goto(url)).status)
         await browser.close()
-    await asyncio.sleep(2)
-    print(f"{len(visitors(server))} processes after they left")
 
 
 def press(tab):

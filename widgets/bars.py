@@ -105,6 +105,8 @@ class Foot(SessionWidget):
     message: Span = ("", "")
     hints: Sequence[tuple[str, str]] = ()  # keys and words, the most needed first
     _height = 1
+    _keys = Row()  # the hints on show, with a key in place of each click's command
+    _keys_at = 0  # their column
 
     def say(self, text: str, meaning: str = "") -> None:
         if self.message != (text, meaning):
@@ -121,10 +123,18 @@ class Foot(SessionWidget):
             self.styles.height = self._height = len(lines)
         *above, last = lines
         spans = [*last.head, *last.spans]
-        room, hints = width - width_of(spans) - 2, list[Span]()
+        room, fitting = width - width_of(spans) - 2, []
         for key, word in self.hints:
             hint = [(key, "key"), (f" {word}  ", "dim")]
             if (room := room - width_of(hint)) >= 0:
-                hints += hint
+                fitting.append((hint, key))
+        self._keys = clickable(fitting)
+        hints = self._keys.spans
+        self._keys_at = width - width_of(hints) if self.message[0] else 1
         row = Row(spans, tail=hints) if self.message[0] else Row([(" ", ""), *hints])
         return [paint(palette, line, width, "bar") for line in (*above, row)]
+
+    async def on_click(self, event: events.Click) -> None:
+        key = self._keys.command_at(event.x - self._keys_at)
+        if key and event.y == self._height - 1:
+            await self.run_action(f"app.press({key!r})")

@@ -24,6 +24,12 @@ def as_text(palette: Palette, spans: Iterable[Span]) -> Text:
     return Text.assemble(*((one_line(text), style_of(palette, meaning)) for text, meaning in spans))
 
 
+def pressing(key: str, hint: Text) -> Text:
+    """A click on the hint presses the key, which is named as the screen shows it."""
+    hint.apply_meta({"@click": f"app.press({key!r})"})
+    return hint
+
+
 @lru_cache(maxsize=8192)
 def _segment(palette: Palette, under: str, text: str, meaning: str) -> tuple[Segment, int]:
     shown = one_line(text)

@@ -13,7 +13,7 @@ from textual.app import App, SystemCommand
 from textual.markup import escape
 from textual.screen import Screen
 
-from irdebug.app.keymap import Keymap, check_bindable
+from irdebug.app.keymap import Keymap, check_bindable, key_named
 from irdebug.app.keys import handle_key, prompt_for
 from irdebug.app.preferences import Preferences, settings_path
 from irdebug.app.runner import Runner
@@ -42,7 +42,7 @@ class DebuggerApp(App[None]):
         super().__init__(ansi_color=True if no_color else None)  # Textual then sends no colour
         self.session = session
         self.preferences = Preferences(None if session.sandboxed else settings_path())
-        self.workspace = Workspace(session, Keymap(self.preferences.keys))
+        self.workspace = Workspace(session, self._new_keymap())
         self.runner = Runner(self, session, self._say)
         self._opening = opening
         self._changes = Change(0)
@@ -53,6 +53,9 @@ class DebuggerApp(App[None]):
             self.register_theme(palette.theme)
         remembered = PALETTES.get(self.preferences.theme, DARK)
         self.theme = (MONOCHROME if self.no_color else remembered).name
+
+    def _new_keymap(self) -> Keymap:
+        return Keymap(self.preferences.keys, in_browser=self.session.sandboxed)
 
     def get_default_screen(self) -> Screen[None]:
         return self.workspace
@@ -79,12 +82,20 @@ class DebuggerApp(App[None]):
             if not self.screen_stack:  # it was typed as the app closed
                 return
             self._show_changes()  # so that it meets no row of an earlier state
+        if isinstance(event, events.AppBlur):
+            return  # or a dialog that opens meanwhile would never get the keys
         if not event.is_forwarded and self.screen_stack[-1:] == [self.workspace]:
             if isinstance(event, events.Key) and handle_key(self.workspace, self.runner, event):
                 return
             if isinstance(event, events.Paste) and self.workspace.prompting:
                 self.workspace.console.insert(" ".join(event.text.splitlines()))
         await super().on_event(event)
+
+    def action_press(self, name: str) -> None:
+        """For a click on a key's hint."""
+        if self.workspace.prompting:
+            self.workspace.close_console()
+        self.simulate_key(key_named(name))
 
     # From the session to the screen
 
@@ -150,9 +161,10 @@ class DebuggerApp(App[None]):
         self.preferences.remember(theme=name)
 
     def _remap(self, key: str, line: str) -> None:
-        check_bindable(key)
+        check_bindable(key, in_browser=self.session.sandboxed)
         keys = {k: v for k, v in (self.preferences.keys | {key: line}).items() if v}
-        self.preferences.keys, self.workspace.keymap = keys, Keymap(keys)
+        self.preferences.keys = keys
+        self.workspace.keymap = self._new_keymap()
         self.workspace.session_changed(Change.LAYOUT)
         self.preferences.remember_key(key, line)
 
@@ -166,9 +178,7 @@ class DebuggerApp(App[None]):
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         """The palette offers the command table."""
-        for command in all_commands():
-            if not command.is_offered or (command.reaches_host and self.session.sandboxed):
-                continue
+        for command in filter(self.session.offers, all_commands()):
             keys = " ".join(self.workspace.keymap.keys_of(command)[:2])
             request = prompt_for(command) if command.prompts else requests.Issue(command.word)
             title = f"{command.name}  ({keys})" if keys else command.name

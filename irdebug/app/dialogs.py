@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
@@ -18,8 +19,9 @@ from irdebug.ir.types import I1, FloatType, IntType, PointerType
 from irdebug.session import requests
 from irdebug.session.session import Session
 from irdebug.session.settings import Settings
+from irdebug.themes.palette import style_of
 from irdebug.view.rows import Span
-from irdebug.widgets.paint import as_text, palette_of
+from irdebug.widgets.paint import as_text, palette_of, pressing
 
 _OFFERED = 300
 _LAUNCH_FLAGS = {
@@ -42,8 +44,12 @@ class Dialog(ModalScreen[str | None]):
 
     def frame(self, title: str, keys: str) -> Vertical:
         box = Vertical(classes="dialog")
+        hints = (
+            pressing(hint.split()[0], as_text(palette_of(self), [(hint, "dim")]))
+            for hint in keys.split(", ")
+        )
         box.border_title = as_text(palette_of(self), [(title, "heading")])
-        box.border_subtitle = as_text(palette_of(self), [(keys, "dim")])
+        box.border_subtitle = Text(", ", style_of(palette_of(self), "dim")).join(hints)
         return box
 
     def label(self, *spans: Span, id: str | None = None) -> Static:
@@ -191,9 +197,9 @@ class HelpScreen(Dialog):
         self._workspace = workspace
 
     def compose(self) -> ComposeResult:
-        keymap, pane = self._workspace.keymap, self._workspace.session.layout.pane
+        keymap, session = self._workspace.keymap, self._workspace.session
         with self.frame("Keys and commands", "↑ ↓ scroll, Esc closes"), VerticalScroll():
-            yield Static(help_table(palette_of(self), keymap, pane))
+            yield Static(help_table(palette_of(self), keymap, session))
 
 
 def dialog_for(request: requests.Request, session: Session, workspace: Workspace) -> Dialog:

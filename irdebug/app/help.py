@@ -5,6 +5,7 @@ from rich.table import Table
 
 from irdebug.app.keymap import Keymap
 from irdebug.session.commands import Command, by_feature
+from irdebug.session.session import Session
 from irdebug.themes.palette import Palette
 from irdebug.view.rows import with_code
 from irdebug.widgets.paint import as_text
@@ -20,8 +21,9 @@ _MOVING = (
 )
 
 
-def help_table(palette: Palette, keymap: Keymap, pane: str) -> RenderableType:
+def help_table(palette: Palette, keymap: Keymap, session: Session) -> RenderableType:
     """The commands of the pane on show come first."""
+    pane = session.layout.pane
     groups = sorted(by_feature().items(), key=lambda group: all(c.pane != pane for c in group[1]))
     table = Table.grid(padding=(0, 2), expand=True)
     table.add_column(width=9)
@@ -30,7 +32,7 @@ def help_table(palette: Palette, keymap: Keymap, pane: str) -> RenderableType:
     for title, commands in groups:
         table.add_row()
         table.add_row("", as_text(palette, [(title, "heading")]))
-        for command in (command for command in commands if command.is_offered):
+        for command in filter(session.offers, commands):
             summary = with_code(command.summary)
             cells = [[(_keys(keymap, command), "key")], [(command.name, "keyword")], summary]
             table.add_row(*(as_text(palette, cell) for cell in cells))

@@ -14,6 +14,8 @@ _NAMES = {"escape": "Esc", "backspace": "Bksp", "pagedown": "PgDn", "pageup": "P
 _NAMED_KEYS = "space|enter|tab|backspace|delete|insert|home|end|pageup|pagedown|up|down|left|right"
 _KEY = re.compile(rf"\S|((ctrl|alt|shift)\+)*([a-z]|f\d\d?|{_NAMED_KEYS})")
 _RESERVED = (":", "ctrl+c", "ctrl+p")  # with these, any remapping can be undone
+# A browser keeps these, and page.js lets it.
+_BROWSERS = ("ctrl+l", "ctrl+r", "ctrl+t", "ctrl+v", "ctrl+w", "f5", "f11", "f12")
 _HINT_ORDER = ("help", "step", "next", "continue", "reverse-step", "toggle-break", "why", "quit")
 
 
@@ -31,17 +33,30 @@ def key_name(key: str) -> str:
     return key if len(key) == 1 else _NAMES.get(key, key.capitalize())
 
 
-def check_bindable(key: str) -> None:
+def key_named(name: str) -> str:
+    """The reverse of `key_name`."""
+    keys = {shown: key for key, shown in _NAMES.items()}
+    return name if len(name) == 1 else keys.get(name, name.lower())
+
+
+def check_bindable(key: str, *, in_browser: bool = False) -> None:
+    if in_browser and key in _BROWSERS:
+        raise InputError(f"The browser keeps '{key}' for itself. Choose another key.")
     if key in _RESERVED or not _KEY.fullmatch(key):
         raise InputError(
             f"'{key}' cannot be bound. Give a character, or a name such as f10 or ctrl+g."
         )
 
 
+def _is_withheld(key: str, command: Command) -> bool:
+    """From a visitor, whose work a stray key for quit would lose."""
+    return key in _BROWSERS or command.reaches_host or command.name == "quit"
+
+
 class Keymap:
-    def __init__(self, remapped: Mapping[str, str]) -> None:
+    def __init__(self, remapped: Mapping[str, str], *, in_browser: bool = False) -> None:
         """`remapped` holds the user's own command line for some keys."""
-        self._remapped = remapped
+        self._remapped, self._in_browser = remapped, in_browser
 
     @cached_property
     def _bound(self) -> dict[tuple[str, str], Bound]:
@@ -50,6 +65,7 @@ class Keymap:
             (command.pane, key): Bound(command, arguments)
             for command in all_commands()
             for key, arguments in command.key_arguments.items()
+            if not (self._in_browser and _is_withheld(key, command))
         }
         for key, line in self._remapped.items():
             # A command that this version does not have leaves the key alone.

@@ -39,6 +39,8 @@ def handle_key(workspace: Workspace, runner: Runner, event: events.Key) -> bool:
             runner.run(line)
     elif key in NAVIGATION:
         pane.press(_VI_KEYS.get(key, key))
+    elif session.sandboxed and key in ("q", "ctrl+c"):
+        workspace.foot.say("To leave, type :quit. To copy, drag over the text, then Ctrl+c.")
     elif key == "ctrl+c":
         runner.run("quit")
     else:

@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
@@ -14,7 +15,7 @@ from irdebug.session.session import Session
 from irdebug.session.state import Change
 from irdebug.widgets.bars import Foot, StatusBar, Tabs
 from irdebug.widgets.console import Console
-from irdebug.widgets.paint import as_text, palette_of
+from irdebug.widgets.paint import as_text, palette_of, pressing
 from irdebug.widgets.pane import Pane
 from irdebug.widgets.timeline import Timeline
 
@@ -134,8 +135,11 @@ class Workspace(Screen[None]):
         if name == "answer" and layout.answer:
             hints = [("Enter", "go there")] if any(row.enter for row in layout.answer.rows) else []
             hints.append(("Esc", "close"))
-        spans = [span for key, word in hints for span in ((f" {key}", "key"), (f" {word} ", "dim"))]
-        pane.border_subtitle = as_text(palette_of(self), spans) if spans else None
+        texts = [
+            pressing(key, as_text(palette_of(self), [(f" {key}", "key"), (f" {word} ", "dim")]))
+            for key, word in hints
+        ]
+        pane.border_subtitle = Text.assemble(*texts) if texts else None
 
     def focus_pane(self, name: str) -> None:
         if name in ("ir", "answer", self.session.layout.pane) and self._aside != (name != "ir"):

@@ -7,6 +7,7 @@ write no file and start no editor or compiler. The limits hold for each run of e
 import ipaddress
 import os
 import socket
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -18,6 +19,7 @@ from irdebug.cli.inputs import add_compile_flags
 from irdebug.cli.opening import open_session
 from irdebug.cli.output import print_lines
 from irdebug.errors import InputError
+from irdebug.features.lessons import player
 from irdebug.features.lessons.document import parse_lesson
 from irdebug.interp.options import RunOptions
 from irdebug.ir.load import decode, read_input
@@ -50,8 +52,9 @@ def main(options: Namespace) -> int:
 
     limits = {name: getattr(options, name) for name in ("max_steps", "max_mem", "max_stack_depth")}
     with TemporaryDirectory(prefix="irdebug-") as folder:
-        files = _prepare(options, Path(folder))
-        server = Server(Offer(files, limits), options.max_visitors)
+        offer = Offer(_prepare(options, Path(folder)), limits)
+        _warn_of_faulty_lessons(offer, options.files)
+        server = Server(offer, options.max_visitors)
         with listen(options.host, options.port) as listener:
             lines = list(_greeting(listener, server.token))
             asyncio.run(server.serve(listener, lambda: _announce(lines)))
@@ -94,6 +97,17 @@ def _prepare(options: Namespace, folder: Path) -> dict[str, str]:
             saved.write(session, copy := folder / f"{len(files)}.irdebug")
         files[name] = str(copy)
     return files
+
+
+def _warn_of_faulty_lessons(offer: Offer, paths: list[str]) -> None:
+    """Play each as a visitor would: with the teacher's other files, and within the limits."""
+    for path, copy in zip(paths, offer.files.values(), strict=True):
+        if path.endswith(".md"):
+            lesson = parse_lesson(Path(copy).read_text("utf-8"), path)
+            try:
+                finish(player.check(lesson, offer.new_session()))
+            except InputError as problem:
+                print_lines(f"warning: {problem}".splitlines(), sys.stderr)
 
 
 def _greeting(listener: socket.socket, token: str) -> Iterator[str]:

@@ -1,9 +1,29 @@
 """What the teacher offers. The server prepares it once, and each visitor's process reads it."""
 
 from dataclasses import dataclass
+from pathlib import Path
+
+from irdebug.features.lessons.library import LessonShelf
+from irdebug.features.program.handouts import Handouts
+from irdebug.session.session import Session
 
 
 @dataclass(frozen=True)
 class Offer:
     files: dict[str, str]  # by name, the path of a saved session or of a lesson (.md)
     limits: dict[str, int]  # by the names of the fields of RunOptions
+
+    def new_session(self) -> Session:
+        session = Session(sandboxed=True, ceilings=self.limits)
+        for name, path in self.files.items():
+            if path.endswith(".md"):
+                session.state(LessonShelf).extra += (Path(path),)
+            else:
+                session.state(Handouts).paths = {**session.state(Handouts).paths, name: path}
+        return session
+
+    @property
+    def first_command(self) -> str:
+        """Open the first file that the teacher named, or else offer the demos and lessons."""
+        name, path = next(iter(self.files.items()), ("", ""))
+        return f"lesson {name}" if path.endswith(".md") else f"demo {name}"

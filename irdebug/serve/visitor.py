@@ -1,19 +1,28 @@
-"""One visitor's debugger. The server starts this module, in a process group of its own."""
+"""The program that holds the debugger. It loads it once, and forks for each visitor.
 
+Its input is a socket, on which the server sends one more socket for each visitor. There the fork
+writes its process id, and then speaks as Textual's web driver does.
+"""
+
+import gc
 import json
 import os
 import resource
 import signal
+import socket
 import sys
 import threading
 import time
+import traceback
 from contextlib import suppress
-from pathlib import Path
+from importlib import import_module
+from typing import NoReturn
 
-from irdebug.app.app import DebuggerApp
-from irdebug.features.lessons.library import LessonShelf
-from irdebug.features.program.handouts import Handouts
+from irdebug.errors import InputError
+from irdebug.serve.forker import SIZE_BYTES
 from irdebug.serve.offer import Offer
+from irdebug.serve.screen import VisitorApp
+from irdebug.session.features import features, load
 from irdebug.session.session import Session
 
 # What Python, the screen and the history need, besides a few copies of the program's memory.
@@ -22,7 +31,7 @@ _NICENESS = 5  # a class of busy visitors must not starve the server
 
 
 def confine(offer: Offer) -> None:
-    """Limit this process and LLVM's. The system's limits back up the session's own refusals."""
+    """Limit this process, its forks and LLVM. The system's limits back up the session's own."""
     limits = {resource.RLIMIT_FSIZE: 0, resource.RLIMIT_CORE: 0}
     if memory := offer.limits["max_mem"]:
         limits[resource.RLIMIT_DATA] = _BASE_BYTES + _COPIES * memory
@@ -32,36 +41,60 @@ def confine(offer: Offer) -> None:
     os.nice(_NICENESS)
 
 
-def new_session(offer: Offer) -> Session:
-    session = Session(sandboxed=True, ceilings=offer.limits)
-    for name, path in offer.files.items():
-        if path.endswith(".md"):
-            session.state(LessonShelf).extra += (Path(path),)
-        else:
-            session.state(Handouts).paths = {**session.state(Handouts).paths, name: path}
+def _prepared_session(offer: Offer) -> Session:
+    """Do once what each visitor would: import everything, and have LLVM read the first file."""
+    for module in ("irdebug.app.dialogs", "textual.command", "markdown_it"):
+        import_module(module)
+    for feature in features():
+        for module in ("commands", "pages", "probes"):
+            load(feature, module)
+    rehearsal, session = offer.new_session(), offer.new_session()
+    with suppress(InputError):  # each visitor is told
+        rehearsal.execute(offer.first_command)
+    session.answers = rehearsal.answers
     return session
 
 
-def first_command(offer: Offer) -> str:
-    """Open the first file that the teacher named, or else offer the demos and lessons."""
-    name, path = next(iter(offer.files.items()), ("", ""))
-    return f"lesson {name}" if path.endswith(".md") else f"demo {name}"
-
-
-def _end_with(server: int) -> None:
-    """A server that is killed cannot end its visitors."""
-    while os.getppid() == server:
+def _end_with(parent: int) -> None:
+    """A server that is killed cannot end its visitors, but our parent ends with it."""
+    while os.getppid() == parent:
         time.sleep(1)
     os.killpg(os.getpid(), signal.SIGKILL)
 
 
-def main(server: str, offered: str) -> None:
-    offer = Offer(**json.loads(offered))
+def _be_visitor(offer: Offer, session: Session, channel: int, size: bytes, parent: int) -> NoReturn:
+    try:
+        os.setsid()  # a group that can be ended whole
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        os.dup2(channel, 0)  # which also closes the socket that other visitors arrive on
+        os.dup2(channel, 1)
+        os.close(channel)
+        os.write(1, b"%d\n" % os.getpid())
+        threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+        os.environ["COLUMNS"], os.environ["ROWS"] = size.decode().split()
+        VisitorApp(session, lambda: session.perform(offer.first_command)).run()
+    except Exception:
+        traceback.print_exc()
+    finally:
+        os.killpg(os.getpid(), signal.SIGKILL)
+        os._exit(1)
+
+
+def main(offered: str) -> None:
+    offer, parent = Offer(**json.loads(offered)), os.getpid()
     confine(offer)
-    threading.Thread(target=_end_with, args=[int(server)], daemon=True).start()
-    session = new_session(offer)
-    DebuggerApp(session, lambda: session.perform(first_command(offer))).run()
+    session = _prepared_session(offer)
+    gc.freeze()  # or the collector would make each fork copy the pages that it shares
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # nobody waits for a fork
+    arrivals = socket.socket(fileno=0)
+    arrivals.send(b"\n")
+    while size := (message := socket.recv_fds(arrivals, SIZE_BYTES, 1))[0]:
+        (channel,) = message[1]
+        with suppress(OSError):  # no process is to be had: this visitor alone is turned away
+            if os.fork() == 0:
+                _be_visitor(offer, session, channel, size, parent)
+        os.close(channel)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(sys.argv[1])

@@ -107,24 +107,24 @@ def all_commands() -> list[Command]:
     return [command for commands in by_feature().values() for command in commands]
 
 
-def offered_names() -> list[str]:
-    return [command.name for command in all_commands() if command.is_offered]
+def offered_names(session: "Session | None" = None) -> list[str]:
+    return [c.name for c in all_commands() if (session.offers(c) if session else c.is_offered)]
 
 
-def _find(word: str) -> Command:
+def _find(word: str, session: "Session | None") -> Command:
     """Features are loaded in turn, so that a script that only steps imports little."""
     for name in features():
         load(name, "commands")
         if word in _commands:
             return _commands[word]
-    hint = suggestion(word, offered_names()) or " Try help."
+    hint = suggestion(word, offered_names(session)) or " Try help."
     raise InputError(f"There is no command '{word}'.{hint}")
 
 
 def split_command(line: str, session: "Session | None" = None) -> tuple[Command, str]:
     """`x/4x %p` is the command `x` with the arguments `/4x %p`, as in gdb."""
     word = next(iter(line.split()), "").partition("/")[0]
-    command, arguments = _find(word), line.strip()[len(word) :].strip()
+    command, arguments = _find(word, session), line.strip()[len(word) :].strip()
     second = next(iter(arguments.split()), "")
     subcommand = _commands.get(f"{command.name} {second}")
     if subcommand and not (session and command.claims(session, second)):
@@ -136,7 +136,7 @@ def completions(session: "Session", typed: str) -> list[str]:
     """Whole lines that complete the last word typed."""
     start, space, last = typed.rpartition(" ")
     before = start.split()
-    names = (name.split() for name in offered_names())
+    names = (name.split() for name in offered_names(session))
     words = [name[-1] for name in names if name[:-1] == before]
     if before and before[0].partition("/")[0] in _commands:
         words += split_command(start, session)[0].complete(session)

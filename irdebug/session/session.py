@@ -21,7 +21,7 @@ from irdebug.ir.module import Function, Module
 from irdebug.options import one_of
 from irdebug.session import parts
 from irdebug.session.answers import Answers
-from irdebug.session.commands import Result, split_command
+from irdebug.session.commands import Command, Result, split_command
 from irdebug.session.features import panes
 from irdebug.session.pages import Viewport, views_of
 from irdebug.session.replies import Reply
@@ -290,6 +290,10 @@ class Session:
         self.run.moved()
 
     # Commands
+
+    def offers(self, command: Command) -> bool:
+        """Whether the help, the palette and completion list it."""
+        return command.is_offered and not (command.reaches_host and self.sandboxed)
 
     def begin(self, line: str, *, trusted: bool = True) -> Reply | Work[Reply]:
         """Carry out a quick command, or return the work of a slow one, not yet begun.

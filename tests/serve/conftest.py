@@ -25,7 +25,10 @@ class Served:
             stderr=subprocess.STDOUT,
             text=True,
         )
-        self.url = self.process.stdout.readline().strip()
+        self.warnings = []
+        while (line := self.process.stdout.readline().strip()).startswith("warning"):
+            self.warnings.append(line)
+        self.url = line
         parts = urlsplit(self.url)
         assert parts.hostname == "127.0.0.1", self.url
         self.origin, self.token = f"http://{parts.netloc}", parts.query.removeprefix("token=")
@@ -39,9 +42,10 @@ class Served:
         return [tuple(map(int, ids)) for *ids, state in rows if not state.startswith("Z")]
 
     def visitors(self):
-        """Unlike the server's own LLVM, each leads a group."""
-        server = self.process.pid
-        return [pid for pid, parent, group in self.processes() if (parent, group) == (server, pid)]
+        """The forks of the server's child. Unlike LLVM, each leads a group."""
+        living = self.processes()
+        children = {pid for pid, parent, _ in living if parent == self.process.pid}
+        return [pid for pid, parent, group in living if parent in children and group == pid]
 
     def wait_until_gone(self, visitor):
         """The visitor's process, and any LLVM that it started."""

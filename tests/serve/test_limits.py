@@ -1,12 +1,15 @@
 """Whatever a visitor types, the server's limits hold."""
 
 import pytest
+from rich.console import Console
 
+from irdebug.app.help import help_table
+from irdebug.app.keymap import Keymap
 from irdebug.errors import InputError
 from irdebug.serve.offer import Offer
 from irdebug.serve.visit import screen_size
-from irdebug.serve.visitor import new_session
-from irdebug.session.commands import all_commands
+from irdebug.session.commands import all_commands, completions
+from irdebug.themes.builtin import DARK
 
 from driving import transcript
 from support import DEMOS, module
@@ -34,7 +37,7 @@ GREEDY = """
 
 @pytest.fixture
 def session():
-    session = new_session(Offer({}, LIMITS))
+    session = Offer({}, LIMITS).new_session()
     session.open(module(GREEDY), session.settings)
     return session
 
@@ -78,6 +81,19 @@ def test_no_command_opens_or_writes_a_file_that_a_visitor_names(session, tmp_pat
     for line in (f"demo {DEMOS}/undef", "demo ../demos/undef", f"lesson {DEMOS}/lessons/01-ssa.md"):
         with pytest.raises(InputError, match="There is no"):
             session.execute(line)
+
+
+def test_nothing_lists_what_a_visitor_cannot_run(session):
+    keymap, console = Keymap({}, in_browser=True), Console(width=200)
+    with console.capture() as screen:
+        console.print(help_table(DARK, keymap, session))
+    listed = screen.get() + transcript(session, "help", "help sched", "help compare")
+    for command in (c for c in all_commands() if c.reaches_host):
+        assert command.summary[:40] not in listed
+        assert command.name not in completions(session, command.name[:-1])
+        assert keymap.keys_of(command) == []
+    keys = {c.name: keymap.keys_of(c) for c in all_commands()}
+    assert [keys[n] for n in ("lesson", "theme", "clicker", "quit")] == [["F2"], ["F4"], ["F8"], []]
 
 
 def test_the_size_of_the_screen_is_bounded():

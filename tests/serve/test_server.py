@@ -7,11 +7,16 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from types import SimpleNamespace
 
 import aiohttp
 import pytest
+from aiohttp.test_utils import TestServer
 
 from irdebug.cli.main import main
+from irdebug.serve import visit
+from irdebug.serve.offer import Offer
+from irdebug.serve.server import Server
 
 from support import DEMOS, ROOT, cli, oracle
 
@@ -29,7 +34,8 @@ def as_client(scenario):
 
 def connect(client, served, **changed):
     token, origin = changed.get("token", served.token), changed.get("origin", served.origin)
-    return client.ws_connect(f"{served.origin}/ws/{token}?width=140&height=45", origin=origin)
+    address = f"{served.origin}/ws/{token}?width=140&height=45"
+    return client.ws_connect(address, origin=origin, protocols=changed.get("secrets", ()))
 
 
 async def refusal(connecting):
@@ -43,6 +49,8 @@ async def sees(tab, text, keys=""):
     drawn = ""
     with suppress(asyncio.CancelledError):  # on a timeout, say what was there instead
         async for message in tab:
+            if message.type == aiohttp.WSMsgType.TEXT:
+                continue
             drawn += ESCAPES.sub("", message.data.decode(errors="replace"))
             if text in drawn:
                 return
@@ -69,6 +77,7 @@ def test_the_token_and_the_origin_are_checked(serve):
     assert serve().token != served.token
 
 
+@pytest.mark.sweep  # a place is held for some seconds
 def test_a_place_is_free_again_when_a_busy_visitor_leaves(serve, tmp_path):
     (tmp_path / "endless.ll").write_text(ENDLESS)
     served = serve(tmp_path / "endless.ll", "--max-visitors", 1, "--max-steps", 0)
@@ -85,11 +94,48 @@ def test_a_place_is_free_again_when_a_busy_visitor_leaves(serve, tmp_path):
             assert (response.status, "Every place" in await response.text()) == (503, True)
         (visitor,) = served.visitors()
         await tab.close()
+        assert await refusal(connect(client, served)) == 503
+        while (await client.head(served.url)).status != 200:
+            await asyncio.sleep(0.2)
+        await sees(await connect(client, served), "opened endless.ll")
         served.wait_until_gone(visitor)
-        while (await client.get(served.url)).status != 200:
-            pass
 
     as_client(scenario)
+
+
+def test_only_its_secret_resumes_a_visit_and_only_for_a_while(monkeypatch):
+    server = Server(Offer({}, {"max_mem": 0}), 1)
+
+    async def scenario(client):
+        async with TestServer(server.application()) as running:
+            served = SimpleNamespace(origin=f"http://127.0.0.1:{running.port}", token=server.token)
+            first = await connect(client, served)
+            _, secret = await first.receive_json()
+            await sees(first, "Type to filter")
+            assert await refusal(connect(client, served, secrets=[secret], token="wrong")) == 403
+            assert await refusal(connect(client, served, secrets=[secret], origin="null")) == 403
+            stranger = await connect(client, served, secrets=["wrong"])
+            assert (await stranger.receive()).data == visit.ENDED
+            second = await connect(client, served, secrets=[secret])
+            async for _ in first:
+                pass
+            assert first.close_code == visit.MOVED
+            await sees(second, "Type to filter")
+            monkeypatch.setattr(visit, "KEPT_SECONDS", 0)
+            await second.close()
+            while (await client.head(f"{served.origin}/?token={served.token}")).status != 200:
+                pass
+            late = await connect(client, served, secrets=[secret])
+            assert (await late.receive()).data == visit.ENDED
+
+    as_client(scenario)
+
+
+def test_a_faulty_lesson_is_warned_of_at_the_start(serve, tmp_path):
+    lesson = "# T\n## S\n```irdebug\ndemo poison.ll\n```\n```predict\nWhat?\nanswer: nosuch\n```\n"
+    (tmp_path / "week.md").write_text(lesson)
+    (warning,) = serve(tmp_path / "week.md", DEMOS / "poison.ll").warnings
+    assert "week.md:8: An answer cannot be about 'nosuch'" in warning
 
 
 def test_a_visitor_keeps_to_the_limits_and_writes_nothing(serve, tmp_path):

@@ -30,7 +30,7 @@ def open_lesson(session: Session, opened: Lesson) -> Work[Reply]:
 @Command(
     "lesson",
     "[NAME]",
-    keys=["ctrl+l"],
+    keys=["ctrl+l", "f2"],
     complete=lambda session: session.state(LessonShelf).paths,
     claims=lambda session, word: word in session.state(LessonShelf).paths,
     in_lessons=False,
@@ -56,7 +56,7 @@ def lesson_next(session: Session, _: str) -> Work[Reply]:
     else:
         asked = [revealed for revealed in progress.revealed.values() if revealed.guess]
         score = f" You predicted {sum(r.is_right for r in asked)} of {len(asked)}." if asked else ""
-        return Reply(f"That was the last step.{score} Ctrl+l has more lessons.")
+        return Reply(f"That was the last step.{score} F2 has more lessons.")
     return _panel(session)
 
 

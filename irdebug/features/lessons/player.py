@@ -181,9 +181,9 @@ def _solve(session: Session) -> Work[Solution]:
         raise LessonError(progress.require_lesson().name, question.probe.number, problem) from None
 
 
-def check(lesson: Lesson) -> Work[list[str]]:
+def check(lesson: Lesson, session: Session | None = None) -> Work[list[str]]:
     """Play every step. Returns each question's answer, or raises at the first fault."""
-    session, answers = Session(), []
+    session, answers = session or Session(), []
     yield from begin(session, lesson)
     for index, step in enumerate(lesson.steps):
         yield from go_to_step(session, index)

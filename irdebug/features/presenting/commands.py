@@ -85,7 +85,7 @@ def slower(session: Session, _: str) -> str:
     return _set_pace(session, session.state(Playback).pace / 2)
 
 
-@_for_presenter("clicker", keys=["f5"])
+@_for_presenter("clicker", keys=["f5", "f8"])
 def clicker(session: Session, _: str) -> str:
     """Let Page Down and Page Up, or → and ←, step forwards and backwards; or stop that."""
     on = MODE not in session.layout.modes
@@ -105,7 +105,7 @@ def backward(session: Session, _: str) -> Work[Reply]:
     return session.perform("lesson-back" if "lesson" in session.layout.modes else "reverse-step")
 
 
-@_for_presenter("theme", "[NAME]", keys=["ctrl+t"])
+@_for_presenter("theme", "[NAME]", keys=["ctrl+t", "f4"])
 def theme(session: Session, name: str) -> None:
     """Choose a theme. It is remembered."""
     session.request(SetTheme(name), "theme needs the screen.")

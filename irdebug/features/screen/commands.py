@@ -76,27 +76,27 @@ def console(session: Session, _: str) -> None:
     session.request(Prompt())
 
 
-@Command("help", "[COMMAND]", keys=["?", "f1"], hint="help", complete=lambda _: offered_names())
+@Command("help", "[COMMAND]", keys=["?", "f1"], hint="help", complete=offered_names)
 def help_(session: Session, name: str) -> Reply | None:
     """List the keys and commands, or tell more about one command."""
     if name:
-        return _help_on(split_command(name)[0])
+        return _help_on(session, split_command(name)[0])
     if session.request(Help()):
         return None
     rows = []
     for title, commands in by_feature().items():
-        rows += [Row([(title, "heading")]), *_listed(commands)]
+        rows += [Row([(title, "heading")]), *_listed(session, commands)]
     return Reply(title="Commands", rows=rows)
 
 
-def _listed(commands: Iterable[Command]) -> list[Row]:
-    return [Row([(f"  {c.name:<18} {c.summary}", "")]) for c in commands if c.is_offered]
+def _listed(session: Session, commands: Iterable[Command]) -> list[Row]:
+    return [Row([(f"  {c.name:<18} {c.summary}", "")]) for c in commands if session.offers(c)]
 
 
-def _help_on(command: Command) -> Reply:
+def _help_on(session: Session, command: Command) -> Reply:
     paragraphs = "\n".join(" ".join(part.split()) for part in command.help.split("\n\n"))
     also = prose(f"Also: {', '.join(command.aliases)}", "dim") if command.aliases else []
-    below = _listed(c for c in all_commands() if c.name.startswith(f"{command.name} "))
+    below = _listed(session, (c for c in all_commands() if c.name.startswith(f"{command.name} ")))
     rows = [*prose(command.usage, "strong"), *prose(paragraphs), *also, *below]
     return Reply(title=command.name, rows=rows, timeless=True)
 
