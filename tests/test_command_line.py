@@ -88,6 +88,16 @@ def test_a_lone_surrogate_in_a_session(tmp_path, field):
     assert "is damaged: it holds '\\ud800'" in cli("script", path).stderr
 
 
+def test_a_session_opens_with_its_suffix_in_capitals(tmp_path):
+    save(path := tmp_path / "a.irdebug")
+    assert cli("script", path.rename(tmp_path / "A.IRDEBUG")).returncode == 0
+
+
+def test_a_version_written_as_text_is_not_called_newer(tmp_path):
+    (tmp_path / "settings.json").write_text('{"version": "1"}')
+    assert "wrong form" in Preferences(tmp_path / "settings.json").problem
+
+
 def test_two_windows_keep_each_others_keys(tmp_path):
     first, second = (Preferences(tmp_path / "settings.json") for _ in range(2))
     first.remember_key("f2", "step")

@@ -40,7 +40,7 @@ class Preferences:
         except (ValueError, RecursionError) as problem:
             raise InputError(f"The settings in {self._path} are not used: {problem}.") from None
         match document:
-            case {"version": version} if version != VERSION:
+            case {"version": int(version)} if version != VERSION:
                 raise InputError(f"The settings in {self._path} are from a newer irdebug.")
             case dict() if _is_well_formed(document):
                 return document
@@ -66,4 +66,5 @@ class Preferences:
 def _is_well_formed(document: dict[str, Any]) -> bool:
     keys = document.get("keys", {})
     texts = [document.get("theme", ""), *keys.values()] if isinstance(keys, dict) else [None]
-    return all(isinstance(text, str) for text in texts)
+    is_ours = document.get("version", VERSION) == VERSION
+    return is_ours and all(isinstance(text, str) for text in texts)

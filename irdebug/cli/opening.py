@@ -28,7 +28,7 @@ def open_session(options: Namespace) -> tuple[Session, Opening | None]:
     """The session, and any slow work that finishes opening it. Bad input raises here."""
     session = Session()
     paths = options.files
-    if any(path.endswith(SESSION_SUFFIX) for path in paths):
+    if any(path.lower().endswith(SESSION_SUFFIX) for path in paths):
         from irdebug.session import saved  # its validator is slow to import
 
         if len(paths) > 1:

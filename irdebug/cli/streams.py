@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from typing import TextIO
+from typing import Literal, TextIO
 
 from irdebug.text import printable
 
@@ -15,7 +15,7 @@ def prepare_streams() -> None:
     sys.stderr = _buffered(sys.stderr or _null_device("w", os.O_WRONLY))
 
 
-def _null_device(mode: str, access: int) -> TextIO:
+def _null_device(mode: Literal["r", "w"], access: int) -> TextIO:
     return os.fdopen(os.open(os.devnull, access), mode, encoding="utf-8")
 
 

@@ -139,7 +139,7 @@ def read(path: str) -> tuple[Saved, Module]:
     document = _read_document(path)
     if document.get("version") != VERSION:
         raise InputError(
-            f"{path} has session format {document.get('version')}, and this irdebug reads "
+            f"{path} has session format {document.get('version')!r}, and this irdebug reads "
             f"format {VERSION}. If a newer irdebug saved it, upgrade to open it."
         )
     if isinstance(document.get("run"), dict):
