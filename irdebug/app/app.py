@@ -95,7 +95,8 @@ class DebuggerApp(App[None]):
         """For a click on a key's hint."""
         if self.workspace.prompting:
             self.workspace.close_console()
-        self.simulate_key(key_named(name))
+        # Sent from the widget that was clicked, the key would not bubble past it.
+        self.call_later(self.simulate_key, key_named(name))
 
     # From the session to the screen
 
