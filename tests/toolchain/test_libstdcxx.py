@@ -144,5 +144,5 @@ def test_the_names_of_the_library_call_for_it(symbol, needed):
 def test_only_flags_that_choose_headers_reach_the_build():
     flags = ("-Wall", "-isystem", "/new", "-DX", "--gcc-toolchain=/gcc", "-fno-exceptions")
     options = CompileOptions(clang="clang", flags=flags)
-    recipe = libstdcxx.recipe(runtimes.Program("", [], "", options))
+    recipe = libstdcxx.recipe(runtimes.Needs("", [], "", options))
     assert [flag for flag in flags if flag in recipe.flags] == [*flags[1:3], flags[4]]
