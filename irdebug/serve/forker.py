@@ -39,7 +39,7 @@ class Forker:
             self._process = await asyncio.create_subprocess_exec(
                 *command,
                 json.dumps(vars(self._offer)),
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=DEVNULL,
                 stderr=PIPE,  # it may not write to a file, which ours might be
                 env=environment,
