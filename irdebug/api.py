@@ -10,12 +10,12 @@ from irdebug.cli.output import as_json
 from irdebug.debug.expressions import evaluate
 from irdebug.errors import InputError
 from irdebug.features.undef.analysis import explore
+from irdebug.interp import RunOptions
 from irdebug.interp.export import export_value
 from irdebug.interp.filesystem import checked_files
-from irdebug.interp.options import RunOptions
 from irdebug.interp.reports import export_run
+from irdebug.ir import Module
 from irdebug.ir.load import load_files, load_text
-from irdebug.ir.module import Module
 from irdebug.ir.runtimes import add_runtimes
 from irdebug.options import written
 from irdebug.session.parts import LibraryView

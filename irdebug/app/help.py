@@ -5,7 +5,7 @@ from rich.table import Table
 
 from irdebug.app.keymap import Keymap
 from irdebug.session.commands import Command, by_feature
-from irdebug.session.session import Session
+from irdebug.session.kit import Session
 from irdebug.themes.palette import Palette
 from irdebug.view.rows import with_code
 from irdebug.widgets.paint import as_text

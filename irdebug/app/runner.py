@@ -10,10 +10,8 @@ from typing import Any
 from textual.dom import DOMNode
 
 from irdebug.errors import Cancelled, InputError
-from irdebug.session.commands import split_command
+from irdebug.session.kit import Reply, Session, split_command
 from irdebug.session.parts import BusyWith
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
 from irdebug.toolchain.process import CancelScope
 from irdebug.widgets.waiting import SPINNER, in_thread
 from irdebug.work import Work, as_work

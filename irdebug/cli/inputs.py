@@ -5,8 +5,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from irdebug.errors import InputError
+from irdebug.ir import Module
 from irdebug.ir.load import is_program, load_files
-from irdebug.ir.module import Module
 from irdebug.text import printable
 from irdebug.toolchain.clang import LEVELS, CompileOptions
 

@@ -5,10 +5,10 @@ from argparse import ArgumentParser
 from collections.abc import Iterable, Mapping
 from typing import Any, TextIO
 
-from irdebug.ir.module import Module
+from irdebug.ir import Module
 from irdebug.ir.places import place_of
 from irdebug.text import printable
-from irdebug.view.page import Page
+from irdebug.view import Page
 
 JSON_VERSION = 1
 

@@ -16,8 +16,7 @@ from dataclasses import replace
 from importlib import import_module
 
 from irdebug.cli.opening import Opening, add_session_arguments, open_demo, open_session
-from irdebug.errors import InputError
-from irdebug.session.session import Session
+from irdebug.session.kit import InputError, Session
 
 _MAX_INPUT = 16 << 20
 EXAMPLES = """\

@@ -8,11 +8,9 @@ from itertools import groupby
 from irdebug.debug.conditions import Condition
 from irdebug.demangle import is_spelled, shown_name
 from irdebug.errors import InputError
+from irdebug.interp import Event, Machine, Traps
 from irdebug.interp.linking import Linkage, linkage
-from irdebug.interp.machine import Machine
-from irdebug.interp.traps import Event, Traps
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Function, Module
+from irdebug.ir import Function, Instruction, Module
 
 EVENTS = {
     "poison": "the first poison",

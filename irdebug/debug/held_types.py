@@ -5,12 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import MemoryObject
-from irdebug.interp.values import Pointer
-from irdebug.ir.layout import DataLayout
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Function
+from irdebug.interp import Machine, MemoryObject, Pointer
+from irdebug.ir import DataLayout, Function, Instruction
 from irdebug.ir.operands import Bits, GlobalRef, Local, Operand
 from irdebug.ir.types import I8, ArrayType, OpaqueType, StructType, Type, VectorType
 

@@ -5,10 +5,9 @@ from functools import cache, lru_cache
 
 from irdebug.debug.source.listing import predecessors
 from irdebug.interp.traps import Places
+from irdebug.ir import Instruction, Module
 from irdebug.ir.debug_info import debug_info
 from irdebug.ir.library_code import Author, library_code
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Module
 
 
 class Landings:

@@ -12,11 +12,9 @@ from irdebug.debug.breakpoints import Breakpoint
 from irdebug.debug.debugger import Debugger
 from irdebug.debug.landings import Either, landings
 from irdebug.errors import InputError
-from irdebug.interp.frames import Frame
-from irdebug.interp.machine import FOREVER
-from irdebug.interp.stops import Report
+from irdebug.interp import FOREVER, Frame, Report
 from irdebug.interp.traps import NO_TRAPS, Event, Traps
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction
 from irdebug.work import Work
 
 _LONGEST_START_UP = 1_000_000  # steps

@@ -3,14 +3,13 @@
 from typing import NamedTuple
 
 from irdebug.gpu.shape import Shape
+from irdebug.interp import Machine
 from irdebug.interp.frames import Thread
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import Moment
 from irdebug.interp.reports import line_words
 from irdebug.interp.scheduler import Scheduler
 from irdebug.interp.stops import Kind, Notes, Outcome, Report
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Module
+from irdebug.ir import Instruction, Module
 
 # What a barrier orders. These are the values of CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE.
 LOCAL_FENCE, GLOBAL_FENCE = 1, 2

@@ -9,9 +9,7 @@ from irdebug.interp.code import Code, Jump
 from irdebug.interp.memory.objects import MemoryObject, Moment
 from irdebug.interp.stops import Report
 from irdebug.interp.values import Pointer, Value
-from irdebug.ir.model import Attributes, Instruction
-from irdebug.ir.module import Function
-from irdebug.ir.types import Type
+from irdebug.ir import Attributes, Function, Instruction, Type
 
 if TYPE_CHECKING:
     from irdebug.interp.machine import Machine

@@ -13,10 +13,9 @@ from itertools import product
 from typing import NamedTuple
 
 from irdebug.interp.registry import find_external, find_variable
+from irdebug.ir import Function, Global, Module
 from irdebug.ir import operands as op
 from irdebug.ir.library import Library
-from irdebug.ir.model import Global
-from irdebug.ir.module import Function, Module
 
 _STARTUP_LISTS = ("llvm.global_ctors", "llvm.global_dtors")
 _last_resorts: list[re.Pattern[str]] = []

@@ -15,10 +15,9 @@ from irdebug.interp.memory.objects import MemoryObject, ObjectKind
 from irdebug.interp.registry import find_variable
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import NULL, Pointer, Value
+from irdebug.ir import Function, Global, Instruction
 from irdebug.ir import operands as op
 from irdebug.ir.layout import UnsizedType
-from irdebug.ir.model import Global, Instruction
-from irdebug.ir.module import Function
 
 if TYPE_CHECKING:
     from irdebug.interp.machine import Machine

@@ -15,11 +15,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from irdebug.interp.memory.objects import MemoryObject
 from irdebug.interp.stops import Stop
 from irdebug.interp.values import Value
-from irdebug.ir.layout import DataLayout
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Function, Module
+from irdebug.ir import DataLayout, Function, Instruction, Module, Type
 from irdebug.ir.operands import Zero
-from irdebug.ir.types import Type
 
 if TYPE_CHECKING:
     from irdebug.interp.machine import Machine

@@ -12,10 +12,9 @@ from irdebug.interp.origins import Origin
 from irdebug.interp.stops import Report, Status
 from irdebug.interp.threads.status import export_threads, has_several_threads
 from irdebug.interp.values.wording import show
+from irdebug.ir import Instruction, Module
 from irdebug.ir.debug_info import debug_info
 from irdebug.ir.library_code import library_code
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Module
 from irdebug.ir.places import line_name, place_of, place_or_ir
 
 STATUS_WORDS = {

@@ -10,9 +10,7 @@ from irdebug.interp.stops import Kind, LimitReached, OnlyDeclared, UndefinedBeha
 from irdebug.interp.taint import defined_pointer, passed_on
 from irdebug.interp.values import Value, worst_taint
 from irdebug.interp.values.wording import show_pointer
-from irdebug.ir.module import Function
-from irdebug.ir.operands import Local
-from irdebug.ir.types import Type
+from irdebug.ir import Function, Local, Type
 
 
 def function_at(machine: Machine, value: Value) -> Function:

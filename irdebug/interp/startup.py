@@ -14,8 +14,7 @@ from irdebug.interp.stops import Exited, Kind, Stop, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.threads.races import ThreadRaceChecker
 from irdebug.interp.values import Pointer, Value
-from irdebug.ir.module import Module
-from irdebug.ir.types import IntType
+from irdebug.ir import IntType, Module
 
 
 def start(

@@ -20,10 +20,8 @@ from irdebug.interp.stops import Aborted, Kind, Notes, UndefinedBehavior, Unsupp
 from irdebug.interp.traps import Event
 from irdebug.interp.values import Pointer, Value, ones
 from irdebug.interp.values.wording import show_pointer
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Function
+from irdebug.ir import ArrayType, Function, Instruction, IntType, PointerType, StructType
 from irdebug.ir.operands import GlobalRef, Operand
-from irdebug.ir.types import ArrayType, IntType, PointerType, StructType
 from irdebug.text import counted
 
 _CXX = ("__gxx_personality_v0", "__gxx_personality_seh0", "__gxx_personality_sj0")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from irdebug.features.lessons.library import LessonShelf
 from irdebug.features.program.handouts import Handouts
-from irdebug.session.session import Session
+from irdebug.session.kit import Session
 
 
 @dataclass(frozen=True)

@@ -18,12 +18,11 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
-from irdebug.errors import InputError
 from irdebug.serve.forker import SIZE_BYTES
 from irdebug.serve.offer import Offer
 from irdebug.serve.screen import VisitorApp
 from irdebug.session.features import features, load
-from irdebug.session.session import Session
+from irdebug.session.kit import InputError, Session
 
 # What Python, the screen and the history need, besides a few copies of the program's memory.
 _BASE_BYTES, _COPIES = 768 << 20, 4

@@ -9,7 +9,7 @@ from irdebug.debug.expressions import find_cell
 from irdebug.debug.moves import Reason, Stopped
 from irdebug.demangle import with_shown_names
 from irdebug.errors import InputError
-from irdebug.interp.machine import FOREVER, Machine
+from irdebug.interp import FOREVER, Machine
 from irdebug.interp.memory.peek import peek
 from irdebug.interp.reports import summary
 from irdebug.interp.values.wording import MEMBERS_TO_SHOW, show

@@ -11,8 +11,8 @@ from irdebug.debug.source.data import cell_of
 from irdebug.debug.source.dwarf import Unavailable
 from irdebug.demangle import short_name
 from irdebug.errors import InputError
+from irdebug.ir import NAME, unquote
 from irdebug.ir.debug_info import debug_info
-from irdebug.ir.names import NAME, unquote
 from irdebug.ir.places import line_name
 from irdebug.options import natural
 from irdebug.session import source_lines

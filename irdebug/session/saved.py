@@ -15,12 +15,12 @@ from irdebug.debug.conditions import Condition
 from irdebug.debug.source.listing import listing
 from irdebug.errors import InputError
 from irdebug.files import write_atomically
+from irdebug.interp import RunOptions
 from irdebug.interp.filesystem import checked_files
 from irdebug.interp.linking import linkage
-from irdebug.interp.options import RunOptions
+from irdebug.ir import Module
 from irdebug.ir.library import Library
 from irdebug.ir.load import MAX_BYTES, decode, load_text, read_input
-from irdebug.ir.module import Module
 from irdebug.ir.places import Part
 from irdebug.session.replies import Reply
 from irdebug.session.session import Session

@@ -11,13 +11,11 @@ from irdebug.debug.breakpoints import Breakpoint
 from irdebug.debug.debugger import Debugger
 from irdebug.demangle import readable_ir
 from irdebug.errors import InputError
-from irdebug.interp.frames import Frame
-from irdebug.interp.machine import Machine
-from irdebug.interp.options import RunOptions
+from irdebug.interp import Frame, Machine, RunOptions
 from irdebug.interp.values.draws import Draw
+from irdebug.ir import Function, Module
 from irdebug.ir.library_code import LibraryCode, library_code
 from irdebug.ir.model import LIBRARY_LINES
-from irdebug.ir.module import Function, Module
 from irdebug.options import one_of
 from irdebug.session import parts
 from irdebug.session.answers import Answers
@@ -28,8 +26,7 @@ from irdebug.session.replies import Reply
 from irdebug.session.requests import Choose, Focus, Request
 from irdebug.session.settings import Settings, Subject
 from irdebug.session.state import EVERYTHING, Change, Lifetime, State
-from irdebug.view.page import Page
-from irdebug.view.rows import Row
+from irdebug.view import Page, Row
 from irdebug.work import Work, as_work, finish
 
 T = TypeVar("T")

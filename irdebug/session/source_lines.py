@@ -7,8 +7,8 @@ from irdebug.debug.source.files import SourceText
 from irdebug.debug.source.listing import SourceListing, listing, prepared_listing
 from irdebug.debug.source.variables import SourceScope
 from irdebug.errors import InputError
+from irdebug.ir import Module
 from irdebug.ir.debug_info import Location, SourceFile, debug_info
-from irdebug.ir.module import Module
 from irdebug.ir.places import Part, line_name, linked_line, name_of_source, place_of
 from irdebug.session.parts import SourceLine
 from irdebug.session.session import Session

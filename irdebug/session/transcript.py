@@ -2,9 +2,9 @@
 
 from irdebug.debug.source.listing import listing
 from irdebug.demangle import shown_name
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine
 from irdebug.interp.printed import printed
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction
 from irdebug.ir.places import ir_line_name
 from irdebug.session.session import Session
 from irdebug.session.source_lines import listing_key

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from irdebug.debug.source import types
 from irdebug.debug.source.data import parts, scalar, string_of
 from irdebug.debug.source.variables import Datum, SourceScope, in_memory
-from irdebug.interp.values import Pointer, Value
+from irdebug.interp import Pointer, Value
 from irdebug.ir.debug_info import DINode
 from irdebug.ir.types import I8, PTR
 

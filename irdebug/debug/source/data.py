@@ -13,7 +13,7 @@ from irdebug.debug.source.dwarf import Unavailable
 from irdebug.debug.source.tracking import ALL_BITS
 from irdebug.debug.source.variables import Datum, SourceScope, in_memory
 from irdebug.demangle import without_defaults
-from irdebug.interp.values import Pointer, Value, ones, plain
+from irdebug.interp import Pointer, Value, ones, plain
 from irdebug.interp.values.wording import show
 from irdebug.ir.debug_info import DINode
 from irdebug.ir.types import I8, ArrayType, FloatType, IntType, PointerType, Type

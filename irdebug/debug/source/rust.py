@@ -14,7 +14,7 @@ from typing import NamedTuple
 from irdebug.debug.source import types
 from irdebug.debug.source.dwarf import Unavailable, load
 from irdebug.debug.source.variables import Datum, SourceScope, in_memory
-from irdebug.interp.values import Pointer, ones, plain
+from irdebug.interp import Pointer, ones, plain
 from irdebug.ir.debug_info import DINode
 from irdebug.ir.types import I8, PTR, IntType
 

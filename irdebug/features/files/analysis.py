@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from irdebug.interp import Machine
 from irdebug.interp.filesystem import FileSystem, Node, NodeKind, look_at_files, shown
-from irdebug.interp.machine import Machine
 
 
 @dataclass(frozen=True)

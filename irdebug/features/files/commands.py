@@ -2,12 +2,9 @@
 
 from collections.abc import Iterable
 
-from irdebug.errors import InputError
 from irdebug.features.files.analysis import list_files
 from irdebug.features.files.state import OpenedFile
-from irdebug.session.commands import Command
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
+from irdebug.session.kit import Command, InputError, Reply, Session
 from irdebug.text import one_line, suggestion
 
 

@@ -9,11 +9,9 @@ from functools import lru_cache, partial
 from irdebug.features.files.analysis import Access, File, list_files
 from irdebug.features.files.state import OpenedFile
 from irdebug.features.values.pages import nothing_runs
-from irdebug.session.pages import Viewport, page
-from irdebug.session.session import Session
+from irdebug.session.kit import Session, Viewport, page
 from irdebug.text import counted, one_line
-from irdebug.view.page import NothingToShow, Page
-from irdebug.view.rows import LazyRows, Row, Span, prose
+from irdebug.view import LazyRows, NothingToShow, Page, Row, Span, prose
 
 _MOST_TEXT = 4 << 20  # a larger file is shown as bytes, which need no search for lines
 _LINE = re.compile(rb"[^\n]{0,1000}[\x80-\xbf]{0,3}\n?")

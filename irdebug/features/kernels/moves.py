@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from irdebug.debug.moves import Reason, Stopped, forwards, stop_after
-from irdebug.errors import InputError
 from irdebug.features.kernels.state import LaunchState, launch_of
 from irdebug.gpu.waves import active_lanes
-from irdebug.interp.traps import Event, Traps
+from irdebug.interp import Event, Traps
+from irdebug.session.kit import InputError, Session, Work
 from irdebug.session.moving import give_turns
-from irdebug.session.session import Session
-from irdebug.work import Work
 
 
 class WaveStep(NamedTuple):

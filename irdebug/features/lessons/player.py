@@ -4,18 +4,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from irdebug.errors import InputError
 from irdebug.features.lessons.document import Lesson, LessonError, Line, Step
-from irdebug.interp.options import RunOptions
+from irdebug.interp import RunOptions
 from irdebug.ir.diagnostics import InvalidIR
 from irdebug.ir.load import load_text
-from irdebug.session.commands import split_command
 from irdebug.session.features import panes
+from irdebug.session.kit import InputError, Session, Settings, split_command
 from irdebug.session.parts import FIRST_PANE, Notation
 from irdebug.session.probes import Solution, UnclearGuess, find_probe
 from irdebug.session.requests import Focus
-from irdebug.session.session import Session
-from irdebug.session.settings import Settings
 from irdebug.session.state import Change, Lifetime, State
 from irdebug.work import Work, as_work
 

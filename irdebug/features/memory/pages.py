@@ -10,10 +10,8 @@ from irdebug.features.values.pages import nothing_runs
 from irdebug.interp.memory.objects import FREED, MemoryObject, Moment, ObjectKind
 from irdebug.ir.model import LIBRARY_LINES
 from irdebug.ir.places import line_name
-from irdebug.session.pages import Viewport, page
-from irdebug.session.session import Session
-from irdebug.view.page import NothingToShow, Page
-from irdebug.view.rows import Row, prose
+from irdebug.session.kit import Session, Viewport, page
+from irdebug.view import NothingToShow, Page, Row, prose
 
 _LEGEND = Row(
     [

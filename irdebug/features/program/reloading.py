@@ -7,14 +7,11 @@ from difflib import SequenceMatcher
 from irdebug.debug.breakpoints import Breakpoint, stopping_line
 from irdebug.debug.expressions import find_cell
 from irdebug.debug.source.listing import listing
-from irdebug.errors import InputError
-from irdebug.ir.module import Module
+from irdebug.ir import Module
 from irdebug.ir.places import place_of
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
+from irdebug.session.kit import InputError, Reply, Session, Work
 from irdebug.session.source_lines import breakpoint_in_part, breakpoint_on, listing_key
-from irdebug.view.rows import prose
-from irdebug.work import Work
+from irdebug.view import prose
 
 
 def reload(session: Session) -> Work[Reply]:

@@ -6,19 +6,13 @@ from dataclasses import replace
 from irdebug.debug import moves
 from irdebug.debug.debugger import Debugger
 from irdebug.debug.moves import Stopped
-from irdebug.errors import InputError
 from irdebug.features.running.pages import printed_rows
-from irdebug.interp.machine import FOREVER
+from irdebug.interp import FOREVER
 from irdebug.interp.printed import printed
 from irdebug.interp.reports import summary
-from irdebug.options import natural, one_of
 from irdebug.session import naming
-from irdebug.session.commands import Command
-from irdebug.session.moving import move
+from irdebug.session.kit import Command, InputError, Reply, Session, Work, move, natural, one_of
 from irdebug.session.parts import LibraryView
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
-from irdebug.work import Work
 
 
 @Command("step", "[COUNT]", is_step=True, aliases=["s"], keys=["s"], hint="step")

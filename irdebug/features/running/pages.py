@@ -4,10 +4,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from irdebug.interp.printed import Printed, printed
-from irdebug.session.pages import Viewport, page
-from irdebug.session.session import Session
-from irdebug.view.page import NothingToShow, Page
-from irdebug.view.rows import Row, Span
+from irdebug.session.kit import Session, Viewport, page
+from irdebug.view import NothingToShow, Page, Row, Span
 
 _SHOWN_BYTES = 16 << 10
 

@@ -5,7 +5,7 @@ import sys
 import time
 from typing import TextIO
 
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine
 from irdebug.interp.printed import printed
 from irdebug.text import printable
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from irdebug.features.sched.analysis.cpus import CpuTable, Fusion
 from irdebug.ir.places import PANE_LINES, LineNames
-from irdebug.view.rows import Row, Span
+from irdebug.view import Row, Span
 from irdebug.view.wrapping import paragraph
 
 

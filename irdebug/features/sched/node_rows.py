@@ -7,7 +7,7 @@ from irdebug.features.sched.analysis.model import Region
 from irdebug.features.sched.analysis.verdicts import CLUSTERED, Verdict
 from irdebug.features.sched.dag_rows import edge_rows
 from irdebug.ir.places import PANE_LINES, LineNames
-from irdebug.view.rows import Row, Span
+from irdebug.view import Row, Span
 from irdebug.view.wrapping import paragraph
 
 

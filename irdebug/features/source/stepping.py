@@ -5,13 +5,11 @@ from dataclasses import dataclass, replace
 from irdebug.debug import moves
 from irdebug.debug.moves import Reason, Stopped
 from irdebug.debug.source.listing import SourceListing
-from irdebug.interp.traps import Traps
+from irdebug.interp import Traps
+from irdebug.ir import Function, Instruction
 from irdebug.ir.library_code import library_code
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Function
-from irdebug.session.session import Session
+from irdebug.session.kit import Session, Work
 from irdebug.session.source_lines import indexed_listing, listing_of, selected_line
-from irdebug.work import Work
 
 
 @dataclass(frozen=True)

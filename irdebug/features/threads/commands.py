@@ -1,15 +1,11 @@
 """Listing threads, and choosing which goes next."""
 
-from irdebug.errors import InputError
 from irdebug.features.threads import PANE
 from irdebug.features.threads.pages import doing_words, threaded
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine
 from irdebug.interp.threads.status import status_of
-from irdebug.options import natural
-from irdebug.session.commands import Command
+from irdebug.session.kit import Command, InputError, Reply, Session, natural
 from irdebug.session.moving import give_turns
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
 
 
 @Command("threads")

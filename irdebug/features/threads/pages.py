@@ -2,14 +2,12 @@
 
 from irdebug.demangle import shown_name
 from irdebug.features.threads import PANE
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine
 from irdebug.interp.threads.status import Doing, ThreadStatus, status_of
 from irdebug.interp.threads.waits import find_cycle
-from irdebug.session.pages import Viewport, page
-from irdebug.session.session import Session
+from irdebug.session.kit import Session, Viewport, page
 from irdebug.text import counted
-from irdebug.view.page import NothingToShow, Page
-from irdebug.view.rows import Row, prose
+from irdebug.view import NothingToShow, Page, Row, prose
 
 _GLYPHS = {
     Doing.RUNNING: ("●", "ok"),

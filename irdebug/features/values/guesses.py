@@ -5,9 +5,9 @@ import re
 import sys
 from fractions import Fraction
 
-from irdebug.interp.values import Drawn, Poison, Value, ones, plain
+from irdebug.interp import Drawn, Poison, Value, ones, plain
 from irdebug.interp.values.wording import show
-from irdebug.ir.types import IntType, Type
+from irdebug.ir import IntType, Type
 from irdebug.session.probes import NO, YES, Solution, bare, guessed_integer
 
 _TYPE = r"\b(?:i\d+|half|bfloat|float|double|ptr|fp128|x86_fp80) "

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 
 from irdebug.demangle import shown_name
 from irdebug.features.values.rows import defined_slots, value_rows, value_spans
-from irdebug.interp.frames import Frame
+from irdebug.interp import Frame
 from irdebug.ir.model import LIBRARY_LINES
-from irdebug.session.pages import Viewport, page
-from irdebug.session.session import Session
-from irdebug.view.page import NothingToShow, Page
-from irdebug.view.rows import LazyRows, Row, Span, prose
+from irdebug.session.kit import Session, Viewport, page
+from irdebug.view import LazyRows, NothingToShow, Page, Row, Span, prose
 
 
 def nothing_runs(session: Session) -> NothingToShow:

@@ -1,11 +1,10 @@
 """Predictions about the run."""
 
 from irdebug.debug.expressions import evaluate
-from irdebug.errors import InputError
 from irdebug.features.values.guesses import value_solution
-from irdebug.interp.stops import Kind, Status
+from irdebug.interp import Kind, Status
+from irdebug.session.kit import InputError, Session
 from irdebug.session.probes import Solution, number, probe, words, yes_or_no
-from irdebug.session.session import Session
 from irdebug.text import suggestion
 
 _OK_WORDS = ("ok", "okay", "fine")

@@ -10,10 +10,9 @@ from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.taint import defined, defined_pointer, new_poison
 from irdebug.interp.values import Drawn, Pointer, Poison, Value, floats, map_scalars, ones, plain
 from irdebug.interp.values.wording import show_number, show_scalar
+from irdebug.ir import DataLayout, Function
 from irdebug.ir.debug_info import debug_info
-from irdebug.ir.layout import DataLayout
 from irdebug.ir.model import NO_ATTRIBUTES, Attributes
-from irdebug.ir.module import Function
 from irdebug.ir.operands import Bits, GlobalRef, Local
 from irdebug.ir.types import FloatType, PointerType, Type, member_type
 from irdebug.text import counted

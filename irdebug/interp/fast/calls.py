@@ -11,8 +11,7 @@ from irdebug.interp.fast.variables import Ptr, Real, Variable, variable_for
 from irdebug.interp.fast.writer import EMITTERS, Writer
 from irdebug.interp.memory.objects import MemoryObject, Moment, new_tuple
 from irdebug.interp.ops.calls import mismatch, outlives_the_call
-from irdebug.ir.model import Signature
-from irdebug.ir.module import Function
+from irdebug.ir import Function, Signature
 from irdebug.ir.operands import InlineAsm
 
 

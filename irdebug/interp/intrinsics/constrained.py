@@ -1,8 +1,8 @@
 """Constrained floating point. The rounding mode is always the default, and nothing traps."""
 
+from irdebug.interp import Unsupported
 from irdebug.interp.intrinsics.floating import FUNCTIONS
 from irdebug.interp.registry import Handler, Site, borrowed, intrinsic
-from irdebug.interp.stops import Unsupported
 from irdebug.ir.operands import Metadata
 
 _INSTRUCTIONS = "fadd fsub fmul fdiv frem fptrunc fpext fptosi fptoui sitofp uitofp fcmp".split()

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import chain
 
+from irdebug.interp import Machine, Unsupported
 from irdebug.interp.checks.access import load, store
 from irdebug.interp.intrinsics import tables
 from irdebug.interp.intrinsics.tables import (
@@ -21,13 +22,11 @@ from irdebug.interp.intrinsics.tables import (
     same_as,
     shifted,
 )
-from irdebug.interp.machine import Machine
 from irdebug.interp.ops.arithmetic import integer_range, rounded
 from irdebug.interp.registry import Builder, Handler, Site, returning
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.taint import passed_on
 from irdebug.interp.values import Value, floats, ones, signed
-from irdebug.ir.types import FloatType, StructType, Type, VectorType
+from irdebug.ir import FloatType, StructType, Type, VectorType
 
 _HALF = FloatType("half")
 _MOST_FRACTION_BITS = 64

@@ -12,7 +12,7 @@ from functools import reduce
 from itertools import chain, repeat
 from operator import xor
 
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine
 from irdebug.interp.ops.arithmetic import integer_range
 from irdebug.interp.ops.lanes import Kernel, on_scalars
 from irdebug.interp.ops.masks import MaskRule
@@ -20,7 +20,7 @@ from irdebug.interp.registry import Builder, Handler, Site, borrowed, intrinsic
 from irdebug.interp.taint import link, passed_on
 from irdebug.interp.values import Drawn, Poison, Value, drawn_mask, ones, plain, scalars
 from irdebug.interp.values.bits import scalar_from_bits
-from irdebug.ir.types import Type, VectorType
+from irdebug.ir import Type, VectorType
 
 Route = Callable[..., Iterable[Sequence[Value]]]
 

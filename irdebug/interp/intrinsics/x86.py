@@ -6,16 +6,14 @@ Each entry is tested against the processor.
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 
-from irdebug.interp import processor
+from irdebug.interp import Kind, Machine, processor
 from irdebug.interp.checks.access import load, store
 from irdebug.interp.intrinsics import tables
 from irdebug.interp.intrinsics.tables import Route, chunks, groups, integer, lane_of, routed
 from irdebug.interp.intrinsics.vector import defined_mask
-from irdebug.interp.machine import Machine
 from irdebug.interp.ops import masks
 from irdebug.interp.ops.lanes import on_scalars
 from irdebug.interp.registry import Builder, Handler, Site, borrowed, returning
-from irdebug.interp.stops import Kind
 from irdebug.interp.taint import defined, passed_on
 from irdebug.interp.values import Value, ones, signed
 from irdebug.ir.types import I1, IntType, Type, VectorType

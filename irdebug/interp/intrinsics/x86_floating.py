@@ -4,17 +4,15 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import cycle
 
+from irdebug.interp import Builder, Handler, Machine, Site, Unsupported
 from irdebug.interp.intrinsics import tables
 from irdebug.interp.intrinsics.tables import ROUNDINGS, alike, lane_of, like, routed, same_as
 from irdebug.interp.intrinsics.x86 import BLOCK_BITS, by_block
-from irdebug.interp.machine import Machine
 from irdebug.interp.ops.arithmetic import rounded
 from irdebug.interp.ops.floating import PREDICATES
-from irdebug.interp.registry import Builder, Handler, Site
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.taint import passed_on
 from irdebug.interp.values import Value, floats, ones
-from irdebug.ir.types import FloatType
+from irdebug.ir import FloatType
 
 # By the low bits of the immediate, as <avxintrin.h> and <smmintrin.h> number them.
 _COMPARISONS = "oeq olt ole uno une uge ugt ord ueq ult ule false one oge ogt true".split()

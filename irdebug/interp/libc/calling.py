@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from irdebug.interp import Machine, MemoryObject, ObjectKind
 from irdebug.interp.frames import SWITCHED, CallBack, with_frames
-from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import MemoryObject, ObjectKind
 from irdebug.interp.registry import (
     Handler,
     Site,
@@ -19,7 +18,7 @@ from irdebug.interp.stops import Blocked, Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value, ones, signed
 from irdebug.interp.values.bits import scalar_from_bits
-from irdebug.ir.module import Module
+from irdebug.ir import Module
 from irdebug.ir.types import VOID, FloatType, IntType, PointerType, Type
 
 F = TypeVar("F", bound=Callable[..., Value])

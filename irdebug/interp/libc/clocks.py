@@ -1,5 +1,6 @@
 """Reading the run's clock, whose 0 is the start of 1970, and sleeping."""
 
+from irdebug.interp import Machine, Pointer, Value, ones
 from irdebug.interp.checks.access import store
 from irdebug.interp.clock import MICROSECOND, SECOND, now
 from irdebug.interp.libc.calling import c_function
@@ -7,9 +8,7 @@ from irdebug.interp.libc.errors import Errno, Failure, may_fail
 from irdebug.interp.libc.platforms import is_apple, platform, word
 from irdebug.interp.libc.strings import write_block
 from irdebug.interp.libc.thread_words import read_time
-from irdebug.interp.machine import Machine
 from irdebug.interp.threads.process import sleep_until
-from irdebug.interp.values import Pointer, Value, ones
 
 _TIMER_ABSTIME = 1
 _TIME_UTC = 1

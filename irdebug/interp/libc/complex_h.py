@@ -9,15 +9,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from irdebug.interp import Machine, Unsupported
 from irdebug.interp.checks.access import load
-from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Builder, Handler, Site, external_matcher
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Value, scalars
 from irdebug.interp.values.floats import exact
 from irdebug.interp.values.shapes import member_types
-from irdebug.ir.types import FloatType, Type
+from irdebug.ir import FloatType, Type
 
 Number = Any  # an mpfr or a float
 Formula = Callable[..., tuple[Number, ...]]  # from a context of MPFR, and the arguments' parts

@@ -4,11 +4,9 @@ import string
 from collections.abc import Callable
 from functools import partial
 
+from irdebug.interp import Kind, Machine, MemoryObject
 from irdebug.interp.libc.calling import c_function, library_object, library_variable
 from irdebug.interp.libc.strings import read_string
-from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import MemoryObject
-from irdebug.interp.stops import Kind
 from irdebug.interp.values import NULL, Pointer
 from irdebug.ir.types import I8, I32, PTR, ArrayType, StructType
 

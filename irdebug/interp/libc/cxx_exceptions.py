@@ -24,14 +24,13 @@ import re
 from dataclasses import dataclass, replace
 from functools import partial
 
-from irdebug.interp import unwinding
+from irdebug.interp import Machine, unwinding
 from irdebug.interp.checks.access import history, load_defined, store
 from irdebug.interp.frames import CallBack, Flight, with_frames
 from irdebug.interp.libc import cxx_types
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.cxx_terminate import terminate, terminate_uncaught
 from irdebug.interp.libc.unwind_h import delete_exception
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import FREED, Access, ObjectKind
 from irdebug.interp.stops import Aborted, Kind, Report, UndefinedBehavior
 from irdebug.interp.values import NULL, Pointer, Value

@@ -3,14 +3,12 @@
 import re
 
 from irdebug.demangle import demangle
-from irdebug.interp import unwinding
+from irdebug.interp import Machine, ObjectKind, unwinding
 from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.frames import CallBack
 from irdebug.interp.libc import cxx_exceptions, cxx_types, heap
 from irdebug.interp.libc.calling import bind, c_function, library_object, model_pointer
 from irdebug.interp.libc.strings import read_string, write_string
-from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import ObjectKind
 from irdebug.interp.registry import Builder, external_matcher
 from irdebug.interp.values import NULL, Pointer, Value, ones
 from irdebug.ir.types import I32, PTR, IntType

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from irdebug.interp import Machine
 from irdebug.interp.checks.access import load_defined
 from irdebug.interp.frames import CallBack, Flight, with_frames
 from irdebug.interp.libc import cxx_types
 from irdebug.interp.libc.calling import c_function, model_pointer
 from irdebug.interp.libc.strings import read_string
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.peek import peek
 from irdebug.interp.stack import function_at
 from irdebug.interp.stops import Aborted, Kind, Notes, Reported, Thrown, Unsupported

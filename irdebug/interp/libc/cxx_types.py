@@ -11,14 +11,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from irdebug.demangle import demangle
+from irdebug.interp import Machine, MemoryObject, Unsupported
 from irdebug.interp.checks.access import load_defined
 from irdebug.interp.libc.calling import c_function, library_object
-from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import MemoryObject
 from irdebug.interp.registry import VariableModel, variable_matcher
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import NULL, Pointer, signed
-from irdebug.ir.layout import DataLayout
+from irdebug.ir import DataLayout
 from irdebug.ir.types import PTR, IntType
 
 _FUNDAMENTAL = re.compile(r"_ZTI(PK?)?([a-jl-ostv-y]|D[defhinsu]|DF16[_b])")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 
-from irdebug.interp import clock
+from irdebug.interp import Machine, clock
 from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.filesystem import Node, NodeKind, OpenFile, drop_if_unused, file_system, shown
 from irdebug.interp.libc.calling import c_function
@@ -14,7 +14,6 @@ from irdebug.interp.libc.errors import Errno, Failure, may_fail, set_errno
 from irdebug.interp.libc.formatting import Listed
 from irdebug.interp.libc.platforms import platform, word
 from irdebug.interp.libc.strings import read_block, read_raw_block, write_block
-from irdebug.interp.machine import Machine
 from irdebug.interp.printed import note_error
 from irdebug.interp.stops import Kind, LimitReached, Unsupported
 from irdebug.interp.values import NULL, Pointer, Value, signed

@@ -2,6 +2,7 @@
 
 import posixpath
 
+from irdebug.interp import Kind, Machine, UndefinedBehavior
 from irdebug.interp.checks.access import history
 from irdebug.interp.filesystem import file_system
 from irdebug.interp.libc import descriptors, paths
@@ -10,8 +11,6 @@ from irdebug.interp.libc.errors import may_fail
 from irdebug.interp.libc.platforms import packed, platform
 from irdebug.interp.libc.streams import new_handle
 from irdebug.interp.libc.strings import write_block
-from irdebug.interp.machine import Machine
-from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.values import NULL, Pointer
 from irdebug.interp.values.wording import show_pointer
 

@@ -2,11 +2,10 @@
 
 from hashlib import shake_128
 
+from irdebug.interp import Machine, Pointer
 from irdebug.interp.checks.access import checked
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.strings import write_block
-from irdebug.interp.machine import Machine
-from irdebug.interp.values import Pointer
 
 
 def random_bytes(machine: Machine, size: int) -> bytes:

@@ -1,11 +1,10 @@
 """The environment, which starts empty. All of it is in the program's memory, behind `environ`."""
 
+from irdebug.interp import Machine, MemoryObject, ObjectKind
 from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.libc.calling import c_function, library_object, library_variable, variable_at
 from irdebug.interp.libc.errors import Errno, Failure, may_fail
 from irdebug.interp.libc.strings import read_string
-from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import MemoryObject, ObjectKind
 from irdebug.interp.values import NULL, Pointer
 from irdebug.ir.types import PTR
 

@@ -4,14 +4,12 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import TypeVar
 
+from irdebug.interp import Machine, ObjectKind, Unsupported
 from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.libc.calling import bind, c_function, library_object
 from irdebug.interp.libc.platforms import is_apple
 from irdebug.interp.libc.strings import write_string
-from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import ObjectKind
 from irdebug.interp.registry import Handler, Site, external
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import NULL, Pointer, Value, signed
 from irdebug.ir.types import I32, PointerType
 

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 
+from irdebug.interp import Machine
 from irdebug.interp.checks.access import store
 from irdebug.interp.libc.errors import Errno, Failure, last_error_message
 from irdebug.interp.libc.platforms import is_apple
 from irdebug.interp.libc.strings import note_overlap, read_string, read_wide
-from irdebug.interp.machine import Machine
 from irdebug.interp.ops.varargs import next_argument, next_type
 from irdebug.interp.stops import Kind, LimitReached, UndefinedBehavior
 from irdebug.interp.taint import defined

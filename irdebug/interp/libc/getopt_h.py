@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from irdebug.interp import Machine, MemoryObject
 from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.libc.calling import c_function, library_variable, variable_at
 from irdebug.interp.libc.stdio_h import emit
 from irdebug.interp.libc.strings import read_string
-from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import MemoryObject
 from irdebug.interp.values import NULL, Pointer, ones, signed
 from irdebug.ir.types import I32, PTR, StructType
 

@@ -1,11 +1,10 @@
 """The malloc family, and the heap under it. An allocation never fails."""
 
+from irdebug.interp import Kind, Machine, UndefinedBehavior
 from irdebug.interp.checks.access import history, store
 from irdebug.interp.libc.calling import c_function
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.contents import copy_bytes
 from irdebug.interp.memory.objects import FREED, MemoryObject, ObjectKind
-from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.values import NULL, Pointer
 from irdebug.interp.values.wording import show_pointer
 from irdebug.ir.types import PTR

@@ -3,11 +3,10 @@
 import re
 from functools import partial
 
+from irdebug.interp import Machine, Unsupported
 from irdebug.interp.checks.access import store
 from irdebug.interp.libc.calling import bind, check_types
-from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Builder, Handler, Site, borrowed, external_matcher
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import Pointer, Value, ones, signed
 from irdebug.ir.types import I32, FloatType, IntType
 

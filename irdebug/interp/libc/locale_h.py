@@ -1,13 +1,12 @@
 """Locales. There is only "C", which is also that of the empty environment."""
 
+from irdebug.interp import Machine, Unsupported
 from irdebug.interp.libc import ctype_h, time_h
 from irdebug.interp.libc.calling import c_function, library_object
 from irdebug.interp.libc.errors import Errno, Failure, may_fail
 from irdebug.interp.libc.platforms import is_apple
 from irdebug.interp.libc.strings import read_string
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import WILDCARD
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import NULL, Pointer, ones
 from irdebug.ir.types import PTR
 

@@ -3,15 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from irdebug.interp import filesystem
+from irdebug.interp import Machine, Unsupported, filesystem
 from irdebug.interp.checks.access import store
 from irdebug.interp.filesystem import Node, NodeKind, OpenFile, file_system
 from irdebug.interp.libc import descriptors, heap, streams
 from irdebug.interp.libc.errors import may_fail
 from irdebug.interp.libc.platforms import word
 from irdebug.interp.libc.strings import read_raw_block, write_block, write_string
-from irdebug.interp.machine import Machine
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import NULL, Pointer
 from irdebug.ir.types import PTR
 

@@ -4,7 +4,7 @@ import posixpath
 import stat
 from itertools import count
 
-from irdebug.interp import clock, filesystem
+from irdebug.interp import Machine, Pointer, Unsupported, clock, filesystem
 from irdebug.interp.filesystem import PAGE, Node, NodeKind, OpenFile, drop_if_unused, file_system
 from irdebug.interp.libc import descriptors, heap
 from irdebug.interp.libc.calling import c_function
@@ -12,9 +12,6 @@ from irdebug.interp.libc.errors import Errno, Failure, may_fail
 from irdebug.interp.libc.formatting import Listed
 from irdebug.interp.libc.platforms import packed, platform
 from irdebug.interp.libc.strings import read_string, write_block, write_string
-from irdebug.interp.machine import Machine
-from irdebug.interp.stops import Unsupported
-from irdebug.interp.values import Pointer
 
 _NAME_MAX, _PATH_MAX = 255, 4096
 _READABLE, _WRITABLE = 0o400, 0o200

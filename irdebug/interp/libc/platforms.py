@@ -6,9 +6,8 @@ The numbers and offsets are what clang computes from glibc's and macOS's headers
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from irdebug.interp.machine import Machine
-from irdebug.interp.stops import Unsupported
-from irdebug.ir.types import IntType
+from irdebug.interp import Machine, Unsupported
+from irdebug.ir import IntType
 
 Fields = Mapping[str, tuple[int, int]]  # the offset and size of each member of a struct
 

@@ -2,14 +2,12 @@
 
 import re
 
-from irdebug.interp import startup
+from irdebug.interp import Machine, Pointer, startup
 from irdebug.interp.frames import CallBack
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.strings import read_string
-from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site, external, raising
 from irdebug.interp.stops import Aborted, Exited, Kind, Unsupported
-from irdebug.interp.values import Pointer
 
 _PROCESS_ID = 1000
 _TIDYING = re.compile(rb"(?i)cls|clear|pause( *> *nul)?|color \w+|chcp \d+( *> *nul)?")

@@ -6,7 +6,7 @@ A `pthread_t` is the number of the thread plus 1.
 from collections.abc import Callable
 from functools import partial
 
-from irdebug.interp import stack
+from irdebug.interp import Machine, Unsupported, stack
 from irdebug.interp.checks.access import store
 from irdebug.interp.frames import CallBack, with_frames
 from irdebug.interp.libc import heap
@@ -16,9 +16,7 @@ from irdebug.interp.libc.platforms import is_apple, word
 from irdebug.interp.libc.setjmp_h import longjmp
 from irdebug.interp.libc.thread_words import Words, initialise, misuse
 from irdebug.interp.libc.unwind_h import unwind_thread
-from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site, external, returning
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.threads import life
 from irdebug.interp.threads.process import block, blocks, give_way, process_of
 from irdebug.interp.threads.waits import Wait, WaitKind, name_of

@@ -3,9 +3,9 @@
 import re
 
 from irdebug.demangle import demangle
+from irdebug.interp import Machine
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.linking import last_resort
-from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Builder, Handler, Site, external_matcher, raising
 from irdebug.interp.stops import Aborted, Kind, Unsupported
 

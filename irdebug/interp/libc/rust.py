@@ -4,15 +4,13 @@ import re
 from functools import partial
 
 from irdebug.demangle import demangle
+from irdebug.interp import Machine, ObjectKind, Pointer
 from irdebug.interp.libc import heap
 from irdebug.interp.libc.calling import bind
 from irdebug.interp.linking import last_resort
-from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import ObjectKind
 from irdebug.interp.registry import Builder, Handler, Site, external_matcher, raising
 from irdebug.interp.stops import Aborted, Kind, Unsupported
-from irdebug.interp.values import Pointer
-from irdebug.ir.module import Module
+from irdebug.ir import Module
 
 _ALLOCATOR = re.compile(r"__rust_(alloc|alloc_zeroed|dealloc|realloc|no_alloc_shim\w*)$")
 _LIBRARY = re.compile(r"<?(core|alloc|std)(\[\w+\])?::")

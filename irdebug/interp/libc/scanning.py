@@ -4,12 +4,11 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
+from irdebug.interp import Kind, Machine, UndefinedBehavior, Unsupported
 from irdebug.interp.checks.access import store
 from irdebug.interp.libc import heap
 from irdebug.interp.libc.formatting import LENGTH, NUMBERED, Arguments, integer_type, long_double
 from irdebug.interp.libc.strings import wide_size, write_block, write_wide
-from irdebug.interp.machine import Machine
-from irdebug.interp.stops import Kind, UndefinedBehavior, Unsupported
 from irdebug.interp.values import Value, floats, ones
 from irdebug.interp.values.bits import scalar_from_bits
 from irdebug.interp.values.floats import exact, lane_type

@@ -2,16 +2,13 @@
 
 import struct
 
-from irdebug.interp import stack
+from irdebug.interp import Kind, Machine, Pointer, UndefinedBehavior, Value, ones, stack
 from irdebug.interp.checks.access import checked
 from irdebug.interp.frames import CallBack, with_frames
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.strings import write_block
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import LIVE, Moment
-from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.unwinding import spoken
-from irdebug.interp.values import Pointer, Value, ones
 from irdebug.interp.values.wording import show_pointer
 from irdebug.text import counted
 

@@ -1,13 +1,12 @@
 """Handlers can be set and read back, but no signal ever arrives. The numbers and the layout are
 those of glibc's bits/signum-generic.h, bits/signum-arch.h and bits/sigaction.h."""
 
+from irdebug.interp import Machine, Unsupported
 from irdebug.interp.checks.access import checked, load, store
 from irdebug.interp.libc.calling import bind, c_function, library_object
 from irdebug.interp.libc.errors import Errno, set_errno
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.contents import copy_bytes
 from irdebug.interp.registry import Handler, Site, external
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import NULL, Pointer, Value, ones
 from irdebug.ir.types import PTR
 

@@ -1,5 +1,6 @@
 """Reading and writing streams and strings. streams.py has the rest of stdio.h."""
 
+from irdebug.interp import Machine
 from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.libc import descriptors, heap
 from irdebug.interp.libc.calling import c_function
@@ -18,7 +19,6 @@ from irdebug.interp.libc.streams import (
     take_line,
 )
 from irdebug.interp.libc.strings import read_string, write_block, write_string
-from irdebug.interp.machine import Machine
 from irdebug.interp.values import NULL, Pointer
 from irdebug.ir.types import PTR
 

@@ -6,6 +6,7 @@ so that it shows at the step that prints it. No stream reads ahead.
 
 from functools import partial
 
+from irdebug.interp import Kind, Machine, UndefinedBehavior
 from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.filesystem import PAGE, STREAMS, Node, NodeKind, OpenFile, Stream, file_system
 from irdebug.interp.libc import descriptors, paths
@@ -15,10 +16,8 @@ from irdebug.interp.libc.errors import Errno, Failure, may_fail, set_errno
 from irdebug.interp.libc.platforms import is_apple
 from irdebug.interp.libc.strings import read_string, write_string
 from irdebug.interp.libc.thread_words import misuse
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import FREED, Access, MemoryObject, ObjectKind
 from irdebug.interp.memory.space import least_aligned
-from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.threads.process import block, waiters, wake
 from irdebug.interp.threads.waits import Wait, WaitKind
 from irdebug.interp.values import NULL, Pointer

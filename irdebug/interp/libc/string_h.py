@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from irdebug.interp import Machine
 from irdebug.interp.checks import blocks
 from irdebug.interp.checks.access import checked, load, load_defined, store
 from irdebug.interp.libc import heap
@@ -14,7 +15,6 @@ from irdebug.interp.libc.strings import (
     write_block,
     write_string,
 )
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import LIVE
 from irdebug.interp.taint import defined
 from irdebug.interp.values import NULL, Pointer

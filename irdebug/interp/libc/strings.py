@@ -4,13 +4,11 @@ import sys
 from collections.abc import Iterator
 from itertools import count, takewhile
 
+from irdebug.interp import Kind, Machine, Pointer, UndefinedBehavior
 from irdebug.interp.checks.access import checked, history, load, load_defined
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory import contents
 from irdebug.interp.memory.objects import LIVE
-from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.taint import defined
-from irdebug.interp.values import Pointer
 from irdebug.interp.values.wording import cell_name
 from irdebug.ir.types import I8, IntType
 

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 
-from irdebug.interp import clock
+from irdebug.interp import Machine, UndefinedBehavior, Unsupported, clock
 from irdebug.interp.checks.access import access_problem
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.errors import Errno, set_errno
 from irdebug.interp.libc.thread_signals import signal
 from irdebug.interp.libc.thread_words import read_time
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import Access
-from irdebug.interp.stops import UndefinedBehavior, Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.threads.process import block, blocks, give_way, waiting_on
 from irdebug.interp.threads.waits import Wait, WaitKind

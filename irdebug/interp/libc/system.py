@@ -1,12 +1,11 @@
 """What a program may ask about the computer. The answers never come from the host."""
 
+from irdebug.interp import Machine, Unsupported
 from irdebug.interp.checks.access import checked
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.errors import Errno
 from irdebug.interp.libc.platforms import is_apple
 from irdebug.interp.libc.strings import read_string, write_block
-from irdebug.interp.machine import Machine
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import NULL, Pointer, ones
 
 _PROCESSORS, _PAGE_BYTES = 4, 4096

@@ -4,17 +4,15 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
+from irdebug.interp import Machine, Pointer, UndefinedBehavior
 from irdebug.interp.frames import Resume
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.errors import Errno, error_number
 from irdebug.interp.libc.platforms import is_apple
 from irdebug.interp.libc.thread_words import Words, initialise, misuse, read_time
-from irdebug.interp.machine import Machine
-from irdebug.interp.stops import UndefinedBehavior
 from irdebug.interp.threads.process import block, blocks, waiters, wake
 from irdebug.interp.threads.spinning import poll
 from irdebug.interp.threads.waits import Wait, WaitKind
-from irdebug.interp.values import Pointer
 
 NORMAL, RECURSIVE, ERRORCHECK = range(3)  # as in glibc's pthread.h
 # macOS numbers those two the other way round, and its initialisers put a mark in the first word.

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from irdebug.interp import Machine, Pointer, Value
 from irdebug.interp.checks.access import checked, store
 from irdebug.interp.frames import CallBack, Guarded
 from irdebug.interp.libc.calling import c_function
@@ -10,13 +11,11 @@ from irdebug.interp.libc.errors import Errno, error_number, set_errno
 from irdebug.interp.libc.platforms import is_apple
 from irdebug.interp.libc.thread_locks import Mutex, lock_mutex, wait_for
 from irdebug.interp.libc.thread_words import Words, initialise, misuse, read_time
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import Access
 from irdebug.interp.threads.life import order
 from irdebug.interp.threads.process import block, blocks, waiters, wake
 from irdebug.interp.threads.spinning import poll
 from irdebug.interp.threads.waits import Wait, WaitKind
-from irdebug.interp.values import Pointer, Value
 from irdebug.ir.types import I32
 
 _SEM_VALUE_MAX = 2**31 - 1

@@ -4,15 +4,15 @@ Each keeps its state in a few 32-bit words of the program's own object, so that 
 and ends with it. The layout is ours, but all zeros mean what the static initialisers do.
 """
 
+from irdebug.interp import Machine
 from irdebug.interp.checks.access import checked, history, load_defined
 from irdebug.interp.clock import SECOND
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.contents import unwritten_origin
 from irdebug.interp.memory.objects import LIVE, Access
 from irdebug.interp.stops import Kind, Notes, UndefinedBehavior
 from irdebug.interp.threads.waits import lock_name, name_of
 from irdebug.interp.values import Pointer, signed
-from irdebug.ir.types import IntType
+from irdebug.ir import IntType
 
 _DESTROYED = 0xDEAD_10CC  # in the first word
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from irdebug.interp import Machine
 from irdebug.interp.frames import CallBack
 from irdebug.interp.libc import clocks, pthread_h, thread_locks, thread_signals
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.errors import Errno
-from irdebug.interp.machine import Machine
 from irdebug.interp.threads.process import blocks
 from irdebug.interp.values import NULL, Pointer, Value, ones
 from irdebug.ir.types import I32

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from datetime import date
 from typing import NamedTuple
 
+from irdebug.interp import Machine, Unsupported
 from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.libc.calling import c_function, library_object
 from irdebug.interp.libc.errors import Errno, Failure, may_fail
 from irdebug.interp.libc.platforms import word
 from irdebug.interp.libc.strings import read_string, read_wide, write_string, write_wide
-from irdebug.interp.machine import Machine
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import Pointer, ones, signed
 from irdebug.ir.layout import align_up
 from irdebug.ir.types import I32, PTR

@@ -1,17 +1,15 @@
 """The unwinder's own interface, through which Rust panics. The numbers and the layout of
 `_Unwind_Exception` are those of libunwind's unwind.h and unwind_itanium.h."""
 
-from irdebug.interp import unwinding
+from irdebug.interp import Machine, Pointer, unwinding
 from irdebug.interp.checks.access import load_defined
 from irdebug.interp.frames import CallBack, Continuation, Flight, with_frames
 from irdebug.interp.libc import rust
 from irdebug.interp.libc.calling import c_function, library_object
 from irdebug.interp.libc.strings import read_block
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import LIVE
 from irdebug.interp.registry import Handler, Site, external
 from irdebug.interp.stops import Aborted, Kind, Unsupported
-from irdebug.interp.values import Pointer
 from irdebug.ir.types import PTR
 
 _FOREIGN_EXCEPTION_CAUGHT, _END_OF_STACK = 1, 5

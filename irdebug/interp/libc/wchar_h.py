@@ -1,5 +1,6 @@
 """Wide strings and streams, and multibyte conversions. In the C locale only ASCII converts."""
 
+from irdebug.interp import Machine, Unsupported
 from irdebug.interp.checks import blocks
 from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.libc import heap, streams
@@ -18,8 +19,6 @@ from irdebug.interp.libc.strings import (
     write_block,
     write_wide,
 )
-from irdebug.interp.machine import Machine
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import NULL, Pointer, ones, signed
 from irdebug.ir.types import PTR
 

@@ -27,8 +27,8 @@ from irdebug.interp.registry import Handler, Site, find_external, instruction
 from irdebug.interp.stops import Kind, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import passed_on
 from irdebug.interp.values import Pointer, Value, plain, worst_taint
+from irdebug.ir import Function
 from irdebug.ir.model import NO_ATTRIBUTES, Parameter, Signature
-from irdebug.ir.module import Function
 from irdebug.ir.operands import GlobalRef, InlineAsm
 from irdebug.ir.types import nameless
 

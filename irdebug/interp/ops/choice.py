@@ -18,7 +18,7 @@ from irdebug.interp.values import (
 )
 from irdebug.interp.values.bits import scalar_bits, scalar_from_bits
 from irdebug.interp.values.shapes import map_typed, member_types
-from irdebug.ir.types import Type, VectorType
+from irdebug.ir import Type, VectorType
 
 
 @instruction("phi")

@@ -7,7 +7,7 @@ from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.taint import defined_pointer
 from irdebug.interp.values import Value
-from irdebug.ir.types import PointerType, StructType
+from irdebug.ir import PointerType, StructType
 
 
 @instruction("landingpad")

@@ -3,10 +3,7 @@
 from collections import defaultdict
 from functools import cache
 
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Function, Module
-from irdebug.ir.operands import GlobalRef, Local
-from irdebug.ir.types import VectorType
+from irdebug.ir import Function, GlobalRef, Instruction, Local, Module, VectorType
 
 _PROMISES = frozenset({"tbaa", "noundef"})  # LLVM drops these from a load that it speculates
 _NOT_ARITHMETIC = frozenset("call invoke load phi atomicrmw cmpxchg alloca".split())

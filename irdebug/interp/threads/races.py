@@ -16,8 +16,8 @@ from irdebug.interp.threads.exempt import Exemptions
 from irdebug.interp.threads.ordering import ACQUIRING, RELEASING, Ordering
 from irdebug.interp.threads.shadow import WordTable, words
 from irdebug.interp.values.wording import cell_name
+from irdebug.ir import Instruction
 from irdebug.ir.instructions import ORDERINGS
-from irdebug.ir.model import Instruction
 
 _LIBCXX_OUTPUTS = frozenset(
     f"@_ZNSt3__1{len(name)}{name}E" for name in "cout cerr clog wcout wcerr wclog".split()

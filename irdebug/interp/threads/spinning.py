@@ -7,8 +7,8 @@ writes only to its own stack. A wrong guess merely changes the schedule.
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import STACK, MemoryObject
 from irdebug.interp.threads.process import as_process
+from irdebug.ir import Instruction
 from irdebug.ir.instructions import ORDERINGS
-from irdebug.ir.model import Instruction
 
 _POLLS = 32
 _POLLING = ORDERINGS | {"volatile"}

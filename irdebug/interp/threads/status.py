@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from irdebug.interp.machine import Machine
 from irdebug.interp.threads.waits import Wait
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction
 
 
 class Doing(StrEnum):
