@@ -9,11 +9,11 @@ from irdebug.cli.output import as_json
 from irdebug.debug.expressions import evaluate
 from irdebug.errors import InputError
 from irdebug.features.undef.analysis import explore
+from irdebug.interp import RunOptions
 from irdebug.interp.export import export_value
-from irdebug.interp.options import RunOptions
 from irdebug.interp.reports import export_run
+from irdebug.ir import Module
 from irdebug.ir.load import load_file, load_text
-from irdebug.ir.module import Module
 from irdebug.options import written
 from irdebug.session.session import Session
 from irdebug.session.settings import Settings

@@ -7,12 +7,12 @@ from textual import events
 from textual.strip import Strip
 
 from irdebug.demangle import demangle
+from irdebug.interp import Status
 from irdebug.interp.reports import STATUS_WORDS
-from irdebug.interp.stops import Status
 from irdebug.session.features import PaneInfo, panes
 from irdebug.session.state import Change
 from irdebug.text import counted
-from irdebug.view.rows import Row, Span
+from irdebug.view import Row, Span
 from irdebug.view.tabs import clickable
 from irdebug.view.wrapping import width_of, wrapped
 from irdebug.widgets.base import SessionWidget

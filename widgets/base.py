@@ -4,9 +4,8 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+from irdebug.session.kit import Change, Session
 from irdebug.session.requests import Issue
-from irdebug.session.session import Session
-from irdebug.session.state import Change
 from irdebug.themes.palette import style_of
 from irdebug.widgets.paint import palette_of
 

@@ -9,8 +9,8 @@ from os.path import commonprefix
 from textual.strip import Strip
 
 from irdebug.session.commands import completions
-from irdebug.session.session import Session
-from irdebug.view.rows import Row
+from irdebug.session.kit import Session
+from irdebug.view import Row
 from irdebug.view.wrapping import width_of
 from irdebug.widgets.base import SessionWidget
 from irdebug.widgets.paint import paint, palette_of

@@ -12,7 +12,7 @@ from textual.widget import Widget
 from irdebug.text import one_line
 from irdebug.themes.builtin import DARK, PALETTES
 from irdebug.themes.palette import Palette, style_of
-from irdebug.view.rows import Row, Span
+from irdebug.view import Row, Span
 
 
 def palette_of(widget: Widget) -> Palette:

@@ -8,15 +8,11 @@ from functools import cache
 from textual import events
 from textual.strip import Strip
 
-from irdebug.errors import InputError
 from irdebug.session.features import PaneInfo
-from irdebug.session.pages import Pending, views_of
-from irdebug.session.session import Session
-from irdebug.session.state import Change
+from irdebug.session.kit import Change, InputError, Pending, Session, views_of
 from irdebug.themes.palette import Palette
+from irdebug.view import NothingToShow, Page, Row, Span, prose
 from irdebug.view.frame import as_lines, header_and_footer, with_tabs
-from irdebug.view.page import NothingToShow, Page
-from irdebug.view.rows import Row, Span, prose
 from irdebug.view.tabs import view_tabs
 from irdebug.view.wrapping import width_of
 from irdebug.widgets.base import SessionWidget

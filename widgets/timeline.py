@@ -7,7 +7,7 @@ from textual import events
 from textual.strip import Strip
 
 from irdebug.debug.debugger import Explored
-from irdebug.view.rows import Row, Span, plain_text
+from irdebug.view import Row, Span, plain_text
 from irdebug.widgets.base import SessionWidget
 from irdebug.widgets.paint import paint, palette_of
 

@@ -19,15 +19,11 @@ from irdebug.app.preferences import Preferences, settings_path
 from irdebug.app.runner import Runner
 from irdebug.app.watching import FileWatch, run_editor
 from irdebug.app.workspace import Workspace
-from irdebug.errors import InputError
 from irdebug.files import write_atomically
 from irdebug.session import requests
-from irdebug.session.commands import all_commands
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
+from irdebug.session.kit import InputError, Reply, Session, Work, all_commands
 from irdebug.session.state import EVERYTHING, Change
 from irdebug.themes.builtin import DARK, MONOCHROME, PALETTES
-from irdebug.work import Work
 
 _WATCH_SECONDS = 0.4
 

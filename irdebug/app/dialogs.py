@@ -11,14 +11,12 @@ from textual.widgets.option_list import Option
 
 from irdebug.app.help import help_table
 from irdebug.app.workspace import Workspace
-from irdebug.errors import InputError
 from irdebug.features.program.commands import start_command
-from irdebug.ir.module import Function
+from irdebug.ir import Function
 from irdebug.ir.types import I1, FloatType, IntType, PointerType
 from irdebug.session import requests
-from irdebug.session.session import Session
-from irdebug.session.settings import Settings
-from irdebug.view.rows import Span
+from irdebug.session.kit import InputError, Session, Settings
+from irdebug.view import Span
 from irdebug.widgets.paint import as_text, palette_of
 
 _OFFERED = 300

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from irdebug.errors import InputError
 from irdebug.session.commands import Command, all_commands, split_command
-from irdebug.view.rows import Row
+from irdebug.view import Row
 
 _NAMES = {"escape": "Esc", "backspace": "Bksp", "pagedown": "PgDn", "pageup": "PgUp"}
 _NAMED_KEYS = "space|enter|tab|backspace|delete|insert|home|end|pageup|pagedown|up|down|left|right"

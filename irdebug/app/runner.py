@@ -10,13 +10,10 @@ from typing import Any
 from textual.dom import DOMNode
 
 from irdebug.errors import Cancelled, InputError
-from irdebug.session.commands import split_command
+from irdebug.session.kit import Reply, Session, Work, split_command
 from irdebug.session.parts import BusyWith
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
 from irdebug.toolchain.process import CancelScope
 from irdebug.widgets.waiting import SPINNER, in_thread
-from irdebug.work import Work
 
 _STRETCH = 0.03  # seconds of work between two looks at the keyboard
 _PROGRESS_EVERY = 0.25

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from textual.app import App, SuspendNotSupported
 
-from irdebug.errors import InputError
-from irdebug.session.session import Session
+from irdebug.session.kit import InputError, Session
 
 # These take +LINE before the file.
 _LINE_AWARE = {"vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "kak", "joe"}

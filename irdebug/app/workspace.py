@@ -8,10 +8,7 @@ from textual.screen import Screen
 
 from irdebug.app.keymap import Keymap
 from irdebug.session.features import PaneInfo, panes
-from irdebug.session.pages import views_of
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
-from irdebug.session.state import Change
+from irdebug.session.kit import Change, Reply, Session, views_of
 from irdebug.widgets.bars import Foot, StatusBar, Tabs
 from irdebug.widgets.console import Console
 from irdebug.widgets.paint import as_text, palette_of

@@ -7,8 +7,8 @@ from functools import cache
 
 from irdebug.backend.target import Target
 from irdebug.errors import InputError
+from irdebug.ir import Function, Module
 from irdebug.ir.load import retarget
-from irdebug.ir.module import Function, Module
 from irdebug.text import suggestion
 from irdebug.toolchain import llvm
 

@@ -3,8 +3,8 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from irdebug.ir import Module
 from irdebug.ir.load import load_file
-from irdebug.ir.module import Module
 from irdebug.text import printable
 from irdebug.toolchain.clang import LEVELS, CompileOptions
 

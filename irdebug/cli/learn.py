@@ -9,14 +9,12 @@ from pathlib import Path
 from irdebug.cli.opening import Opening
 from irdebug.cli.output import print_lines
 from irdebug.cli.tui import show
-from irdebug.errors import InputError
 from irdebug.features.lessons import player
 from irdebug.features.lessons.commands import open_lesson
 from irdebug.features.lessons.document import Lesson, read_lesson
 from irdebug.features.lessons.library import Library
-from irdebug.session.session import Session
+from irdebug.session.kit import InputError, Session, finish
 from irdebug.text import counted
-from irdebug.work import finish
 
 EXAMPLES = """\
   irdebug learn

@@ -7,14 +7,11 @@ from pathlib import Path
 
 from irdebug.cli.flags import add_all_flags, settings_from
 from irdebug.cli.inputs import add_input, compile_options, load_input
-from irdebug.errors import InputError
 from irdebug.features.program.demos import find_demo
 from irdebug.files import SESSION_SUFFIX
 from irdebug.ir.load import load_file
+from irdebug.session.kit import InputError, Reply, Session, Work
 from irdebug.session.parts import ProgramFile
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
-from irdebug.work import Work
 
 Opening = Callable[[], Work[Reply]]
 

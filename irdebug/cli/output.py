@@ -5,10 +5,10 @@ from argparse import ArgumentParser
 from collections.abc import Iterable, Mapping
 from typing import Any, TextIO
 
+from irdebug.ir import Module
 from irdebug.ir.debug_info import DebugInfo, debug_info
-from irdebug.ir.module import Module
 from irdebug.text import printable
-from irdebug.view.page import Page
+from irdebug.view import Page
 
 JSON_VERSION = 1
 

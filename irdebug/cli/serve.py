@@ -19,7 +19,7 @@ from irdebug.cli.opening import open_session
 from irdebug.cli.output import print_lines
 from irdebug.errors import InputError
 from irdebug.features.lessons.document import parse_lesson
-from irdebug.interp.options import RunOptions
+from irdebug.interp import RunOptions
 from irdebug.ir.load import decode, read_input
 from irdebug.serve.offer import Offer
 from irdebug.work import finish

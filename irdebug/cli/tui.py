@@ -15,8 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 
 from irdebug.cli.opening import Opening, add_session_arguments, open_demo, open_session
-from irdebug.errors import InputError
-from irdebug.session.session import Session
+from irdebug.session.kit import InputError, Session
 
 EXAMPLES = """\
   irdebug --demo undef

@@ -6,10 +6,8 @@ from itertools import groupby
 
 from irdebug.debug.conditions import Condition
 from irdebug.errors import InputError
-from irdebug.interp.machine import Machine
-from irdebug.interp.traps import Event, Traps
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Module
+from irdebug.interp import Event, Machine, Traps
+from irdebug.ir import Instruction, Module
 
 EVENTS = {
     "poison": "the first poison",

@@ -7,11 +7,9 @@ from typing import Any
 
 from irdebug.debug.expressions import PLACE, evaluate
 from irdebug.errors import InputError
-from irdebug.interp.frames import Frame
-from irdebug.interp.machine import Machine
+from irdebug.interp import Frame, Machine
 from irdebug.interp.values import Drawn, Pointer, Poison, Value, ones, plain, signed, worst_taint
-from irdebug.ir.names import NAME, local_name
-from irdebug.ir.types import FloatType, IntType, Type
+from irdebug.ir import NAME, FloatType, IntType, Type, local_name
 from irdebug.options import parse_number
 
 _TERM = r"(?:[%@]\"[^\"]*\"|[^\s=!<>&|\"])+"

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from irdebug.debug.breakpoints import Armed, Breakpoint
 from irdebug.debug.history import History
-from irdebug.interp.machine import FOREVER, Machine
-from irdebug.interp.origins import Origin
+from irdebug.interp import FOREVER, Machine, Origin
 from irdebug.interp.stops import Outcome, Report
 from irdebug.interp.traps import NO_TRAPS, Traps
 from irdebug.interp.values.draws import Draw

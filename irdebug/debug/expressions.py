@@ -10,12 +10,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from irdebug.errors import InputError
-from irdebug.interp.frames import Frame
-from irdebug.interp.machine import Machine
+from irdebug.interp import Frame, Machine, Pointer, Value, plain
 from irdebug.interp.memory.objects import FREED, MemoryObject
 from irdebug.interp.memory.peek import peek
 from irdebug.interp.stops import Stop
-from irdebug.interp.values import Pointer, Value, plain
 from irdebug.interp.values.shapes import check_holdable
 from irdebug.interp.values.wording import cell_name, show
 from irdebug.ir.names import NAME, local_name, quote, unquote

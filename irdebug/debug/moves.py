@@ -7,11 +7,9 @@ from enum import Enum, auto
 from irdebug.debug.breakpoints import Breakpoint
 from irdebug.debug.debugger import Debugger
 from irdebug.errors import InputError
-from irdebug.interp.frames import Frame
-from irdebug.interp.machine import FOREVER
-from irdebug.interp.stops import Report
+from irdebug.interp import FOREVER, Frame, Report
 from irdebug.interp.traps import NO_TRAPS, Traps
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction
 from irdebug.work import Work
 
 

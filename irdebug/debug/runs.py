@@ -7,11 +7,9 @@ from typing import TYPE_CHECKING
 
 from irdebug.backend.target import LdsOptions, Target
 from irdebug.errors import InputError
-from irdebug.interp import startup
-from irdebug.interp.machine import Machine
-from irdebug.interp.options import RunOptions
+from irdebug.interp import Machine, RunOptions, startup
 from irdebug.interp.program import LDS_ADDRESS_SPACE
-from irdebug.ir.module import Function, Module
+from irdebug.ir import Function, Module
 from irdebug.ir.types import VOID
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from irdebug.gpu import segments
 from irdebug.gpu.builtins import cross_lane, full_barrier, launch_of
 from irdebug.gpu.launch import Launch
 from irdebug.gpu.spaces import PRIVATE_ADDRESS_SPACE, space_of
+from irdebug.interp import Pointer, Unsupported, ones
 from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.program import LDS_ADDRESS_SPACE
 from irdebug.interp.registry import (
@@ -17,8 +18,6 @@ from irdebug.interp.registry import (
     external_matcher,
     returning,
 )
-from irdebug.interp.stops import Unsupported
-from irdebug.interp.values import Pointer, ones
 from irdebug.ir.operands import Bits
 
 _WORK_GROUP_BARRIER = -1  # the id that split barriers use for it

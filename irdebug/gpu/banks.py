@@ -7,7 +7,7 @@ from functools import cached_property
 
 from irdebug.gpu.shape import Shape
 from irdebug.gpu.touches import Touch, is_atomic
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction
 
 BANKS, BANK_BYTES = 32, 4
 _WIDEST = 16  # bytes that one lane moves at once

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from irdebug.gpu.group import BOTH_FENCES
 from irdebug.gpu.launch import Launch, as_launch
+from irdebug.interp import Unsupported
 from irdebug.interp.registry import Builder, Handler, Site, borrowed, external_matcher
-from irdebug.interp.stops import Unsupported
 from irdebug.ir.types import VOID, FloatType, IntType, PointerType, Type, VectorType, with_lanes_of
 
 _TRIPLES = ("amdgcn", "spir")

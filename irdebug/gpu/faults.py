@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from irdebug.interp.memory.objects import MemoryObject
-from irdebug.interp.stops import Kind, UndefinedBehavior
+from irdebug.interp import Kind, MemoryObject, UndefinedBehavior
 
 
 def by_its_cause(fault: UndefinedBehavior) -> UndefinedBehavior:

@@ -9,8 +9,7 @@ from irdebug.interp.frames import Thread
 from irdebug.interp.memory.objects import Moment
 from irdebug.interp.reports import line_words
 from irdebug.interp.stops import Kind, Notes, Outcome, Report
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Module
+from irdebug.ir import Instruction, Module
 
 # What a barrier orders. These are the values of CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE.
 LOCAL_FENCE, GLOBAL_FENCE = 1, 2

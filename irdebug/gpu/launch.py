@@ -13,19 +13,12 @@ from irdebug.gpu import faults, lds, spaces
 from irdebug.gpu.activity import Activity
 from irdebug.gpu.group import Arrival, Group
 from irdebug.gpu.shape import Shape
-from irdebug.interp import stack
+from irdebug.interp import FOREVER, Event, Machine, MemoryObject, RunOptions, Value, stack
 from irdebug.interp.frames import SWITCHED, Thread
-from irdebug.interp.machine import FOREVER, Machine
-from irdebug.interp.memory.objects import MemoryObject
-from irdebug.interp.options import RunOptions
 from irdebug.interp.program import LDS_ADDRESS_SPACE
 from irdebug.interp.startup import fast_tier
 from irdebug.interp.stops import Exited, UndefinedBehavior
-from irdebug.interp.traps import Event
-from irdebug.interp.values import Value
-from irdebug.ir.model import Global
-from irdebug.ir.module import Module
-from irdebug.ir.types import PointerType
+from irdebug.ir import Global, Module, PointerType
 
 _TURN_STEPS = 20_000  # so that a work-item that spins on a flag lets another set it
 _STACK_BYTES = 2 << 20  # between the stacks of two work-items

@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine
 from irdebug.interp.memory.objects import LDS, MemoryObject, Moment
 from irdebug.interp.stops import Kind, LimitReached
+from irdebug.ir import Global
 from irdebug.ir.layout import align_up
-from irdebug.ir.model import Global
 from irdebug.ir.types import I8, ArrayType
 
 # Where generic pointers see LDS. A 32-bit pointer sees the low bits, which are the offset.

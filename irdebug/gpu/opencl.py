@@ -8,15 +8,15 @@ from irdebug.gpu.builtins import builtin, cross_lane, full_barrier, launch_of, n
 from irdebug.gpu.launch import Launch
 from irdebug.gpu.shape import Shape, Triple
 from irdebug.gpu.spaces import PRIVATE_ADDRESS_SPACE, space_of
+from irdebug.interp import Kind, Unsupported
 from irdebug.interp.checks.access import checked
 from irdebug.interp.memory.contents import copy_bytes
 from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.program import LDS_ADDRESS_SPACE
 from irdebug.interp.registry import Handler, Site, returning
-from irdebug.interp.stops import Kind, Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import NULL, Value, ones
-from irdebug.ir.types import PointerType
+from irdebug.ir import PointerType
 
 _ELEMENT_BYTES = dict(zip("cahstijlmfd", (1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8), strict=True), Dh=2)
 

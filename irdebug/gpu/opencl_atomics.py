@@ -4,11 +4,8 @@ import re
 from collections.abc import Sequence
 
 from irdebug.gpu.builtins import builtin, is_unsigned, launch_of, name_of, operation
-from irdebug.interp.machine import Machine
-from irdebug.interp.registry import Handler, Site
-from irdebug.interp.stops import Kind
+from irdebug.interp import Handler, Kind, Machine, Site, Value, plain
 from irdebug.interp.taint import defined
-from irdebug.interp.values import Value, plain
 from irdebug.ir.types import I1, I32, VOID, FloatType, IntType, StructType, Type
 
 _ORDERS = {0: "monotonic", 1: "acquire", 2: "acquire", 3: "release", 4: "acq_rel"}

@@ -13,10 +13,9 @@ from typing import Any
 import gmpy2
 
 from irdebug.gpu.builtins import builtin, is_unsigned, name_of, operation
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine, Unsupported
 from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.registry import Handler, Site, external
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import Value, ones, signed
 from irdebug.ir.types import I32, VOID, Type, VectorType, with_lanes_of
 

@@ -7,9 +7,8 @@ import gmpy2
 
 from irdebug.gpu.builtins import builtin, is_unsigned, name_of, operand_types, operation
 from irdebug.gpu.opencl_math import rounding_to, saturated
-from irdebug.interp.machine import Machine
+from irdebug.interp import Handler, Machine, Site
 from irdebug.interp.ops.lanes import lanewise, on_scalars, over_lanes
-from irdebug.interp.registry import Handler, Site
 from irdebug.interp.stops import Kind, MakesPoison, Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Value, ones, scalars, signed

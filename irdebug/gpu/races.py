@@ -10,12 +10,12 @@ from irdebug.gpu.group import GLOBAL_FENCE, LOCAL_FENCE
 from irdebug.gpu.handoffs import Handoffs
 from irdebug.gpu.launch import Launch
 from irdebug.gpu.touches import Touch, is_atomic
+from irdebug.interp import Kind, Report
 from irdebug.interp.hooks import AccessHook
 from irdebug.interp.memory.objects import LDS, MemoryObject, Moment, new_tuple
 from irdebug.interp.reports import line_words
-from irdebug.interp.stops import Kind, Report
 from irdebug.interp.values.wording import cell_name
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction
 
 _MAX_UNFILED = 100_000
 Table = dict[int, tuple[Touch, ...]]  # by the number of a four-byte word

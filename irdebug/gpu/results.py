@@ -1,15 +1,11 @@
 """Whether what a kernel has just written to global memory depends on undef."""
 
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine, Pointer
 from irdebug.interp.memory.objects import LDS, MemoryObject
 from irdebug.interp.memory.peek import byte_origin, byte_state
 from irdebug.interp.taint import observe
-from irdebug.interp.values import Pointer
 from irdebug.interp.values.wording import cell_name
-from irdebug.ir.layout import DataLayout
-from irdebug.ir.model import Instruction
-from irdebug.ir.operands import Local
-from irdebug.ir.types import ArrayType, StructType, Type, VectorType
+from irdebug.ir import ArrayType, DataLayout, Instruction, Local, StructType, Type, VectorType
 
 
 class ResultChecker:

@@ -5,9 +5,9 @@ import struct
 from math import prod
 
 from irdebug.gpu.launch import Launch
-from irdebug.interp.memory.objects import MemoryObject, ObjectKind
+from irdebug.interp import MemoryObject, ObjectKind
+from irdebug.ir import Function
 from irdebug.ir.layout import align_up
-from irdebug.ir.module import Function
 
 DISPATCH = "llvm.amdgcn.dispatch.ptr"
 IMPLICIT = "llvm.amdgcn.implicitarg.ptr"

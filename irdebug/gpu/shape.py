@@ -6,8 +6,8 @@ from functools import cached_property
 from math import prod
 
 from irdebug.errors import InputError
-from irdebug.interp.options import RunOptions
-from irdebug.ir.module import Function
+from irdebug.interp import RunOptions
+from irdebug.ir import Function
 
 MAX_GROUP_SIZE = 1024
 _MAX_GRID_ITEMS = 1 << 32  # in one dimension: the dispatch packet has 32 bits for it

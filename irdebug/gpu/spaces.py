@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from irdebug.gpu import lds
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine
 from irdebug.interp.memory.objects import NOWHERE, STACK, WILDCARD
 from irdebug.interp.program import LDS_ADDRESS_SPACE
 from irdebug.interp.values import NULL, Pointer, ones
-from irdebug.ir.types import PointerType
+from irdebug.ir import PointerType
 
 PRIVATE_ADDRESS_SPACE = 5
 _SEGMENT_NULL = ones(32)  # 0 is a valid address in LDS and in private memory

@@ -11,15 +11,11 @@ from irdebug.gpu.lds import Placement
 from irdebug.gpu.races import RaceChecker
 from irdebug.gpu.results import ResultChecker
 from irdebug.gpu.shape import allowed_group_sizes, launch_shape
+from irdebug.interp import ObjectKind, Pointer, RunOptions, Value
 from irdebug.interp.arguments import entry_arguments, parse_value
-from irdebug.interp.memory.objects import ObjectKind
-from irdebug.interp.options import RunOptions
 from irdebug.interp.program import LDS_ADDRESS_SPACE
 from irdebug.interp.stops import Stop
-from irdebug.interp.values import Pointer, Value
-from irdebug.ir.model import Parameter
-from irdebug.ir.module import Function
-from irdebug.ir.types import PointerType
+from irdebug.ir import Function, Parameter, PointerType
 
 _BUILTINS = ("amdgcn", "opencl", "opencl_atomics", "opencl_math", "opencl_vectors")
 _AGGREGATE_STARTS = ("{", "<", "[", "zeroinitializer")

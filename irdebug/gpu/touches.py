@@ -4,8 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from irdebug.ir.model import Instruction
-from irdebug.ir.operands import GlobalRef
+from irdebug.ir import GlobalRef, Instruction
 
 _ORDERINGS = frozenset({"unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"})
 _ATOMIC_BUILTIN = re.compile(r"_Z\d+atom(ic)?_(?!init)")

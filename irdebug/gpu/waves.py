@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from irdebug.gpu.launch import Launch
-from irdebug.ir.module import Function
+from irdebug.ir import Function
 
 
 def active_lanes(launch: Launch, item: int) -> list[int]:

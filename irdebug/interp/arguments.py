@@ -10,12 +10,11 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import MemoryObject, ObjectKind
 from irdebug.interp.values import NULL, Pointer, Value
 from irdebug.interp.values.literals import number_bits
+from irdebug.ir import Function, Module, Parameter
 from irdebug.ir import operands as op
 from irdebug.ir import types as ty
 from irdebug.ir.diagnostics import InvalidIR
 from irdebug.ir.load import load_text
-from irdebug.ir.model import Parameter
-from irdebug.ir.module import Function, Module
 from irdebug.ir.names import unescape, unquote
 from irdebug.options import parse_number
 from irdebug.text import counted

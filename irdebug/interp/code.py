@@ -10,9 +10,8 @@ from irdebug.interp.stops import Stop, Unsupported
 from irdebug.interp.taint import draw_again
 from irdebug.interp.values import Value, worst_taint
 from irdebug.interp.values.shapes import map_typed
+from irdebug.ir import Function, Instruction
 from irdebug.ir import operands as op
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Function
 
 if TYPE_CHECKING:
     from irdebug.interp.machine import Machine

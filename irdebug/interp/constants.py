@@ -10,8 +10,8 @@ from irdebug.interp.taint import draw
 from irdebug.interp.values import POISON, Value
 from irdebug.interp.values.bits import scalar_from_bits
 from irdebug.interp.values.shapes import check_holdable, filled, member_offsets
+from irdebug.ir import Instruction
 from irdebug.ir import operands as op
-from irdebug.ir.model import Instruction
 from irdebug.ir.types import OpaqueType, VectorType
 
 if TYPE_CHECKING:

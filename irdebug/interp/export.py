@@ -7,8 +7,7 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.memory.peek import peek
 from irdebug.interp.values import Drawn, Pointer, Poison, Value, floats, signed
 from irdebug.interp.values.shapes import member_types
-from irdebug.ir.layout import DataLayout
-from irdebug.ir.types import FloatType, IntType, Type
+from irdebug.ir import DataLayout, FloatType, IntType, Type
 
 _MAX_NUMBER_BITS = 8192  # Python neither writes nor reads a number of over 4,300 digits
 

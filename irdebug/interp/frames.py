@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from irdebug.interp.code import Code, Jump
 from irdebug.interp.memory.objects import MemoryObject
 from irdebug.interp.values import Value
-from irdebug.ir.model import Attributes, Instruction
-from irdebug.ir.types import Type
+from irdebug.ir import Attributes, Instruction, Type
 
 if TYPE_CHECKING:
     from irdebug.interp.machine import Machine

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from irdebug.interp.memory.objects import MemoryObject
 from irdebug.interp.values import Value
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction
 
 AccessHook = Callable[[Instruction, MemoryObject, int, int], None]  # with an offset and a size
 

@@ -17,10 +17,8 @@ from irdebug.interp.state import RunState
 from irdebug.interp.stops import Exited, Kind, LimitReached, Outcome, Status, Stop, Unsupported
 from irdebug.interp.traps import NO_TRAPS, Event, Traps
 from irdebug.interp.values import Value
+from irdebug.ir import Function, Global, Instruction, Module, PointerType
 from irdebug.ir.layout import DataLayout, UnsizedType
-from irdebug.ir.model import Global, Instruction
-from irdebug.ir.module import Function, Module
-from irdebug.ir.types import PointerType
 
 FOREVER = 1 << 62
 # What a snapshot holds by plain assignment.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction
 
 # A loop can pass a bad value on for ever. Past this length, the middle of a trail is dropped.
 _MAX_LINKS = 96

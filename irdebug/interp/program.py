@@ -9,10 +9,9 @@ from irdebug.interp.memory.codec import build_codec
 from irdebug.interp.memory.objects import MemoryObject, ObjectKind
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import NULL, Pointer, Value
+from irdebug.ir import Function, Global
 from irdebug.ir import operands as op
 from irdebug.ir.layout import UnsizedType
-from irdebug.ir.model import Global
-from irdebug.ir.module import Function
 from irdebug.ir.types import PTR
 
 if TYPE_CHECKING:

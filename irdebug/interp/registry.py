@@ -14,10 +14,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from irdebug.interp.stops import Stop
 from irdebug.interp.values import Value
-from irdebug.ir.layout import DataLayout
-from irdebug.ir.model import Instruction
+from irdebug.ir import DataLayout, Instruction, Type
 from irdebug.ir.operands import Zero
-from irdebug.ir.types import Type
 
 if TYPE_CHECKING:
     from irdebug.interp.program import LoadedProgram

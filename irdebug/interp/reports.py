@@ -9,9 +9,8 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.origins import Origin
 from irdebug.interp.stops import Report, Status
 from irdebug.interp.values.wording import show
+from irdebug.ir import Instruction, Module
 from irdebug.ir.debug_info import Location, debug_info
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Module
 
 STATUS_WORDS = {
     Status.UB: "undefined behaviour",

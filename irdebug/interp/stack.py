@@ -9,8 +9,7 @@ from irdebug.interp.stops import Kind, LimitReached, UndefinedBehavior, Unsuppor
 from irdebug.interp.taint import defined_pointer, passed_on
 from irdebug.interp.values import Value, worst_taint
 from irdebug.interp.values.wording import show_pointer
-from irdebug.ir.module import Function
-from irdebug.ir.types import Type
+from irdebug.ir import Function, Type
 
 
 def function_at(machine: Machine, value: Value) -> Function:

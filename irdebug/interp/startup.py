@@ -13,9 +13,8 @@ from irdebug.interp.stack import call_back
 from irdebug.interp.stops import Exited, Kind, Stop, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value
+from irdebug.ir import IntType, Module
 from irdebug.ir import operands as op
-from irdebug.ir.module import Module
-from irdebug.ir.types import IntType
 
 Call = tuple[Value, Sequence[Value]]  # a function pointer and its arguments
 

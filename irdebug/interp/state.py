@@ -10,8 +10,7 @@ from irdebug.interp.origins import Origin
 from irdebug.interp.stops import Kind, Notes, Report
 from irdebug.interp.traps import NO_TRAPS, Event
 from irdebug.interp.values.draws import Draw
-from irdebug.ir.layout import DataLayout
-from irdebug.ir.model import Instruction
+from irdebug.ir import DataLayout, Instruction
 
 _REPORTED_CALLS = 64
 

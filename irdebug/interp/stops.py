@@ -6,7 +6,7 @@ from typing import Any
 
 from irdebug.interp.memory.objects import Moment
 from irdebug.interp.origins import Origin
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction
 
 Notes = tuple[tuple[str, Moment], ...]  # such as ("allocated here", moment)
 

@@ -18,7 +18,7 @@ from irdebug.interp.values import (
 )
 from irdebug.interp.values.bits import scalar_bits, scalar_from_bits
 from irdebug.interp.values.wording import show_scalar
-from irdebug.ir.types import Type
+from irdebug.ir import Type
 
 
 def link(

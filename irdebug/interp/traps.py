@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction
 
 
 class Event(StrEnum):

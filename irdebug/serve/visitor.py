@@ -14,7 +14,7 @@ from irdebug.app.app import DebuggerApp
 from irdebug.features.lessons.library import Library
 from irdebug.features.program.handouts import Handouts
 from irdebug.serve.offer import Offer
-from irdebug.session.session import Session
+from irdebug.session.kit import Session
 
 # What Python, the screen and the history need, besides a few copies of the program's memory.
 _BASE_BYTES, _COPIES = 768 << 20, 4

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from irdebug.debug.breakpoints import Breakpoint, stopping_line
 from irdebug.debug.expressions import spelled
 from irdebug.errors import InputError
-from irdebug.ir.names import NAME, unquote
+from irdebug.ir import NAME, unquote
 from irdebug.options import natural
 from irdebug.session import source_lines
 from irdebug.session.session import Session

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from irdebug.session.answers import Answers
 from irdebug.session.features import features, load, panes
-from irdebug.view.page import Page
+from irdebug.view import Page
 
 if TYPE_CHECKING:
     from irdebug.session.session import Session

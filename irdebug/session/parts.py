@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from irdebug.debug.breakpoints import Breakpoint
 from irdebug.debug.debugger import Debugger
 from irdebug.debug.source.outline import Statement
-from irdebug.interp.options import RunOptions
+from irdebug.interp import RunOptions
+from irdebug.ir import Module
 from irdebug.ir.debug_info import SourceFile
-from irdebug.ir.module import Module
 from irdebug.session.replies import Reply
 from irdebug.session.settings import Settings
 from irdebug.session.state import Change, Lifetime, State

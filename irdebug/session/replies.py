@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from irdebug.view.rows import Row
+from irdebug.view import Row
 
 MAX_LISTED = 1000  # rows in a reply, which is a copy and does not follow the run
 

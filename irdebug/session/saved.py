@@ -12,9 +12,9 @@ from irdebug.debug.conditions import Condition
 from irdebug.debug.source.listing import listing
 from irdebug.errors import InputError
 from irdebug.files import write_atomically
-from irdebug.interp.options import RunOptions
+from irdebug.interp import RunOptions
+from irdebug.ir import Module
 from irdebug.ir.load import decode, load_text, read_input
-from irdebug.ir.module import Module
 from irdebug.session.replies import Reply
 from irdebug.session.session import Session
 from irdebug.session.settings import Settings, option_kinds, setting_names

@@ -9,10 +9,8 @@ from irdebug.debug import runs
 from irdebug.debug.breakpoints import Breakpoint
 from irdebug.debug.debugger import Debugger
 from irdebug.errors import InputError
-from irdebug.interp.frames import Frame
-from irdebug.interp.machine import Machine
-from irdebug.interp.options import RunOptions
-from irdebug.ir.module import Function, Module
+from irdebug.interp import Frame, Machine, RunOptions
+from irdebug.ir import Function, Module
 from irdebug.options import one_of
 from irdebug.session import parts
 from irdebug.session.answers import Answers
@@ -23,8 +21,7 @@ from irdebug.session.replies import Reply
 from irdebug.session.requests import Choose, Focus, Request
 from irdebug.session.settings import Settings, Subject
 from irdebug.session.state import EVERYTHING, Change, Lifetime, State
-from irdebug.view.page import Page
-from irdebug.view.rows import Row
+from irdebug.view import Page, Row
 from irdebug.work import Work, as_work, finish
 
 T = TypeVar("T")

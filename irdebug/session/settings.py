@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 from irdebug.backend.target import Target
 from irdebug.errors import InputError
-from irdebug.interp.options import RunOptions
+from irdebug.interp import RunOptions
 from irdebug.options import Option, options_of, written
 from irdebug.session.features import features
 from irdebug.text import suggestion

@@ -1,8 +1,8 @@
 """Commands with no screen: what the panes would have shown, as lines of text."""
 
 from irdebug.debug.source.listing import listing
-from irdebug.interp.machine import Machine
-from irdebug.ir.model import Instruction
+from irdebug.interp import Machine
+from irdebug.ir import Instruction
 from irdebug.session.session import Session
 
 

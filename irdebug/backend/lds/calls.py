@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from irdebug.ir import NAME, Function, Module, unquote
 from irdebug.ir.body import PrintedInstruction
 from irdebug.ir.instructions import read_instruction
-from irdebug.ir.module import Function, Module
-from irdebug.ir.names import NAME, unquote
 from irdebug.ir.operands import GlobalRef, InlineAsm, Local, Operand, walk
 from irdebug.ir.reader import Reader
 from irdebug.toolchain.process import check_cancelled

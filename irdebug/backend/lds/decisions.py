@@ -8,7 +8,7 @@ from irdebug.backend.lds.markers import LoweredField, TableColumn, Trail
 from irdebug.backend.lds.model import Decision
 from irdebug.backend.lds.naming import listed, shown
 from irdebug.backend.lds.uses import UseMap
-from irdebug.ir.model import Global
+from irdebug.ir import Global
 
 MODULE_STRUCT = "llvm.amdgcn.module.lds"
 SANITIZER = "llvm.amdgcn.sw.lds."

@@ -12,10 +12,8 @@ from irdebug.backend.lds.decisions import MODULE_STRUCT, SANITIZER
 from irdebug.backend.lds.markers import LoweredField, TableColumn, Trail
 from irdebug.backend.lds.model import Barrier, Decision, Gpu, KernelFrame, LookupTable, Slot
 from irdebug.backend.lds.uses import LDS, UseMap
-from irdebug.ir.model import Global
-from irdebug.ir.module import Function, Module
+from irdebug.ir import ArrayType, Function, Global, Module, PointerType
 from irdebug.ir.operands import Aggregate, Bits
-from irdebug.ir.types import ArrayType, PointerType
 from irdebug.text import counted, one_line
 
 _BARRIER_BASE, _BARRIER_SIZE = 0x802000, 16  # an id is stored as an address

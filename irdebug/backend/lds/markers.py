@@ -14,7 +14,7 @@ from irdebug.backend.codegen import Backend
 from irdebug.backend.lds import queries
 from irdebug.backend.lds.calls import fields_of, names_in_body
 from irdebug.backend.lds.variables import lds_globals
-from irdebug.ir.module import Function, Module
+from irdebug.ir import Function, Module
 from irdebug.ir.names import quote
 from irdebug.ir.operands import Aggregate, Bits, Expression, GlobalRef, Local, Operand
 from irdebug.ir.types import StructType, member_type

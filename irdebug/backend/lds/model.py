@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from irdebug.backend.codegen import Backend
 from irdebug.backend.lds.uses import UseMap
+from irdebug.ir import Module
 from irdebug.ir.layout import align_up
-from irdebug.ir.module import Module
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,7 @@ from functools import cache
 
 from irdebug.backend.codegen import Backend, ir_in
 from irdebug.backend.lds.model import Gpu
-from irdebug.ir.module import Module
-from irdebug.ir.names import NAME, unquote
+from irdebug.ir import NAME, Module, unquote
 from irdebug.toolchain import llvm
 
 FIRST_PASS, LAST_PASS = "amdgpu-lower-exec-sync", "amdgpu-lower-module-lds"

@@ -16,7 +16,7 @@ from irdebug.backend.lds.naming import listed, shown
 from irdebug.backend.lds.uses import UseMap
 from irdebug.backend.target import STRATEGIES, Target
 from irdebug.errors import InputError
-from irdebug.ir.module import Module
+from irdebug.ir import Module
 from irdebug.toolchain.llvm import LlvmError
 
 # Passes that run before the lowering change the call graph of a module that has these.

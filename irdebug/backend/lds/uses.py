@@ -8,8 +8,8 @@ from itertools import pairwise
 from irdebug.backend.codegen import GPU_TRIPLE
 from irdebug.backend.lds.calls import ESCAPED, UNKNOWN, Call, CallGraph, CodeSite
 from irdebug.errors import InputError
+from irdebug.ir import Function, Module
 from irdebug.ir.load import retarget
-from irdebug.ir.module import Function, Module
 
 LDS = 3  # the address space
 

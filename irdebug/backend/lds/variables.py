@@ -3,12 +3,9 @@
 import re
 
 from irdebug.backend.lds.uses import LDS
+from irdebug.ir import NAME, ArrayType, Global, Module, StructType, Type, unquote
 from irdebug.ir.headers import read_global
-from irdebug.ir.model import Global
-from irdebug.ir.module import Module
-from irdebug.ir.names import NAME, unquote
 from irdebug.ir.operands import PoisonConstant, Undef
-from irdebug.ir.types import ArrayType, StructType, Type
 
 _IN_LDS = re.compile(
     rf"@({NAME}) = ((?:[\w()]+ )*?addrspace\({LDS}\) (?:\w+ )?(?:global|constant) )"

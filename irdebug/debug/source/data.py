@@ -7,10 +7,10 @@ from dataclasses import replace
 from irdebug.debug.source import types
 from irdebug.debug.source.dwarf import Unavailable
 from irdebug.debug.source.variables import Datum, SourceScope, in_memory
-from irdebug.interp.values import Pointer, Value, ones, plain
+from irdebug.interp import Pointer, Value, ones, plain
 from irdebug.interp.values.wording import show
+from irdebug.ir import FloatType, IntType, PointerType, Type
 from irdebug.ir.debug_info import DINode
-from irdebug.ir.types import FloatType, IntType, PointerType, Type
 
 _MAX_STRING = 60  # characters
 _MAX_NAMELESS_DEPTH = (

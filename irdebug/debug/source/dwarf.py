@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Sequence
 
 from irdebug.debug.expressions import Typed
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine
 from irdebug.interp.memory.objects import FREED, ObjectKind
 from irdebug.interp.memory.peek import peek
 from irdebug.interp.values import Drawn, Pointer, Poison, Value, ones, plain, signed

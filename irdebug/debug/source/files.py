@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from irdebug.debug.source.outline import Statement, outline
+from irdebug.ir import Module
 from irdebug.ir.debug_info import SourceFile
 from irdebug.ir.load import decode
-from irdebug.ir.module import Module
 from irdebug.toolchain.clang import language_of
 
 _MAX_BYTES = 16 << 20

@@ -6,9 +6,8 @@ from functools import cached_property, lru_cache
 
 from irdebug.debug.source.files import SourceText, find_text
 from irdebug.debug.source.outline import JUMPS, Statement
+from irdebug.ir import Block, Function, Instruction, Module
 from irdebug.ir.debug_info import Location, SourceFile, debug_info
-from irdebug.ir.model import Block, Instruction
-from irdebug.ir.module import Function, Module
 
 
 def predecessors(function: Function) -> Mapping[str, list[Block]]:

@@ -6,9 +6,8 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from irdebug.debug.source.listing import predecessors
+from irdebug.ir import Block, Function, Instruction
 from irdebug.ir.debug_info import DINode, Location, Record, debug_info
-from irdebug.ir.model import Block, Instruction
-from irdebug.ir.module import Function
 
 VariableKey = tuple[DINode, Location | None]  # a variable, in one inlined call of its function
 _Records = Mapping[VariableKey, frozenset[Record]]

@@ -9,9 +9,7 @@ from irdebug.debug.source import dwarf, types
 from irdebug.debug.source.dwarf import OPTIMISED_OUT, Unavailable
 from irdebug.debug.source.tracking import ALL_BITS, fragment, tracking
 from irdebug.errors import InputError
-from irdebug.interp import constants
-from irdebug.interp.frames import Frame
-from irdebug.interp.machine import Machine
+from irdebug.interp import Frame, Machine, constants
 from irdebug.interp.stops import Stop
 from irdebug.interp.values import Pointer, Unwritten, Value, ones, plain
 from irdebug.interp.values.bits import Raw, from_raw, to_raw

@@ -6,15 +6,11 @@ from dataclasses import replace
 from irdebug.debug.breakpoints import EVENTS, Breakpoint
 from irdebug.debug.conditions import Condition
 from irdebug.debug.expressions import find_cell
-from irdebug.errors import InputError
 from irdebug.interp.values.wording import cell_name
-from irdebug.options import natural, one_of
 from irdebug.session import naming
-from irdebug.session.commands import Command
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
+from irdebug.session.kit import Command, InputError, Reply, Session, natural, one_of
 from irdebug.text import suggestion
-from irdebug.view.rows import Row
+from irdebug.view import Row
 
 _CLAUSES = re.compile(r"(.*?)(?:(?:^|\s+)if\s+(.*?))?(?:(?:^|\s+)count\s+(\S+))?", re.DOTALL)
 

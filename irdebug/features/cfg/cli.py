@@ -16,10 +16,10 @@ from irdebug.features.cfg.analysis.gpu_flow import GpuFlow, chosen_functions, fl
 from irdebug.features.cfg.document import document
 from irdebug.features.cfg.drawing import GraphDrawing, legend
 from irdebug.features.cfg.rows import branch_rows, loop_rows, reason_row, sentence, summary
-from irdebug.ir.module import Function
+from irdebug.ir import Function
 from irdebug.session.settings import Subject
 from irdebug.text import one_line
-from irdebug.view.rows import Row, plain_text
+from irdebug.view import Row, plain_text
 from irdebug.view.wrapping import paragraph
 
 EXAMPLES = """\

@@ -3,11 +3,7 @@
 from irdebug.features.cfg.lookup import ask_flow, find_value_or_branch, gpu_function
 from irdebug.features.cfg.rows import chain_rows
 from irdebug.features.cfg.state import Counting
-from irdebug.session.commands import Command
-from irdebug.session.pages import views_of
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
-from irdebug.work import Work
+from irdebug.session.kit import Command, Reply, Session, Work, views_of
 
 
 @Command("cfg", "[VIEW]", complete=lambda _: views_of("cfg"))

@@ -5,7 +5,7 @@ from irdebug.features.cfg.analysis.exits import Unification, block_text
 from irdebug.features.cfg.analysis.gpu_flow import GpuFlow, chosen_functions, flow_for, is_for_gpu
 from irdebug.features.cfg.analysis.graph import graph_of
 from irdebug.features.cfg.analysis.uniformity import ValueOrBranch
-from irdebug.ir.module import Function, Module
+from irdebug.ir import Function, Module
 from irdebug.session.settings import Settings, Subject
 from irdebug.view.documents import Json, fields
 

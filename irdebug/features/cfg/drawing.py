@@ -6,11 +6,9 @@ from dataclasses import dataclass, field
 from irdebug.features.cfg.analysis.divergence import Divergence
 from irdebug.features.cfg.analysis.graph import Cycle, graph_of, is_branch
 from irdebug.features.cfg.analysis.profile import Counts
-from irdebug.ir.model import Block
-from irdebug.ir.module import Function
-from irdebug.ir.operands import Local
+from irdebug.ir import Block, Function, Local
+from irdebug.view import Row, Span
 from irdebug.view.gutter import Cell, Gutter, Link
-from irdebug.view.rows import Row, Span
 
 DIVERGENT, CURRENT, MARKED, LOOP = "◆", "▶", "▌", "↺"
 _NAMED_TARGETS = 6  # of a switch

@@ -8,10 +8,10 @@ from itertools import zip_longest
 from irdebug.features.cfg.analysis.exits import Fate, Unification, block_text
 from irdebug.features.cfg.drawing import GraphDrawing, Highlights
 from irdebug.features.cfg.rows import sentence
+from irdebug.ir import Function
 from irdebug.ir.diffs import hunks
-from irdebug.ir.module import Function
+from irdebug.view import Row, Span
 from irdebug.view.diffs import diff_rows
-from irdebug.view.rows import Row, Span
 from irdebug.view.wrapping import fit
 
 AFTER = "After (divergence is not marked)"

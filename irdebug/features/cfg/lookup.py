@@ -1,15 +1,12 @@
 """Finds the function, value or branch that the user means, and asks LLVM about it."""
 
-from irdebug.errors import InputError
 from irdebug.features.cfg.analysis.gpu_flow import GpuFlow, gpu_flow, is_for_gpu
 from irdebug.features.cfg.analysis.graph import is_branch
 from irdebug.features.cfg.analysis.uniformity import ValueOrBranch
-from irdebug.ir.module import Function
-from irdebug.ir.names import local_name
-from irdebug.session.session import Session
+from irdebug.ir import Function, local_name
+from irdebug.session.kit import InputError, Session, Work
 from irdebug.text import suggestion
-from irdebug.view.page import NothingToShow
-from irdebug.work import Work
+from irdebug.view import NothingToShow
 
 _NOT_FOR_GPU = (
     "Divergence and exit unification belong to AMDGPU, and this module is for another target. "

@@ -3,19 +3,15 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from irdebug.errors import InputError
 from irdebug.features.cfg import exit_rows, lookup, rows
 from irdebug.features.cfg.analysis.divergence import Divergence
 from irdebug.features.cfg.analysis.gpu_flow import GpuFlow, gpu_flow, is_for_gpu
 from irdebug.features.cfg.analysis.profile import Counts
 from irdebug.features.cfg.drawing import GraphDrawing, Highlights, legend
 from irdebug.features.cfg.state import CountedRun, Counting
-from irdebug.ir.model import Block
-from irdebug.ir.module import Function
-from irdebug.session.pages import Pending, Viewport, page
-from irdebug.session.session import Session
-from irdebug.view.page import Details, Page
-from irdebug.view.rows import LazyRows, Row, prose
+from irdebug.ir import Block, Function
+from irdebug.session.kit import InputError, Pending, Session, Viewport, page
+from irdebug.view import Details, LazyRows, Page, Row, prose
 
 # Seconds of counting: while the page is made, and in the background between two keys.
 _COUNT_AT_ONCE = 0.005

@@ -1,9 +1,7 @@
 """Predictions about divergence and exits."""
 
 from irdebug.features.cfg.lookup import ask_flow, find_value_or_branch, gpu_function
-from irdebug.session.probes import Solution, number, probe, yes_or_no
-from irdebug.session.session import Session
-from irdebug.work import Work
+from irdebug.session.kit import Session, Solution, Work, number, probe, yes_or_no
 
 
 @probe("divergent", "yes or no")

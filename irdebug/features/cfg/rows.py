@@ -8,9 +8,9 @@ from irdebug.features.cfg.analysis.divergence import Divergence, DivergenceReaso
 from irdebug.features.cfg.analysis.graph import FlowGraph, is_branch
 from irdebug.features.cfg.analysis.uniformity import ValueOrBranch
 from irdebug.features.cfg.drawing import DIVERGENT, LOOP, loop_words
-from irdebug.ir.model import Block, Instruction
+from irdebug.ir import Block, Instruction
 from irdebug.text import counted
-from irdebug.view.rows import Row
+from irdebug.view import Row
 
 _NAMED_BLOCKS = 12
 _CHAIN_ENDS = 6  # a shortened chain shows this many links at each end

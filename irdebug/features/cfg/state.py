@@ -1,7 +1,7 @@
 """The execution counts that the graph shows."""
 
 from irdebug.features.cfg.analysis.profile import Profile
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine
 from irdebug.session.state import Lifetime, State
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from irdebug.errors import InputError
 from irdebug.features.compare.analysis import verdicts
 from irdebug.features.compare.analysis.columns import side_by_side
 from irdebug.features.compare.analysis.harness import Side
@@ -10,13 +9,8 @@ from irdebug.features.compare.analysis.sides import common_function, side
 from irdebug.features.compare.state import CompareState, last_comparison
 from irdebug.features.passes.state import open_stage
 from irdebug.ir.load import load_file
-from irdebug.options import one_of
 from irdebug.session import naming
-from irdebug.session.commands import Command
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
-from irdebug.session.settings import split_words
-from irdebug.work import Work
+from irdebug.session.kit import Command, InputError, Reply, Session, Work, one_of, split_words
 
 PANE = "compare"
 

@@ -6,10 +6,8 @@ from irdebug.features.compare.analysis.verdicts import MISMATCH, OK, Comparison
 from irdebug.features.compare.state import last_comparison
 from irdebug.features.values.rows import taint_meaning
 from irdebug.interp.reports import summary
-from irdebug.session.pages import Viewport, page
-from irdebug.session.session import Session
-from irdebug.view.page import Page
-from irdebug.view.rows import LazyRows, Row, Span, prose
+from irdebug.session.kit import Session, Viewport, page
+from irdebug.view import LazyRows, Page, Row, Span, prose
 from irdebug.view.wrapping import fit
 
 _GAP = (" │ ", "rule")

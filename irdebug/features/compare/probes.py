@@ -1,12 +1,9 @@
 """Predictions about whether one function may replace another."""
 
-from irdebug.errors import InputError
 from irdebug.features.compare.analysis import verdicts
 from irdebug.features.compare.analysis.sides import side
-from irdebug.interp.options import RunOptions
-from irdebug.session.probes import Solution, probe, yes_or_no
-from irdebug.session.session import Session
-from irdebug.work import Work
+from irdebug.interp import RunOptions
+from irdebug.session.kit import InputError, Session, Solution, Work, probe, yes_or_no
 
 
 @probe("refines", "yes or no")

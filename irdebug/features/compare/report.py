@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from irdebug.features.compare.analysis import verdicts
 from irdebug.features.compare.analysis.verdicts import Comparison, Trial
-from irdebug.interp.machine import Machine
-from irdebug.interp.options import RunOptions
+from irdebug.interp import Machine, RunOptions
 from irdebug.interp.reports import STATUS_WORDS, export_run, report_lines, summary
 from irdebug.options import written
 from irdebug.text import counted

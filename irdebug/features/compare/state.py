@@ -2,11 +2,10 @@
 
 from irdebug.features.compare.analysis.columns import SideBySide
 from irdebug.features.compare.analysis.harness import Side
-from irdebug.interp.options import RunOptions
-from irdebug.ir.module import Module
-from irdebug.session.session import Session
-from irdebug.session.state import State
-from irdebug.view.page import NothingToShow
+from irdebug.interp import RunOptions
+from irdebug.ir import Module
+from irdebug.session.kit import Session, State
+from irdebug.view import NothingToShow
 
 
 class CompareState(State):

@@ -7,7 +7,7 @@ from irdebug.gpu.launch import Launch
 from irdebug.gpu.lds import APERTURE
 from irdebug.gpu.touches import Touch
 from irdebug.interp.values.wording import cell_name
-from irdebug.view.rows import Row, Span
+from irdebug.view import Row, Span
 
 _BARS = " ▁▂▃▄▅▆▇█"
 

@@ -4,7 +4,6 @@ import re
 
 from irdebug.debug.expressions import find_cell
 from irdebug.debug.moves import Stopped
-from irdebug.errors import InputError
 from irdebug.features.kernels import PANE, moves
 from irdebug.features.kernels.grid import item_status
 from irdebug.features.kernels.live_map import cell_row
@@ -13,16 +12,10 @@ from irdebug.gpu.launch import Launch
 from irdebug.gpu.lds import offset_of
 from irdebug.gpu.shape import Triple, padded, show_sizes
 from irdebug.interp.reports import summary
-from irdebug.ir.names import local_name
-from irdebug.options import natural
+from irdebug.ir import local_name
 from irdebug.session import naming
-from irdebug.session.commands import Command
-from irdebug.session.moving import move
-from irdebug.session.pages import views_of
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
+from irdebug.session.kit import Command, InputError, Reply, Session, Work, move, natural, views_of
 from irdebug.text import counted, suggestion
-from irdebug.work import Work
 
 _POSITION = r"\(?(\d{1,10}(?:, ?\d{1,10}){0,2})\)?"
 _ITEM = re.compile(rf"{_POSITION}(?: (?:of )?(?:group )?{_POSITION})?")

@@ -9,9 +9,9 @@ from irdebug.demangle import demangle
 from irdebug.features.kernels.analysis.work_items import Position, frames_in, positions
 from irdebug.features.values.rows import held_spans, value_spans
 from irdebug.gpu.launch import Launch
-from irdebug.ir.module import Function
+from irdebug.ir import Function
 from irdebug.text import counted
-from irdebug.view.rows import Click, Row, Span
+from irdebug.view import Click, Row, Span
 
 _MAX_VALUE_WIDTH = 24
 

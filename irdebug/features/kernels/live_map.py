@@ -11,12 +11,12 @@ from irdebug.features.values.rows import value_spans
 from irdebug.gpu import banks
 from irdebug.gpu.launch import Launch
 from irdebug.gpu.lds import APERTURE, offset_of
-from irdebug.interp.memory.objects import MemoryObject
+from irdebug.interp import MemoryObject
 from irdebug.interp.memory.peek import peek
 from irdebug.interp.values.wording import cell_name
 from irdebug.ir.types import I8
 from irdebug.text import counted
-from irdebug.view.rows import Click, LazyRows, Row, Span
+from irdebug.view import Click, LazyRows, Row, Span
 
 _MARGIN = 7  # columns, for the offset
 _GLYPHS: dict[CellState, Span] = {

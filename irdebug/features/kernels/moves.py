@@ -5,12 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from irdebug.debug.moves import Reason, Stopped, forwards, stop_after
-from irdebug.errors import InputError
 from irdebug.features.kernels.state import LaunchState, launch_of
 from irdebug.gpu.waves import active_lanes
-from irdebug.interp.traps import Event, Traps
-from irdebug.session.session import Session
-from irdebug.work import Work
+from irdebug.interp import Event, Traps
+from irdebug.session.kit import InputError, Session, Work
 
 
 class WaveStep(NamedTuple):

@@ -12,11 +12,10 @@ from irdebug.gpu.activity import MAX_LOGGED
 from irdebug.gpu.launch import Launch
 from irdebug.gpu.lds import APERTURE, offset_of
 from irdebug.gpu.shape import show_sizes
+from irdebug.session.kit import Session
 from irdebug.session.pages import PageMaker, Viewport, page
-from irdebug.session.session import Session
 from irdebug.text import counted
-from irdebug.view.page import NothingToShow, Page
-from irdebug.view.rows import Row, prose
+from irdebug.view import NothingToShow, Page, Row, prose
 
 _OLD_TARGET = (
     "This launch keeps the waves and LDS offsets of the old target. Press x for a new one."

@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 
-from irdebug.errors import InputError
 from irdebug.gpu import banks
 from irdebug.gpu.activity import Phase
 from irdebug.gpu.launch import Launch, as_launch
 from irdebug.interp.reports import summary
-from irdebug.ir.module import Function
-from irdebug.session.session import Session
-from irdebug.session.state import Lifetime, State
+from irdebug.ir import Function
+from irdebug.session.kit import InputError, Lifetime, Session, State
 
 
 class NoLaunch(InputError):

@@ -27,9 +27,9 @@ from irdebug.features.lds.rows.frames import frame_rows, title
 from irdebug.features.lds.rows.presentation import SORTS, Presentation, row
 from irdebug.features.lds.rows.totals import comparison_rows, occupancy_rows
 from irdebug.features.lds.rows.uses import use_rows
-from irdebug.ir.module import Module
+from irdebug.ir import Module
 from irdebug.session.settings import Subject
-from irdebug.view.rows import Row
+from irdebug.view import Row
 
 EXAMPLES = """\
   irdebug lds kernels.ll --cpu gfx942

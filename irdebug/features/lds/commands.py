@@ -6,18 +6,12 @@ from functools import partial
 
 from irdebug.backend.lds.uses import lines_of_use
 from irdebug.backend.target import STRATEGIES, LdsOptions
-from irdebug.errors import InputError
 from irdebug.features.lds.analysis.occupancy import LaunchSize
 from irdebug.features.lds.rows.presentation import SORTS, Topic
 from irdebug.features.lds.state import LdsChoices
-from irdebug.ir.names import NAME, unquote
+from irdebug.ir import NAME, unquote
 from irdebug.options import natural, one_of
-from irdebug.session.commands import Command
-from irdebug.session.pages import views_of
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
-from irdebug.session.settings import split_words
-from irdebug.work import Work
+from irdebug.session.kit import Command, InputError, Reply, Session, Work, split_words, views_of
 
 _in_pane = partial(Command, pane="lds")
 

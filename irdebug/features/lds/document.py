@@ -10,10 +10,10 @@ from irdebug.demangle import demangle
 from irdebug.features.lds.analysis.occupancy import Occupancy
 from irdebug.features.lds.rows.frames import chosen_frames
 from irdebug.features.lds.rows.presentation import Presentation
-from irdebug.ir.module import Module
+from irdebug.ir import Module
 from irdebug.session.settings import Settings, Subject
+from irdebug.view import Row
 from irdebug.view.documents import Json, fields
-from irdebug.view.rows import Row
 
 
 def document(module: Module, settings: Settings) -> Json:

@@ -19,11 +19,9 @@ from irdebug.features.lds.rows.totals import comparison_rows, occupancy_rows
 from irdebug.features.lds.rows.uses import use_rows
 from irdebug.features.lds.state import LastRows, LdsChoices
 from irdebug.features.reading.syntax import highlight
-from irdebug.session.pages import Viewport, page
-from irdebug.session.session import Session
+from irdebug.session.kit import Session, Viewport, page
 from irdebug.text import one_line
-from irdebug.view.page import NothingToShow, Page
-from irdebug.view.rows import Click, LazyRows, Row
+from irdebug.view import Click, LazyRows, NothingToShow, Page, Row
 from irdebug.view.wrapping import width_of
 
 _COMMON_GPUS = ("gfx90a", "gfx942", "gfx950", "gfx1100")

@@ -3,12 +3,9 @@
 from irdebug.backend.lds.model import KernelFrame, LdsReport
 from irdebug.backend.lds.report import analyse, frame_of
 from irdebug.backend.target import LdsOptions
-from irdebug.errors import InputError
 from irdebug.features.lds.analysis.occupancy import occupancy
 from irdebug.features.lds.state import LdsChoices
-from irdebug.session.probes import Solution, number, probe
-from irdebug.session.session import Session
-from irdebug.work import Work
+from irdebug.session.kit import InputError, Session, Solution, Work, number, probe
 
 
 def _kernel(session: Session, name: str) -> Work[tuple[LdsReport, KernelFrame]]:

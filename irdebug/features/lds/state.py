@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from irdebug.features.lds.analysis.occupancy import LaunchSize
 from irdebug.features.lds.rows.presentation import Topic
 from irdebug.session.state import State
-from irdebug.view.rows import Row
+from irdebug.view import Row
 
 
 class LdsChoices(State):

@@ -2,16 +2,12 @@
 
 from functools import partial
 
-from irdebug.errors import InputError
 from irdebug.features.lessons import player
 from irdebug.features.lessons.document import Lesson, read_lesson
 from irdebug.features.lessons.library import Library, lesson_choices
 from irdebug.features.lessons.player import MODE, Progress
-from irdebug.session.commands import Command
-from irdebug.session.replies import Reply
+from irdebug.session.kit import Command, InputError, Reply, Session, Work
 from irdebug.session.requests import Choose, Prompt, TurnPage
-from irdebug.session.session import Session
-from irdebug.work import Work
 
 _for_student = partial(Command, pane=MODE, in_lessons=False)
 _PANEL = Reply(pane=MODE)

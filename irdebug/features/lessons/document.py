@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from irdebug.errors import InputError
 from irdebug.ir.load import decode, read_input
-from irdebug.view.rows import Row, Span, plain_text
+from irdebug.view import Row, Span, plain_text
 
 if TYPE_CHECKING:
     from markdown_it.token import Token

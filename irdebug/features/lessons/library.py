@@ -3,12 +3,9 @@
 import re
 from pathlib import Path
 
-from irdebug.errors import InputError
 from irdebug.features.lessons.document import read_lesson
 from irdebug.files import DEMOS
-from irdebug.session.requests import Choice
-from irdebug.session.session import Session
-from irdebug.session.state import Lifetime, State
+from irdebug.session.kit import Choice, InputError, Lifetime, Session, State
 from irdebug.text import suggestion
 
 

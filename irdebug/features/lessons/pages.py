@@ -1,9 +1,8 @@
 """The panel that holds a lesson's current step."""
 
 from irdebug.features.lessons.player import MODE, Progress, Revealed, answer_hint
-from irdebug.session.pages import Viewport, page
-from irdebug.session.session import Session
-from irdebug.view.page import Page
+from irdebug.session.kit import Session, Viewport, page
+from irdebug.view import Page
 from irdebug.view.rows import Row, with_code
 
 _MORE = Row([("▼ more: press ", "dim"), (">", "key")])

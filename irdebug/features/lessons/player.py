@@ -3,17 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from irdebug.errors import InputError
 from irdebug.features.lessons.document import Lesson, LessonError, Line, Step
-from irdebug.interp.options import RunOptions
+from irdebug.interp import RunOptions
 from irdebug.ir.diagnostics import InvalidIR
 from irdebug.ir.load import load_text
-from irdebug.session.commands import split_command
+from irdebug.session.kit import InputError, Session, Settings, split_command
 from irdebug.session.parts import FIRST_PANE, Notation
 from irdebug.session.probes import Solution, find_probe
 from irdebug.session.requests import Focus
-from irdebug.session.session import Session
-from irdebug.session.settings import Settings
 from irdebug.session.state import Change, Lifetime, State
 from irdebug.work import Work, as_work
 

@@ -3,18 +3,15 @@
 import re
 
 from irdebug.debug.expressions import find_cell
-from irdebug.errors import InputError
 from irdebug.features.memory import rows as view
 from irdebug.features.memory.state import OpenObjects
 from irdebug.features.values.rows import value_spans
 from irdebug.interp.memory.peek import peek
 from irdebug.interp.values.wording import cell_name
-from irdebug.options import natural
 from irdebug.session import naming
-from irdebug.session.commands import Command
+from irdebug.session.kit import Command, InputError, Session, natural
 from irdebug.session.replies import MAX_LISTED, Reply
-from irdebug.session.session import Session
-from irdebug.view.rows import Row
+from irdebug.view import Row
 
 
 @Command("x", "[/COUNT[TYPE]] PLACE", complete=naming.values)

@@ -7,10 +7,8 @@ from irdebug.debug.expressions import live_objects
 from irdebug.features.memory import rows
 from irdebug.features.memory.state import OpenObjects
 from irdebug.features.values.pages import nothing_runs
-from irdebug.session.pages import Viewport, page
-from irdebug.session.session import Session
-from irdebug.view.page import NothingToShow, Page
-from irdebug.view.rows import Row, prose
+from irdebug.session.kit import Session, Viewport, page
+from irdebug.view import NothingToShow, Page, Row, prose
 
 _LEGEND = Row(
     [

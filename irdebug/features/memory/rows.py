@@ -7,16 +7,15 @@ from itertools import accumulate
 
 from irdebug.demangle import demangle
 from irdebug.features.values.rows import value_spans
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine, Pointer, plain
 from irdebug.interp.memory.objects import DORMANT, MemoryObject, ObjectKind
 from irdebug.interp.memory.peek import byte_state, peek
-from irdebug.interp.values import Pointer, plain
 from irdebug.interp.values.wording import cell_name, show_pointer
-from irdebug.ir.layout import DataLayout
+from irdebug.ir import DataLayout
 from irdebug.ir.types import I8, ArrayType, OpaqueType, StructType, Type
-from irdebug.session.session import Session
+from irdebug.session.kit import Session
 from irdebug.text import counted
-from irdebug.view.rows import LazyRows, Row, Span
+from irdebug.view import LazyRows, Row, Span
 
 BYTES_PER_ROW = 8
 _PREVIEWED = 8

@@ -2,17 +2,12 @@
 
 from dataclasses import replace
 
-from irdebug.errors import InputError
 from irdebug.features.passes.analysis.preparing import LEVELS
 from irdebug.features.passes.analysis.stages import Pipeline, module_at, trace_pipeline
 from irdebug.features.passes.state import OpenStage, PassesState, open_stage, pipeline_request
-from irdebug.ir.module import Module
-from irdebug.options import one_of
-from irdebug.session.commands import Command
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
+from irdebug.ir import Module
+from irdebug.session.kit import Command, InputError, Reply, Session, Work, one_of
 from irdebug.text import suggestion
-from irdebug.work import Work
 
 PANE = "passes"
 _LEVELS = [f"O{level}" for level in LEVELS]

@@ -7,11 +7,9 @@ from irdebug.features.passes.analysis.preparing import OPTNONE_NOTE
 from irdebug.features.passes.analysis.stages import Stage, trace_pipeline
 from irdebug.features.passes.state import PassesState, open_stage, pipeline_request
 from irdebug.ir import diffs
-from irdebug.session.pages import Viewport, page
-from irdebug.session.session import Session
+from irdebug.session.kit import Session, Viewport, page
+from irdebug.view import LazyRows, Page, Row, Span, prose
 from irdebug.view.diffs import diff_row
-from irdebug.view.page import Page
-from irdebug.view.rows import LazyRows, Row, Span, prose
 from irdebug.view.wrapping import rule
 
 _LEAST_LISTED = 3

@@ -3,11 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from irdebug.errors import InputError
 from irdebug.features.passes.analysis.stages import Pipeline, PipelineRequest
-from irdebug.ir.module import Module
-from irdebug.session.session import Session
-from irdebug.session.state import State
+from irdebug.ir import Module
+from irdebug.session.kit import InputError, Session, State
 
 
 class OpenStage(NamedTuple):

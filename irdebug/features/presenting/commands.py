@@ -4,16 +4,12 @@ import time
 from functools import partial
 
 from irdebug.debug import moves
-from irdebug.errors import InputError
 from irdebug.files import path_to_write
 from irdebug.session.commands import Command, split_command
+from irdebug.session.kit import InputError, Lifetime, Reply, Session, State, Work
 from irdebug.session.moving import describe
 from irdebug.session.parts import BusyWith
-from irdebug.session.replies import Reply
 from irdebug.session.requests import Bind, Screenshot, SetTheme
-from irdebug.session.session import Session
-from irdebug.session.state import Lifetime, State
-from irdebug.work import Work
 
 MODE = "clicker"
 _for_presenter = partial(Command, in_lessons=False)

@@ -7,24 +7,20 @@ from dataclasses import replace
 from irdebug.backend.codegen import COMMON_TRIPLES, GPU_TRIPLE, catalog, family, triple_of
 from irdebug.debug.expressions import spelled
 from irdebug.demangle import demangle
-from irdebug.errors import InputError
 from irdebug.features.lessons.library import lesson_choices
 from irdebug.features.program import reloading
 from irdebug.features.program.demos import Demo, all_demos, find_demo
 from irdebug.features.program.handouts import Handouts, open_handout
 from irdebug.files import SESSION_SUFFIX, path_to_write
+from irdebug.interp import RunOptions
 from irdebug.interp.arguments import needs_arguments
-from irdebug.interp.options import RunOptions
 from irdebug.session import naming
 from irdebug.session.changing import change_settings, validated
-from irdebug.session.commands import Command
-from irdebug.session.replies import Reply
+from irdebug.session.kit import Command, InputError, Reply, Session, Work
 from irdebug.session.requests import AskArguments, Choice, Choose, Edit
-from irdebug.session.session import Session
 from irdebug.session.settings import Settings, option_named, setting_names, split_words
 from irdebug.session.source_lines import line_to_edit
-from irdebug.view.rows import Row
-from irdebug.work import Work
+from irdebug.view import Row
 
 _CHIP = re.compile(r"gfx\w+")
 

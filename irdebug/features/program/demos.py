@@ -8,13 +8,11 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from irdebug.errors import InputError
 from irdebug.files import DEMOS
+from irdebug.ir import Module
 from irdebug.ir.load import load_bytes, with_source
-from irdebug.ir.module import Module
+from irdebug.session.kit import InputError, Session, Settings, split_words
 from irdebug.session.parts import FIRST_PANE
-from irdebug.session.session import Session
-from irdebug.session.settings import Settings, split_words
 from irdebug.text import suggestion
 from irdebug.toolchain.clang import language_of
 

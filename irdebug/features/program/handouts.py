@@ -2,11 +2,7 @@
 
 from collections.abc import Mapping
 
-from irdebug.session.replies import Reply
-from irdebug.session.requests import Choice
-from irdebug.session.session import Session
-from irdebug.session.state import Lifetime, State
-from irdebug.work import Work
+from irdebug.session.kit import Choice, Lifetime, Reply, Session, State, Work
 
 
 class Handouts(State):

@@ -7,13 +7,10 @@ from difflib import SequenceMatcher
 from irdebug.debug.breakpoints import Breakpoint, stopping_line
 from irdebug.debug.expressions import find_cell
 from irdebug.debug.source.listing import listing
-from irdebug.errors import InputError
-from irdebug.ir.module import Module
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
+from irdebug.ir import Module
+from irdebug.session.kit import InputError, Reply, Session, Work
 from irdebug.session.source_lines import breakpoint_on
-from irdebug.view.rows import prose
-from irdebug.work import Work
+from irdebug.view import prose
 
 
 def reload(session: Session) -> Work[Reply]:

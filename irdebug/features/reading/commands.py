@@ -4,19 +4,13 @@ import re
 
 from irdebug.debug.expressions import spelled
 from irdebug.demangle import demangle
-from irdebug.errors import InputError
 from irdebug.features.reading import glossary
 from irdebug.features.reading.state import Search
-from irdebug.ir.module import Function
-from irdebug.ir.names import NAME, local_name, unquote
-from irdebug.options import natural
+from irdebug.ir import NAME, Function, local_name, unquote
 from irdebug.session import naming
-from irdebug.session.commands import Command
-from irdebug.session.replies import Reply
-from irdebug.session.requests import Choice, Choose
-from irdebug.session.session import Session
+from irdebug.session.kit import Choice, Choose, Command, InputError, Reply, Session, natural
 from irdebug.text import counted
-from irdebug.view.rows import Row
+from irdebug.view import Row
 
 # Comments and strings are matched only to be passed over.
 _NAMES = re.compile(rf';.*|([%@]{NAME})|"[^"]*"')

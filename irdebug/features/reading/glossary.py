@@ -1,6 +1,6 @@
 """Instructions and flags, in a sentence each."""
 
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction
 from irdebug.ir.operands import GlobalRef, PoisonConstant, Undef, walk
 
 _DIVIDES = " A divisor that is zero or poison is undefined behaviour."

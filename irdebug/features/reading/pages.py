@@ -8,14 +8,10 @@ from irdebug.debug.breakpoints import Breakpoint
 from irdebug.features.reading.state import Search
 from irdebug.features.reading.syntax import highlight, with_matches
 from irdebug.features.values.rows import held_spans, taint_meaning, value_spans
-from irdebug.interp.frames import Frame
-from irdebug.interp.values import Pointer
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Module
-from irdebug.session.pages import Viewport, page
-from irdebug.session.session import Session
-from irdebug.view.page import NothingToShow, Page
-from irdebug.view.rows import Click, LazyRows, Row, Span
+from irdebug.interp import Frame, Pointer
+from irdebug.ir import Instruction, Module
+from irdebug.session.kit import Session, Viewport, page
+from irdebug.view import Click, LazyRows, NothingToShow, Page, Row, Span
 from irdebug.view.wrapping import wrapped
 
 _GLYPHS = {"poison": "!", "undef": "?"}

@@ -1,9 +1,7 @@
 """Predictions about the IR as it stands."""
 
-from irdebug.errors import InputError
 from irdebug.ir.instructions import OPCODES
-from irdebug.session.probes import Solution, number, probe
-from irdebug.session.session import Session
+from irdebug.session.kit import InputError, Session, Solution, number, probe
 from irdebug.text import suggestion
 
 

@@ -19,7 +19,7 @@ from pygments.token import (
     is_token_subtype,
 )
 
-from irdebug.view.rows import Span
+from irdebug.view import Span
 
 _MAX_LEXED = 2000  # characters; the rest of a longer line is plain
 _MEANINGS = {

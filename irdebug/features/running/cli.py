@@ -15,13 +15,13 @@ from irdebug.cli.inputs import add_input, load_input, read_standard_input
 from irdebug.cli.output import add_json_flag, print_json, print_lines
 from irdebug.debug import runs
 from irdebug.features.running.progress import Streams
+from irdebug.interp import Machine
 from irdebug.interp.export import export_value
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.peek import peek
 from irdebug.interp.reports import STATUS_WORDS, export_run, report_lines, summary
 from irdebug.interp.values import Drawn, Value, scalars
 from irdebug.interp.values.wording import show
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction
 from irdebug.session.settings import Subject
 
 EXAMPLES = """\

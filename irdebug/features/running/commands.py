@@ -4,17 +4,11 @@ from functools import partial
 
 from irdebug.debug import moves
 from irdebug.debug.moves import Stopped
-from irdebug.errors import InputError
-from irdebug.interp.machine import FOREVER
+from irdebug.interp import FOREVER
 from irdebug.interp.reports import summary
-from irdebug.options import natural
 from irdebug.session import naming
-from irdebug.session.commands import Command
-from irdebug.session.moving import move
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
-from irdebug.view.rows import prose
-from irdebug.work import Work
+from irdebug.session.kit import Command, InputError, Reply, Session, Work, move, natural
+from irdebug.view import prose
 
 
 @Command("step", "[COUNT]", is_step=True, aliases=["s", "stepi", "si"], keys=["s"], hint="step")

@@ -2,10 +2,8 @@
 
 from functools import lru_cache
 
-from irdebug.session.pages import Viewport, page
-from irdebug.session.session import Session
-from irdebug.view.page import NothingToShow, Page
-from irdebug.view.rows import Row
+from irdebug.session.kit import Session, Viewport, page
+from irdebug.view import NothingToShow, Page, Row
 
 _SHOWN_BYTES = 16 << 10
 

@@ -5,7 +5,7 @@ import sys
 import time
 from typing import TextIO
 
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine
 from irdebug.text import printable
 
 _QUIET_SECONDS = 2.0

@@ -24,8 +24,8 @@ from irdebug.features.sched.dot import dot
 from irdebug.features.sched.report import ScheduleExcerpt, ScheduleText
 from irdebug.session.settings import Subject
 from irdebug.text import suggestion
+from irdebug.view import Row
 from irdebug.view.documents import Json
-from irdebug.view.rows import Row
 from irdebug.view.wrapping import paragraph
 
 EXAMPLES = """\

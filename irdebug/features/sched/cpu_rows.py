@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from irdebug.features.sched.analysis.cpus import CpuTable, Fusion
-from irdebug.view.rows import Row, Span
+from irdebug.view import Row, Span
 from irdebug.view.wrapping import paragraph
 
 

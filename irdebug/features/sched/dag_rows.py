@@ -6,8 +6,8 @@ from itertools import pairwise
 from irdebug.features.sched import wording
 from irdebug.features.sched.analysis.model import EDGE_KINDS, DagEdge, Region
 from irdebug.features.sched.analysis.verdicts import Verdict
+from irdebug.view import Row, Span
 from irdebug.view.gutter import Cell, Gutter, Link
-from irdebug.view.rows import Row, Span
 from irdebug.view.wrapping import fit, paragraph, width_of
 
 CRITICAL = "◆"

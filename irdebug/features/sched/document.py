@@ -6,7 +6,7 @@ from irdebug.features.sched.analysis.model import EXIT, DagEdge, Node, Pick, Reg
 from irdebug.features.sched.analysis.query import schedule_of
 from irdebug.features.sched.analysis.verdicts import Verdict
 from irdebug.features.sched.report import ScheduleExcerpt
-from irdebug.ir.module import Module
+from irdebug.ir import Module
 from irdebug.session.settings import Settings, Subject
 from irdebug.view.documents import Json, fields
 

@@ -6,7 +6,7 @@ from irdebug.features.sched import wording
 from irdebug.features.sched.analysis.model import Region
 from irdebug.features.sched.analysis.verdicts import CLUSTERED, Verdict
 from irdebug.features.sched.dag_rows import edge_rows
-from irdebug.view.rows import Row, Span
+from irdebug.view import Row, Span
 from irdebug.view.wrapping import paragraph
 
 

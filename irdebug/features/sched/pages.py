@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
-from irdebug.errors import InputError
 from irdebug.features.sched import dag_rows, versus_rows, wording
 from irdebug.features.sched.analysis.cpus import cpu_tables
 from irdebug.features.sched.analysis.model import Region
@@ -24,10 +23,8 @@ from irdebug.features.sched.state import (
     schedule_arguments,
     selected_node,
 )
-from irdebug.session.pages import Pending, Viewport, page
-from irdebug.session.session import Session
-from irdebug.view.page import Details, Page
-from irdebug.view.rows import LazyRows, Row, prose
+from irdebug.session.kit import InputError, Pending, Session, Viewport, page
+from irdebug.view import Details, LazyRows, Page, Row, prose
 from irdebug.view.wrapping import paragraph
 
 _table = lru_cache(maxsize=4)(dag_rows.DagTable)  # laying out a large DAG is slow

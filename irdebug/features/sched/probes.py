@@ -1,13 +1,10 @@
 """Predictions about the schedule."""
 
-from irdebug.errors import InputError
 from irdebug.features.sched.analysis.model import Region
 from irdebug.features.sched.analysis.verdicts import FUSED, judge
 from irdebug.features.sched.state import ask_schedule, selected_node
-from irdebug.options import natural
+from irdebug.session.kit import InputError, Session, Work, natural
 from irdebug.session.probes import Solution, number, probe, yes_or_no
-from irdebug.session.session import Session
-from irdebug.work import Work
 
 
 @probe("fused", "yes or no")

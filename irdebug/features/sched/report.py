@@ -11,7 +11,7 @@ from irdebug.features.sched.analysis.query import Schedule
 from irdebug.features.sched.analysis.verdicts import QUICK_SIZE, Verdict, fusion_features, judge
 from irdebug.features.sched.dag_rows import DagTable, edge_rows
 from irdebug.features.sched.node_rows import pick_rows, verdict_rows
-from irdebug.view.rows import Row
+from irdebug.view import Row
 from irdebug.view.wrapping import paragraph
 
 _NOT_ASKED = (

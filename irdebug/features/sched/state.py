@@ -4,18 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from irdebug.backend.target import Target
-from irdebug.errors import InputError
 from irdebug.features.sched import FusionOptions
 from irdebug.features.sched.analysis.model import EXIT, PRE_RA, Region
 from irdebug.features.sched.analysis.query import Schedule, schedule_of
 from irdebug.features.sched.analysis.verdicts import NEEDS_FEATURE, QUICK_SIZE, Verdict
 from irdebug.features.sched.analysis.whatif import Variant
-from irdebug.ir.module import Module
+from irdebug.ir import Module
+from irdebug.session.kit import InputError, Session, Settings, State, Work
 from irdebug.session.parts import ChosenViews
-from irdebug.session.session import Session
-from irdebug.session.settings import Settings
-from irdebug.session.state import State
-from irdebug.work import Work
 
 PANE = "sched"
 

@@ -7,7 +7,7 @@ from irdebug.features.sched.analysis import whatif
 from irdebug.features.sched.analysis.model import STAGES
 from irdebug.features.sched.analysis.query import Schedule
 from irdebug.text import counted
-from irdebug.view.rows import Row, Span
+from irdebug.view import Row, Span
 from irdebug.view.wrapping import fit
 
 LEGEND = Row([("↕ moved   + only on this side   ~ other operands   ┏┗ fused", "dim")])

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterable
 
-from irdebug.errors import InputError
 from irdebug.features.reading.state import Search
-from irdebug.options import one_of
 from irdebug.session.commands import Command, all_commands, by_feature, offered_names, split_command
 from irdebug.session.features import PaneInfo, panes
-from irdebug.session.pages import views_of
-from irdebug.session.replies import Reply
+from irdebug.session.kit import InputError, Reply, Session, one_of, views_of
 from irdebug.session.requests import Focus, Help, Prompt, Quit
-from irdebug.session.session import Session
-from irdebug.view.rows import Row, prose
+from irdebug.view import Row, prose
 
 _PANE_KEYS = {pane.key: name for name, pane in panes().items() if pane.key}
 

@@ -1,9 +1,7 @@
 """The pane for a command's longer reply, such as the chain of `why`."""
 
-from irdebug.session.pages import Viewport, page
-from irdebug.session.session import Session
-from irdebug.view.page import Page
-from irdebug.view.rows import Row
+from irdebug.session.kit import Session, Viewport, page
+from irdebug.view import Page, Row
 from irdebug.view.wrapping import all_wrapped
 
 

@@ -9,18 +9,14 @@ from irdebug.debug.source import access_paths
 from irdebug.debug.source.dwarf import Unavailable
 from irdebug.debug.source.files import SourceText
 from irdebug.debug.source.outline import Statement
-from irdebug.errors import InputError
 from irdebug.features.source.pages import explains_by_itself
 from irdebug.features.source.rows import datum_rows, lowering_of, lowering_rows
 from irdebug.features.source.stepping import mark_statement, to_statement
-from irdebug.options import natural
 from irdebug.session import source_lines as source
 from irdebug.session.commands import Command, Result
-from irdebug.session.moving import move
+from irdebug.session.kit import InputError, Reply, Session, move, natural
 from irdebug.session.parts import SourceLine
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
-from irdebug.view.rows import Row
+from irdebug.view import Row
 from irdebug.work import Work, as_work
 
 PANE = "source"

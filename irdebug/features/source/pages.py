@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 
 from irdebug.debug.source.listing import SourceListing, prepared_listing
-from irdebug.errors import InputError
 from irdebug.features.source.rows import datum_rows, lowering_of, lowering_rows, packed_row
 from irdebug.features.source.syntax import highlighted
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction
 from irdebug.session import source_lines as source
-from irdebug.session.pages import Viewport, page
+from irdebug.session.kit import InputError, Session, Viewport, page
 from irdebug.session.parts import SourceLine
-from irdebug.session.session import Session
-from irdebug.view.page import Details, NothingToShow, Page
-from irdebug.view.rows import Click, LazyRows, Row, Span, prose
+from irdebug.view import Click, Details, LazyRows, NothingToShow, Page, Row, Span, prose
 
 _FRAMES_WITH_ARROWS = 16
 _PRINTED_AROUND = 4

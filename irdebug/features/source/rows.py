@@ -9,10 +9,10 @@ from irdebug.debug.source.variables import Datum, SourceScope
 from irdebug.features.source.analysis.lowering import StatementLowering, lowering
 from irdebug.features.source.values import datum_spans
 from irdebug.ir.debug_info import debug_info
+from irdebug.session.kit import Session
 from irdebug.session.parts import SourceLine
-from irdebug.session.session import Session
 from irdebug.session.source_lines import listing_of, scope_of
-from irdebug.view.rows import Row, Span, prose
+from irdebug.view import Row, Span, prose
 
 _MAX_NAME, _MAX_TYPE = 20, 22
 

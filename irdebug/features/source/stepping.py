@@ -2,10 +2,9 @@
 
 from irdebug.debug import moves
 from irdebug.debug.moves import Reason, Stopped
-from irdebug.interp.traps import Traps
-from irdebug.session.session import Session
+from irdebug.interp import Traps
+from irdebug.session.kit import Session, Work
 from irdebug.session.source_lines import indexed_listing, listing_of, selected_line
-from irdebug.work import Work
 
 
 def mark_statement(session: Session) -> None:

@@ -8,7 +8,7 @@ from pygments.token import Comment, Keyword, Name, Number, String, is_token_subt
 from pygments.util import ClassNotFound
 
 from irdebug.debug.source.files import SourceText
-from irdebug.view.rows import Span
+from irdebug.view import Span
 
 _MAX_LEXED = 300_000  # characters; a longer file is plain
 _MEANINGS = {

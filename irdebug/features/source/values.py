@@ -4,9 +4,9 @@ from irdebug.debug.source import types
 from irdebug.debug.source.data import parts, scalar, scalar_text, string_text
 from irdebug.debug.source.dwarf import Unavailable
 from irdebug.debug.source.variables import Datum, SourceScope
-from irdebug.interp.memory.objects import ObjectKind
+from irdebug.interp import ObjectKind
 from irdebug.interp.values import Drawn, Pointer, Poison, Unwritten
-from irdebug.view.rows import Span
+from irdebug.view import Span
 
 _MAX_PARTS = 40  # on one line
 _MEANINGS = {Poison: "poison", Drawn: "undef", Unwritten: "dim"}

@@ -1,16 +1,11 @@
 """Listing draws of undef, and choosing them."""
 
-from irdebug.errors import InputError
 from irdebug.features.undef import pins
 from irdebug.features.undef.analysis import explore
 from irdebug.features.undef.outcomes import heading
 from irdebug.features.undef.pages import Outcomes, draw_rows
-from irdebug.options import natural
-from irdebug.session.commands import Command
-from irdebug.session.replies import Reply
+from irdebug.session.kit import Command, InputError, Reply, Session, Work, natural
 from irdebug.session.requests import Prompt
-from irdebug.session.session import Session
-from irdebug.work import Work
 
 
 @Command("draws")

@@ -4,8 +4,7 @@ import json
 
 from irdebug.features.undef.analysis.explore import Exploration
 from irdebug.text import counted
-from irdebug.view.page import Page
-from irdebug.view.rows import Row, prose
+from irdebug.view import Page, Row, prose
 
 _SHOWN_SEEDS, _SHOWN_TEXT = 3, 120
 

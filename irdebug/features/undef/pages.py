@@ -7,12 +7,9 @@ from irdebug.features.undef.outcomes import outcomes_page
 from irdebug.features.values.pages import nothing_runs
 from irdebug.interp.values.draws import MAX_LISTED, Draw
 from irdebug.interp.values.wording import show_scalar
-from irdebug.ir.types import IntType
-from irdebug.session.pages import Viewport, page
-from irdebug.session.session import Session
-from irdebug.session.state import Lifetime, State
-from irdebug.view.page import NothingToShow, Page
-from irdebug.view.rows import LazyRows, Row
+from irdebug.ir import IntType
+from irdebug.session.kit import Lifetime, Session, State, Viewport, page
+from irdebug.view import LazyRows, NothingToShow, Page, Row
 
 
 class Outcomes(State):

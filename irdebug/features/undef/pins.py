@@ -5,19 +5,16 @@ from itertools import count
 from os.path import commonprefix
 
 from irdebug.debug.debugger import Debugger
-from irdebug.errors import InputError
+from irdebug.interp import ones
 from irdebug.interp.reports import summary
-from irdebug.interp.values import ones
 from irdebug.interp.values.bits import scalar_bits
 from irdebug.interp.values.draws import Draw, random_bits
 from irdebug.interp.values.literals import number_bits
 from irdebug.interp.values.wording import show_scalar
-from irdebug.ir.types import FloatType, IntType
+from irdebug.ir import FloatType, IntType
 from irdebug.options import parse_number
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
-from irdebug.view.rows import Row
-from irdebug.work import Work
+from irdebug.session.kit import InputError, Reply, Session, Work
+from irdebug.view import Row
 
 LOOK_AHEAD = 1_000_000  # steps past the furthest yet, to learn how a run ends
 _SHOWN_OUTPUT = 200

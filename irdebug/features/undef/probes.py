@@ -1,9 +1,7 @@
 """Predictions about draws of undef."""
 
 from irdebug.features.undef.analysis import explore
-from irdebug.session.probes import Solution, number, probe
-from irdebug.session.session import Session
-from irdebug.work import Work
+from irdebug.session.kit import Session, Solution, Work, number, probe
 
 
 @probe("draws", "a number")

@@ -1,20 +1,16 @@
 """Looking at values and frames."""
 
 from irdebug.debug.expressions import evaluate
-from irdebug.errors import InputError
 from irdebug.features.source.rows import printed_variable
 from irdebug.features.values.pages import stack_rows
 from irdebug.features.values.rows import defined_slots, value_rows
 from irdebug.features.values.why import report_rows
 from irdebug.features.values.why import why as explain_why
 from irdebug.interp.values.wording import RADIXES, show
-from irdebug.options import natural, one_of
 from irdebug.session import naming
-from irdebug.session.commands import Command
+from irdebug.session.kit import Command, InputError, Session, Work, natural, one_of
 from irdebug.session.parts import Notation
 from irdebug.session.replies import MAX_LISTED, Reply
-from irdebug.session.session import Session
-from irdebug.work import Work
 
 _RADIX_LETTERS = {"d": "signed", "u": "unsigned", "x": "hex", "t": "binary"}
 

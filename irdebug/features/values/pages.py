@@ -5,10 +5,8 @@ from collections.abc import Sequence
 
 from irdebug.demangle import demangle
 from irdebug.features.values.rows import defined_slots, value_rows, value_spans
-from irdebug.session.pages import Viewport, page
-from irdebug.session.session import Session
-from irdebug.view.page import NothingToShow, Page
-from irdebug.view.rows import LazyRows, Row, prose
+from irdebug.session.kit import Session, Viewport, page
+from irdebug.view import LazyRows, NothingToShow, Page, Row, prose
 
 
 def nothing_runs(session: Session) -> NothingToShow:

@@ -3,14 +3,12 @@
 import math
 
 from irdebug.debug.expressions import evaluate
-from irdebug.errors import InputError
-from irdebug.interp.stops import Kind, Status
-from irdebug.interp.values import Drawn, Poison, Value, plain
+from irdebug.interp import Drawn, Kind, Poison, Status, Value, plain
 from irdebug.interp.values.literals import number_bits
 from irdebug.interp.values.wording import show
-from irdebug.ir.types import FloatType, IntType, Type
+from irdebug.ir import FloatType, IntType, Type
+from irdebug.session.kit import InputError, Session
 from irdebug.session.probes import Solution, normal, number, probe, words, yes_or_no
-from irdebug.session.session import Session
 from irdebug.text import suggestion
 
 _UB_WORDS = ("undefined", "undefined behaviour", "undefined behavior")

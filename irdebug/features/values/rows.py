@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 
 from irdebug.debug.expressions import spelled
-from irdebug.interp.frames import Frame
-from irdebug.interp.machine import Machine
+from irdebug.interp import Frame, Machine
 from irdebug.interp.memory.objects import FREED, ObjectKind
 from irdebug.interp.memory.peek import peek
 from irdebug.interp.values import Pointer, Poison, Unwritten, Value, worst_taint
 from irdebug.interp.values.wording import show
-from irdebug.ir.types import FloatType, IntType, PointerType, Type
-from irdebug.session.session import Session
-from irdebug.view.rows import LazyRows, Row, Span
+from irdebug.ir import FloatType, IntType, PointerType, Type
+from irdebug.session.kit import Session
+from irdebug.view import LazyRows, Row, Span
 
 _MAX_NAME, _MAX_TYPE = 20, 12
 

@@ -4,25 +4,16 @@ from dataclasses import replace
 
 from irdebug.debug.debugger import Debugger
 from irdebug.debug.expressions import MemoryCell, find_cell, is_local, local, spelled
-from irdebug.errors import InputError
 from irdebug.features.values.rows import value_spans
-from irdebug.interp.frames import Frame
-from irdebug.interp.machine import Machine
+from irdebug.interp import Frame, Machine, Origin, Report, Traps
 from irdebug.interp.memory.objects import FREED
 from irdebug.interp.memory.peek import peek
-from irdebug.interp.origins import Origin
 from irdebug.interp.reports import STATUS_WORDS
-from irdebug.interp.stops import Report
-from irdebug.interp.traps import Traps
 from irdebug.interp.values import Pointer, Value, worst_taint
 from irdebug.interp.values.wording import cell_name, show
-from irdebug.ir.model import Instruction
-from irdebug.ir.names import local_name
-from irdebug.ir.operands import Local
-from irdebug.session.replies import Reply
-from irdebug.session.session import Session
-from irdebug.view.rows import Row, Span
-from irdebug.work import Work
+from irdebug.ir import Instruction, Local, local_name
+from irdebug.session.kit import InputError, Reply, Session, Work
+from irdebug.view import Row, Span
 
 _LINE_WIDTH = 5
 _MAX_BYTES = 256  # of a place to ask about

@@ -9,9 +9,7 @@ from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.taint import defined, defined_pointer, new_poison
 from irdebug.interp.values import Drawn, Poison, Value, floats, map_scalars, ones, plain
 from irdebug.interp.values.wording import show_number, show_scalar
-from irdebug.ir.layout import DataLayout
-from irdebug.ir.model import Attributes
-from irdebug.ir.module import Function
+from irdebug.ir import Attributes, DataLayout, Function
 from irdebug.ir.operands import Bits
 from irdebug.ir.types import FloatType, PointerType, Type, member_type
 

@@ -9,9 +9,8 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import DORMANT, STACK, MemoryObject, Moment, new_tuple
 from irdebug.interp.memory.space import least_aligned
 from irdebug.interp.ops.memory import with_lifetime_markers
-from irdebug.ir.model import Instruction
+from irdebug.ir import ArrayType, Instruction, Type
 from irdebug.ir.operands import Bits, GlobalRef
-from irdebug.ir.types import ArrayType, Type
 
 _MOST_ALIGNED = 128
 

@@ -9,7 +9,7 @@ from irdebug.interp.fast.flow import LoopNest, arrange, heads_of
 from irdebug.interp.fast.storage import accesses, blocks  # noqa: F401
 from irdebug.interp.fast.variables import Int, Ptr, literal, variable_for
 from irdebug.interp.fast.writer import EMITTERS, Writer
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction
 
 _LONGEST_CHAIN = 4  # of `if b == …` tests in a row; more heads get a binary search
 Cases = Sequence[tuple[int, str]]

@@ -11,9 +11,7 @@ from irdebug.interp.fast.variables import Ptr, Real, Variable, variable_for
 from irdebug.interp.fast.writer import EMITTERS, Writer
 from irdebug.interp.memory.objects import MemoryObject, Moment, new_tuple
 from irdebug.interp.ops.calls import mismatch
-from irdebug.ir.model import Signature
-from irdebug.ir.module import Function
-from irdebug.ir.operands import GlobalRef
+from irdebug.ir import Function, GlobalRef, Signature
 
 
 def call(w: Writer) -> None:

@@ -9,8 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from irdebug.interp.fast.exits import Declined
-from irdebug.ir.model import Block
-from irdebug.ir.module import Function
+from irdebug.ir import Block, Function
 
 # Python allows 100 levels of indentation, and 20 of loops.
 _DEEPEST_INLINED = 24

@@ -16,8 +16,8 @@ from irdebug.interp.fast.writer import Writer
 from irdebug.interp.frames import Frame
 from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import LIVE
+from irdebug.ir import Function
 from irdebug.ir.layout import UnsizedType
-from irdebug.ir.module import Function
 
 
 class Resumable(NamedTuple):

@@ -14,8 +14,7 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.ops.calls import CallSite
 from irdebug.interp.registry import Handler
 from irdebug.interp.values import Value
-from irdebug.ir.model import Instruction
-from irdebug.ir.operands import GlobalRef
+from irdebug.ir import GlobalRef, Instruction
 
 _FOR_THE_STEPPER = frozenset({"va_arg", "unreachable"})
 

@@ -14,7 +14,7 @@ from irdebug.interp.memory.objects import Access, MemoryObject, new_tuple
 from irdebug.interp.ops.calls import CallSite
 from irdebug.interp.stops import Exited, Stop
 from irdebug.interp.values import Pointer, Value
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction
 
 Activation = tuple[LineTable, LineState, FrameType]
 

@@ -9,7 +9,7 @@ from irdebug.interp.fast.variables import Int, Ptr, literal
 from irdebug.interp.fast.writer import Writer, emits
 from irdebug.interp.ops.address import terms_of
 from irdebug.interp.values import ones
-from irdebug.ir.types import PointerType
+from irdebug.ir import PointerType
 
 
 def _offsets(w: Writer) -> tuple[list[Int], int]:

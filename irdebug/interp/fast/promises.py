@@ -4,7 +4,7 @@ from irdebug.interp.checks.promises import PROMISES, Ranges
 from irdebug.interp.fast.exits import Declined
 from irdebug.interp.fast.integers import outside_ranges
 from irdebug.interp.fast.variables import Boxed, Int, Ptr, Real, Variable
-from irdebug.ir.model import Attributes
+from irdebug.ir import Attributes
 
 
 def breaches(value: Variable, stated: Attributes, ranges: Ranges | None = None) -> list[str]:

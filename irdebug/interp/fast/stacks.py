@@ -12,8 +12,7 @@ from irdebug.interp.frames import Frame
 from irdebug.interp.memory.objects import MemoryObject
 from irdebug.interp.ops.calls import copy_by_value
 from irdebug.interp.values import Pointer
-from irdebug.ir.model import Parameter
-from irdebug.ir.module import Function
+from irdebug.ir import Function, Parameter
 
 
 def top(w: Writer) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from irdebug.interp.memory.objects import MemoryObject
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction
 
 
 class StandIn(NamedTuple):

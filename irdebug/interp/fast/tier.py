@@ -16,8 +16,8 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.stops import Exited, Stop
 from irdebug.interp.traps import Traps
 from irdebug.interp.values import Pointer
+from irdebug.ir import Instruction
 from irdebug.ir.layout import UnsizedType
-from irdebug.ir.model import Instruction
 
 # Costs, in steps of the stepper.
 COMPILING_AN_INSTRUCTION = 30

@@ -12,9 +12,7 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import NOWHERE, STACK, MemoryObject
 from irdebug.interp.registry import without_types
 from irdebug.interp.values import Pointer, Value, signed, worst_taint
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Function
-from irdebug.ir.operands import GlobalRef
+from irdebug.ir import Function, GlobalRef, Instruction
 
 _AS_INTRINSIC = {"sqrt": "llvm.sqrt", "sqrtf": "llvm.sqrt"}
 

@@ -23,9 +23,8 @@ from irdebug.interp.memory.objects import NOWHERE
 from irdebug.interp.registry import Registry, Site
 from irdebug.interp.stops import Stop
 from irdebug.interp.values import Value, worst_taint
+from irdebug.ir import Instruction, Type
 from irdebug.ir.layout import UnsizedType
-from irdebug.ir.model import Instruction
-from irdebug.ir.types import Type
 
 V = TypeVar("V", Int, Real, Ptr, Boxed)
 Emitter = Callable[["Writer"], None]

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine
 from irdebug.interp.ops import arithmetic
 from irdebug.interp.ops.arithmetic import floating, under_fast_math
 from irdebug.interp.ops.lanes import Kernel, lanewise, on_scalars, over_lanes
@@ -10,7 +10,7 @@ from irdebug.interp.registry import Handler, Site, intrinsic
 from irdebug.interp.taint import draw
 from irdebug.interp.values import Value, floats, ones, plain, signed
 from irdebug.interp.values.floats import exact, lane_type
-from irdebug.ir.types import StructType, Type
+from irdebug.ir import StructType, Type
 
 # MPFR's name for each.
 FUNCTIONS = {

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from irdebug.interp import Machine
 from irdebug.interp.checks.promises import dereferenceable
-from irdebug.interp.machine import Machine
 from irdebug.interp.ops.varargs import start_list
 from irdebug.interp.registry import Handler, Site, intrinsic, raising, returning
 from irdebug.interp.stops import Aborted, Kind, UndefinedBehavior, Unsupported

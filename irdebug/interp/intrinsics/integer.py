@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine
 from irdebug.interp.ops.arithmetic import integer_range
 from irdebug.interp.ops.integer import ARITHMETIC
 from irdebug.interp.ops.lanes import lanewise, on_scalars, over_lanes

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Iterator
 
+from irdebug.interp import Kind, Machine, UndefinedBehavior, Unsupported
 from irdebug.interp.checks.access import load, store
 from irdebug.interp.intrinsics.vector import REDUCTIONS, defined_mask, lane_count
-from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site, borrowed, intrinsic, without_types
-from irdebug.interp.stops import Kind, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import defined, new_poison, passed_on
 from irdebug.interp.values import Value, signed
+from irdebug.ir import Type
 from irdebug.ir.operands import Metadata
-from irdebug.ir.types import Type
 
 # From the addresses and the mask to each enabled lane, its address and its alignment.
 LaneAddresses = Callable[..., Iterator[tuple[int, Value, int]]]

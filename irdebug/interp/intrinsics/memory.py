@@ -1,14 +1,13 @@
 """Intrinsics on memory: blocks, lifetimes, the stack and addresses."""
 
+from irdebug.interp import Kind, Machine
 from irdebug.interp.checks import blocks
 from irdebug.interp.checks.access import checked, load, store
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import DORMANT, FREED, LIVE, NOWHERE
 from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.ops.masks import of_and
 from irdebug.interp.ops.varargs import list_layout
 from irdebug.interp.registry import Handler, Site, intrinsic
-from irdebug.interp.stops import Kind
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value, signed
 from irdebug.ir.types import I32

@@ -3,14 +3,14 @@
 from functools import reduce
 from itertools import chain, compress
 
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine
 from irdebug.interp.ops.lanes import on_scalars
 from irdebug.interp.registry import Handler, Site, borrowed, intrinsic
 from irdebug.interp.stops import Kind, MakesPoison, UndefinedBehavior
 from irdebug.interp.taint import defined, new_poison, passed_on
 from irdebug.interp.values import Poison, Value, ones, signed, worst_taint
 from irdebug.interp.values.shapes import check_holdable
-from irdebug.ir.types import Type, VectorType
+from irdebug.ir import Type, VectorType
 
 REDUCTIONS = {
     **{name: name for name in "add mul and or xor fadd fmul".split()},

@@ -4,11 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from irdebug.interp import Machine, ObjectKind, Unsupported
 from irdebug.interp.frames import CallBack
-from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import ObjectKind
 from irdebug.interp.registry import Handler, Site, external
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value, ones, signed
 from irdebug.interp.values.bits import scalar_from_bits

@@ -3,10 +3,9 @@
 import string
 from collections.abc import Callable
 
+from irdebug.interp import Machine, Pointer
 from irdebug.interp.checks.access import store
 from irdebug.interp.libc.calling import c_function, library_object
-from irdebug.interp.machine import Machine
-from irdebug.interp.values import Pointer
 from irdebug.ir.types import PTR
 
 _GRAPHIC = string.ascii_letters + string.digits + string.punctuation

@@ -1,12 +1,10 @@
 """errno, and its messages as glibc words them."""
 
+from irdebug.interp import Machine, Pointer, Unsupported
 from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.libc.calling import c_function, library_object
 from irdebug.interp.libc.stdio_h import emit_to
 from irdebug.interp.libc.strings import read_string
-from irdebug.interp.machine import Machine
-from irdebug.interp.stops import Unsupported
-from irdebug.interp.values import Pointer
 from irdebug.ir.types import I32
 
 EINVAL, ERANGE = 22, 34

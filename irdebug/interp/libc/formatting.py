@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from irdebug.interp import Machine
 from irdebug.interp.checks.access import store
 from irdebug.interp.libc.strings import read_string
-from irdebug.interp.machine import Machine
 from irdebug.interp.ops.varargs import next_argument
 from irdebug.interp.stops import Kind, LimitReached, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import defined

@@ -2,13 +2,12 @@
 
 import re
 
+from irdebug.interp import Kind, Machine, UndefinedBehavior
 from irdebug.interp.checks.access import history, store
 from irdebug.interp.libc.calling import bind, c_function
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.contents import copy_bytes
 from irdebug.interp.memory.objects import FREED, MemoryObject, ObjectKind
 from irdebug.interp.registry import Builder, external_matcher
-from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.values import NULL, Pointer
 from irdebug.interp.values.wording import show_pointer
 from irdebug.ir.types import PTR

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Callable
 
+from irdebug.interp import Machine, Unsupported
 from irdebug.interp.checks.access import store
 from irdebug.interp.intrinsics.floating import FUNCTIONS
 from irdebug.interp.libc.calling import bind, check_types
-from irdebug.interp.machine import Machine
 from irdebug.interp.ops import arithmetic
 from irdebug.interp.ops.arithmetic import floating
 from irdebug.interp.ops.lanes import lanewise
 from irdebug.interp.registry import Builder, Handler, Site, borrowed, external_matcher
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import Pointer, Value, floats, ones
 from irdebug.interp.values.floats import exact, lane_type
 from irdebug.ir.types import I32, FloatType

@@ -1,15 +1,14 @@
 """Ending the program, and what it may ask of a host that it never reaches."""
 
-from irdebug.interp import startup
+from irdebug.interp import Machine, startup
 from irdebug.interp.checks.access import store
 from irdebug.interp.frames import CallBack
 from irdebug.interp.libc.calling import c_function, library_object
 from irdebug.interp.libc.strings import read_string
-from irdebug.interp.machine import Machine
 from irdebug.interp.registry import Handler, Site, external, raising
 from irdebug.interp.stops import Aborted, Exited, Kind, Unsupported
 from irdebug.interp.values import NULL, Pointer
-from irdebug.ir.types import IntType
+from irdebug.ir import IntType
 
 _OUT_OF_REACH = {
     "creating a thread": "pthread_create thrd_create fork",

@@ -3,14 +3,12 @@
 import re
 
 from irdebug.demangle import demangle
+from irdebug.interp import Machine, ObjectKind, Pointer
 from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.libc import heap
 from irdebug.interp.libc.calling import bind, c_function
-from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import ObjectKind
 from irdebug.interp.registry import Builder, Handler, Site, external_matcher, raising
 from irdebug.interp.stops import Aborted, Kind, Unsupported
-from irdebug.interp.values import Pointer
 from irdebug.ir.types import I8
 
 _THROWS = re.compile(

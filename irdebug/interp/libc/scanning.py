@@ -2,12 +2,10 @@
 
 import re
 
+from irdebug.interp import Kind, Machine, UndefinedBehavior, Unsupported, Value, ones
 from irdebug.interp.checks.access import store
 from irdebug.interp.libc.formatting import LENGTH, Arguments, integer_type, long_double
 from irdebug.interp.libc.strings import write_block
-from irdebug.interp.machine import Machine
-from irdebug.interp.stops import Kind, UndefinedBehavior, Unsupported
-from irdebug.interp.values import Value, ones
 from irdebug.interp.values.floats import exact
 from irdebug.ir.types import DOUBLE, FLOAT, PTR, Type
 

@@ -6,15 +6,13 @@ All progress is in the arguments of each continuation, so that going back in tim
 from dataclasses import dataclass
 from typing import Any
 
+from irdebug.interp import Kind, Machine, MemoryObject, ObjectKind, UndefinedBehavior
 from irdebug.interp.checks.access import checked
 from irdebug.interp.frames import CallBack
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.string_h import strcasecmp, strcmp
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.contents import copy_bytes
-from irdebug.interp.memory.objects import MemoryObject, ObjectKind
 from irdebug.interp.stack import function_at
-from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import NULL, Pointer, Value, ones, signed
 

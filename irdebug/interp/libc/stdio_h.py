@@ -1,13 +1,12 @@
 """stdio.h on the three standard streams. There are no other files."""
 
+from irdebug.interp import Machine, ObjectKind
 from irdebug.interp.checks.access import load_defined, store
 from irdebug.interp.libc import heap
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.formatting import Arguments, formatted, from_va_list, listed
 from irdebug.interp.libc.scanning import scan
 from irdebug.interp.libc.strings import read_block, read_string, write_block, write_string
-from irdebug.interp.machine import Machine
-from irdebug.interp.memory.objects import ObjectKind
 from irdebug.interp.program import STREAMS
 from irdebug.interp.stops import Kind, LimitReached, UndefinedBehavior, Unsupported
 from irdebug.interp.values import NULL, Pointer, Value

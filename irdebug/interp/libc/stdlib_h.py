@@ -2,15 +2,14 @@
 
 import re
 
+from irdebug.interp import Machine, Unsupported
 from irdebug.interp.checks.access import store
 from irdebug.interp.libc.calling import bind, c_function, check_types
 from irdebug.interp.libc.errors import EINVAL, ERANGE, set_errno
 from irdebug.interp.libc.scanning import scan_integer, scan_real
 from irdebug.interp.libc.strings import read_string
-from irdebug.interp.machine import Machine
 from irdebug.interp.ops.arithmetic import integer_range
 from irdebug.interp.registry import Handler, Site, borrowed, external
-from irdebug.interp.stops import Unsupported
 from irdebug.interp.taint import defined
 from irdebug.interp.values import NULL, Pointer, Value, floats, ones, signed
 from irdebug.interp.values.floats import lane_type

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
+from irdebug.interp import Machine
 from irdebug.interp.checks import blocks
 from irdebug.interp.checks.access import checked, load, load_defined, store
 from irdebug.interp.libc import heap
 from irdebug.interp.libc.calling import c_function
 from irdebug.interp.libc.strings import read_block, read_string, write_block, write_string
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory.objects import LIVE
 from irdebug.interp.taint import defined
 from irdebug.interp.values import NULL, Pointer

@@ -1,12 +1,10 @@
 """Reading and writing C strings and blocks of bytes in the program's memory."""
 
+from irdebug.interp import Kind, Machine, Pointer, UndefinedBehavior
 from irdebug.interp.checks.access import checked, history, load, load_defined
-from irdebug.interp.machine import Machine
 from irdebug.interp.memory import contents
 from irdebug.interp.memory.objects import LIVE
-from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.taint import defined
-from irdebug.interp.values import Pointer
 from irdebug.interp.values.wording import cell_name
 from irdebug.ir.types import I8
 

@@ -13,8 +13,7 @@ from irdebug.interp.taint import link
 from irdebug.interp.values import Drawn, Pointer, Tainted, Value, ones
 from irdebug.interp.values.bits import from_raw, scalar_bits, scalar_from_bits, to_raw
 from irdebug.interp.values.shapes import check_holdable, member_offsets
-from irdebug.ir.layout import DataLayout
-from irdebug.ir.types import FloatType, IntType, PointerType, StructType, Type, VectorType
+from irdebug.ir import DataLayout, FloatType, IntType, PointerType, StructType, Type, VectorType
 
 
 class Codec(NamedTuple):

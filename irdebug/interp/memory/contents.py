@@ -13,7 +13,7 @@ from irdebug.interp.taint import draw_bits, link, new_poison
 from irdebug.interp.values import Pointer, ones
 from irdebug.interp.values.bits import Raw, scalar_from_bits
 from irdebug.interp.values.wording import cell_name, show_scalar
-from irdebug.ir.types import IntType, Type, VectorType
+from irdebug.ir import IntType, Type, VectorType
 
 _REMEMBERED_COPIES = 16
 _TAINTS = re.compile(bytes([TAINTED]))

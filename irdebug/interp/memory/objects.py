@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from irdebug.interp.memory.marks import POINTER_HEAD, POINTER_TAIL, UNDRAWN, UNWRITTEN, ByteTaint
 from irdebug.interp.origins import Origin
-from irdebug.ir.model import Instruction
-from irdebug.ir.types import Type
+from irdebug.ir import Instruction, Type
 
 # The state of an object. Generated code relies on LIVE alone being false.
 LIVE = 0

@@ -8,7 +8,7 @@ from irdebug.interp.state import RunState
 from irdebug.interp.values import Drawn, Unwritten, Value
 from irdebug.interp.values.bits import Raw, from_raw
 from irdebug.interp.values.shapes import member_offsets
-from irdebug.ir.types import ArrayType, PointerType, StructType, Type, VectorType
+from irdebug.ir import ArrayType, PointerType, StructType, Type, VectorType
 
 
 def byte_state(source: MemoryObject, offset: int) -> str:

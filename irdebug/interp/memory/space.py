@@ -8,7 +8,7 @@ from typing import Any
 from irdebug.interp.memory.objects import FREED, STACK, WILDCARD, MemoryObject, Moment, ObjectKind
 from irdebug.interp.stops import Kind, LimitReached
 from irdebug.interp.values import Pointer
-from irdebug.ir.layout import DataLayout
+from irdebug.ir import DataLayout
 
 _base = attrgetter("base")
 _NO_BYTES = bytearray()

@@ -10,9 +10,8 @@ from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.stops import MakesPoison
 from irdebug.interp.values import Pointer, ones, signed
 from irdebug.interp.values.wording import show_number
+from irdebug.ir import DataLayout, Instruction
 from irdebug.ir import operands as op
-from irdebug.ir.layout import DataLayout
-from irdebug.ir.model import Instruction
 from irdebug.ir.types import PointerType, StructType, member_type
 from irdebug.text import counted
 

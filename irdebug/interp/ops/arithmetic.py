@@ -12,7 +12,7 @@ from irdebug.interp.stops import MakesPoison
 from irdebug.interp.values import Value, floats, ones, signed
 from irdebug.interp.values.floats import exact, lane_type
 from irdebug.interp.values.wording import show_float
-from irdebug.ir.types import FloatType, Type
+from irdebug.ir import FloatType, Type
 
 # Rounding one of these to double and then to float is the same as rounding it once.
 _IN_DOUBLE: dict[str, Callable[..., float]] = {

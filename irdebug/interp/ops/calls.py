@@ -22,9 +22,8 @@ from irdebug.interp.registry import Handler, Site, find_external, instruction
 from irdebug.interp.stops import Kind, UndefinedBehavior, Unsupported
 from irdebug.interp.taint import passed_on
 from irdebug.interp.values import Pointer, Value, worst_taint
+from irdebug.ir import Function, GlobalRef
 from irdebug.ir.model import NO_ATTRIBUTES, Parameter, Signature
-from irdebug.ir.module import Function
-from irdebug.ir.operands import GlobalRef
 
 # Takes the arguments, then the operands of any bundles.
 Target = Callable[[Machine, list[Value]], None]

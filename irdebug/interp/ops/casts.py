@@ -10,7 +10,7 @@ from irdebug.interp.values import Pointer, Value, ones, plain, scalars, signed
 from irdebug.interp.values.bits import from_raw, scalar_from_bits, to_raw
 from irdebug.interp.values.shapes import check_holdable
 from irdebug.interp.values.wording import show_number
-from irdebug.ir.types import PointerType
+from irdebug.ir import PointerType
 
 
 def _widths(site: Site) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from irdebug.interp.taint import draw_bits, link, passed_on
 from irdebug.interp.values import Drawn, Poison, Value, drawn_mask, map_scalars, ones, plain
 from irdebug.interp.values.bits import scalar_bits, scalar_from_bits
 from irdebug.interp.values.shapes import map_typed, member_types
-from irdebug.ir.types import Type, VectorType
+from irdebug.ir import Type, VectorType
 
 
 @instruction("phi")

@@ -11,7 +11,7 @@ from irdebug.interp.stops import Kind, MakesPoison, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Drawn, Poison, Value, ones, signed
 from irdebug.interp.values.wording import show_number
-from irdebug.ir.types import PointerType
+from irdebug.ir import PointerType
 
 Binary = Callable[[int, int], int]
 

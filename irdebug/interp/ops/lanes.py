@@ -9,7 +9,7 @@ from irdebug.interp.registry import Handler, Site
 from irdebug.interp.stops import MakesPoison, UndefinedBehavior
 from irdebug.interp.taint import link, new_poison
 from irdebug.interp.values import Drawn, Poison, Tainted, Value, drawn_mask, ones, plain
-from irdebug.ir.types import Type, VectorType
+from irdebug.ir import Type, VectorType
 
 # Clean scalars in, a clean scalar out. It may raise MakesPoison or UndefinedBehavior.
 Kernel = Callable[..., Value]

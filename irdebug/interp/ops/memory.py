@@ -12,9 +12,7 @@ from irdebug.interp.stops import Kind, UndefinedBehavior
 from irdebug.interp.taint import defined
 from irdebug.interp.values import Pointer, Value
 from irdebug.interp.values.wording import show_number
-from irdebug.ir.module import Function
-from irdebug.ir.operands import GlobalRef, Local
-from irdebug.ir.types import ArrayType
+from irdebug.ir import ArrayType, Function, GlobalRef, Local
 
 
 @lru_cache(maxsize=256)

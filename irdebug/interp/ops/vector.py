@@ -5,7 +5,7 @@ from irdebug.interp.registry import Handler, Site, instruction
 from irdebug.interp.taint import link, new_poison, passed_on
 from irdebug.interp.values import Drawn, Poison, Value, ones, plain
 from irdebug.interp.values.wording import show_number
-from irdebug.ir.types import Type
+from irdebug.ir import Type
 
 
 def _poison_for(machine: Machine, index: Value, lanes: int) -> Value:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from irdebug.interp.memory.objects import NOWHERE, WILDCARD
 from irdebug.interp.origins import Origin
 from irdebug.interp.values import Drawn, Pointer, Poison, Value, floats, ones
-from irdebug.ir.layout import DataLayout
-from irdebug.ir.types import FloatType, PointerType, Type, VectorType
+from irdebug.ir import DataLayout, FloatType, PointerType, Type, VectorType
 
 
 class Raw(NamedTuple):

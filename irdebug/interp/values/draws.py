@@ -6,8 +6,7 @@ from hashlib import shake_128
 
 from irdebug.interp.options import RunOptions
 from irdebug.interp.values import Value, ones
-from irdebug.ir.model import Instruction
-from irdebug.ir.types import Type
+from irdebug.ir import Instruction, Type
 
 MAX_LISTED = 10_000
 BOUNDARY_KINDS = 5  # seeds -1 to -5 each give one kind throughout; lower seeds mix the kinds

@@ -10,7 +10,7 @@ from typing import Any
 import gmpy2
 
 from irdebug.interp.values import Value, floats, ones
-from irdebug.ir.types import FloatType
+from irdebug.ir import FloatType
 
 Number = Any  # an mpfr, or a Python float or int that stands for itself
 

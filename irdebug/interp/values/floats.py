@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irdebug.interp.stops import Unsupported
 from irdebug.interp.values import Value, ones
-from irdebug.ir.types import FloatType, Type
+from irdebug.ir import FloatType, Type
 
 if TYPE_CHECKING:
     from irdebug.interp.values.exact import Format

@@ -2,7 +2,7 @@
 
 from irdebug.errors import InputError
 from irdebug.interp.values import floats, ones
-from irdebug.ir.types import FloatType, IntType
+from irdebug.ir import FloatType, IntType
 from irdebug.options import parse_number
 
 

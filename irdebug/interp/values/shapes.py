@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from irdebug.interp.stops import Kind, LimitReached
 from irdebug.interp.values import Value
-from irdebug.ir.layout import DataLayout
-from irdebug.ir.types import ArrayType, StructType, Type, VectorType
+from irdebug.ir import ArrayType, DataLayout, StructType, Type, VectorType
 
 MAX_SCALARS = 1 << 20  # in one value; memory has no such limit
 

@@ -4,8 +4,7 @@ import math
 
 from irdebug.interp.memory.objects import FREED, MemoryObject
 from irdebug.interp.values import Drawn, Pointer, Poison, Unwritten, Value, floats, signed
-from irdebug.ir.layout import DataLayout
-from irdebug.ir.types import ArrayType, FloatType, IntType, StructType, Type, VectorType
+from irdebug.ir import ArrayType, DataLayout, FloatType, IntType, StructType, Type, VectorType
 
 RADIXES = ("signed", "unsigned", "hex", "binary")
 POISON_GLYPH, DRAWN_GLYPH, UNWRITTEN_GLYPH = "!", "?", "·"

@@ -18,8 +18,8 @@ from irdebug.features.compare.analysis.verdicts import (
     Trial,
     compare,
 )
+from irdebug.interp import RunOptions
 from irdebug.interp.arguments import needs_arguments
-from irdebug.interp.options import RunOptions
 from irdebug.ir import diffs
 from irdebug.ir.load import load_text
 from irdebug.ir.names import quote

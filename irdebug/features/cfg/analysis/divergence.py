@@ -6,10 +6,8 @@ from typing import Literal
 
 from irdebug.features.cfg.analysis.graph import Cycle, graph_of, is_branch
 from irdebug.features.cfg.analysis.uniformity import Marks, ValueOrBranch
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Function
+from irdebug.ir import Function, Instruction, PointerType
 from irdebug.ir.operands import GlobalRef, InlineAsm, Local
-from irdebug.ir.types import PointerType
 
 ReasonKind = Literal["source", "operand", "join", "loop-exit", "irreducible"]
 

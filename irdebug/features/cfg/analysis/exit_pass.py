@@ -7,7 +7,7 @@ from functools import lru_cache
 from irdebug.backend.codegen import Backend, ir_in
 from irdebug.features.cfg.analysis.divergence import Divergence
 from irdebug.features.cfg.analysis.uniformity import read_marks, trace_pass
-from irdebug.ir.module import Function, Module
+from irdebug.ir import Function, Module
 from irdebug.ir.names import NAME, quote, unquote
 from irdebug.toolchain.llvm import Answer
 

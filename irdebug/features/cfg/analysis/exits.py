@@ -11,8 +11,7 @@ from typing import Literal
 from irdebug.features.cfg.analysis.divergence import Divergence
 from irdebug.features.cfg.analysis.exit_pass import users_block
 from irdebug.features.cfg.analysis.graph import graph_of
-from irdebug.ir.model import Block
-from irdebug.ir.module import Function
+from irdebug.ir import Block, Function
 
 ExitKind = Literal["return", "unreachable", "endless-loop"]
 Fate = Literal["kept", "merged", "made-return", "dummy-return"]

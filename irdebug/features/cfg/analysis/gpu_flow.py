@@ -10,7 +10,7 @@ from irdebug.features.cfg.analysis.divergence import Divergence
 from irdebug.features.cfg.analysis.exit_pass import run_exit_pass
 from irdebug.features.cfg.analysis.exits import Unification
 from irdebug.features.cfg.analysis.uniformity import ask_marks
-from irdebug.ir.module import Function, Module
+from irdebug.ir import Function, Module
 from irdebug.toolchain import llvm
 
 # LLVM's trace lists every block for each divergent branch it follows, so it grows very fast.

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from irdebug.ir.model import Block
-from irdebug.ir.module import Function
+from irdebug.ir import Block, Function
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,10 +9,8 @@ from functools import partial
 from time import perf_counter
 
 from irdebug.debug import runs
-from irdebug.interp.frames import Frame
-from irdebug.interp.machine import Machine
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Function
+from irdebug.interp import Frame, Machine
+from irdebug.ir import Function, Instruction
 
 MAX_STEPS = 20_000_000  # bounds the memory and the time that counting takes
 _BATCH = 500  # steps between looks at the clock

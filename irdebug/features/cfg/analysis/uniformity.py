@@ -5,8 +5,7 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from irdebug.backend.codegen import Backend, emptied
-from irdebug.ir.module import Function, Module
-from irdebug.ir.names import NAME, local_name, unquote
+from irdebug.ir import NAME, Function, Module, local_name, unquote
 from irdebug.toolchain.llvm import Answer
 
 # With one pass between the start and the stop, the analysis runs once, on the text as given.

@@ -10,10 +10,9 @@ from irdebug.errors import InputError
 from irdebug.interp.values import floats, ones, signed
 from irdebug.interp.values.shapes import member_types
 from irdebug.interp.values.wording import show_float
+from irdebug.ir import Function, Parameter
 from irdebug.ir import operands as op
 from irdebug.ir import types as ty
-from irdebug.ir.model import Parameter
-from irdebug.ir.module import Function
 
 Case = tuple[str, ...]
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from irdebug.features.compare.analysis.harness import Harness, Side, finish
 from irdebug.features.compare.analysis.verdicts import Comparison
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine
 from irdebug.interp.values import Value, worst_taint
 from irdebug.interp.values.wording import show
-from irdebug.ir import diffs
-from irdebug.ir.model import Instruction
+from irdebug.ir import Instruction, diffs
 
 _MOST_LINES = 2000
 _WATCHED_STEPS = 100_000

@@ -4,12 +4,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from irdebug.interp.machine import Machine
+from irdebug.interp import Machine, Origin, Status
 from irdebug.interp.memory.objects import FREED, MemoryObject, ObjectKind
 from irdebug.interp.memory.peek import peek
-from irdebug.interp.origins import Origin
 from irdebug.interp.reports import summary
-from irdebug.interp.stops import Status
 from irdebug.interp.values import (
     Drawn,
     Pointer,

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from irdebug.debug import runs
+from irdebug.interp import Machine, RunOptions
 from irdebug.interp.checks.promises import as_promised
-from irdebug.interp.machine import Machine
-from irdebug.interp.options import RunOptions
 from irdebug.interp.stops import Status, Stop
-from irdebug.ir.module import Function, Module
+from irdebug.ir import Function, Module
 from irdebug.toolchain.process import check_cancelled
 
 _STEPS_BETWEEN_CHECKS = 50_000

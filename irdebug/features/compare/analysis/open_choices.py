@@ -9,13 +9,10 @@ from itertools import groupby
 
 from irdebug.features.compare.analysis.differences import differences
 from irdebug.features.compare.analysis.harness import Harness, Side, finish, status
-from irdebug.interp.machine import Machine
-from irdebug.interp.stops import Status
+from irdebug.interp import Machine, Status
 from irdebug.interp.values import Value, floats, plain, scalars
+from irdebug.ir import FloatType, Instruction, Module
 from irdebug.ir import operands as op
-from irdebug.ir.model import Instruction
-from irdebug.ir.module import Module
-from irdebug.ir.types import FloatType
 
 _REORDERING = frozenset({"fast", "reassoc"})
 _ROUNDING = frozenset({"arcp", "contract", "afn"})

@@ -6,7 +6,7 @@ from functools import cache
 
 from irdebug.errors import InputError
 from irdebug.features.compare.analysis.harness import Side
-from irdebug.ir.module import Module
+from irdebug.ir import Module
 
 _USAGE = "Give two files, a file and two of its functions, or FILE:FUNCTION twice."
 

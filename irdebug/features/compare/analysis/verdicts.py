@@ -10,11 +10,9 @@ from irdebug.features.compare.analysis import cases
 from irdebug.features.compare.analysis.differences import Difference, differences
 from irdebug.features.compare.analysis.harness import Capping, Harness, Side, status, uncapped
 from irdebug.features.compare.analysis.open_choices import OpenChoice, open_choices
+from irdebug.interp import Kind, Machine, RunOptions, Status
 from irdebug.interp.arguments import needs_arguments
-from irdebug.interp.machine import Machine
-from irdebug.interp.options import RunOptions
 from irdebug.interp.reports import summary
-from irdebug.interp.stops import Kind, Status
 
 # From the gravest. "source-ub": A has undefined behaviour, which permits anything.
 MISMATCH, UNCERTAIN, UNKNOWN, OK, SOURCE_UB = "mismatch", "uncertain", "unknown", "ok", "source-ub"

@@ -5,7 +5,7 @@ from enum import Enum
 from irdebug.debug.expressions import spelled
 from irdebug.gpu.launch import Launch
 from irdebug.gpu.lds import offset_of
-from irdebug.interp.memory.objects import MemoryObject
+from irdebug.interp import MemoryObject
 from irdebug.interp.memory.peek import byte_state
 from irdebug.interp.values.wording import cell_name
 from irdebug.ir.types import I8, ArrayType, StructType, Type

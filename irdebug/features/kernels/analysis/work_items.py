@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from irdebug.gpu.launch import Launch
-from irdebug.interp.frames import Frame
-from irdebug.ir.module import Function
+from irdebug.interp import Frame
+from irdebug.ir import Function
 
 
 class Position(NamedTuple):

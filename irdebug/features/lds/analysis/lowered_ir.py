@@ -1,8 +1,8 @@
 """The IR on both sides of LLVM's lowering of LDS."""
 
 from irdebug.backend.lds.model import LdsReport
+from irdebug.ir import Module
 from irdebug.ir.diffs import hunks
-from irdebug.ir.module import Module
 
 SIDES = ("diff", "before", "after")
 

@@ -14,7 +14,7 @@ from math import prod
 from irdebug.backend.lds import queries
 from irdebug.backend.lds.model import Gpu, KernelFrame, LdsReport
 from irdebug.errors import InputError
-from irdebug.ir.module import Function
+from irdebug.ir import Function
 from irdebug.options import extent, natural
 
 MAX_WORK_GROUP = 1024

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice, repeat
 
 from irdebug.backend.lds.model import KernelFrame, Slot
-from irdebug.view.rows import Span
+from irdebug.view import Span
 
 _HUES = 6
 _FILLS = "█▓▒"

@@ -7,7 +7,7 @@ from irdebug.backend.lds.naming import shown
 from irdebug.features.lds.rows.frames import remark_rows
 from irdebug.features.lds.rows.presentation import Presentation, Topic, row
 from irdebug.text import one_line
-from irdebug.view.rows import Row
+from irdebug.view import Row
 
 _DIFF_MEANINGS = {"+": "added", "-": "removed", "@": "dim"}
 _STRATEGY_MEANINGS = {

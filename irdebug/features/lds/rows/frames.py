@@ -8,7 +8,7 @@ from irdebug.backend.lds.uses import Reach
 from irdebug.features.lds.rows import bars
 from irdebug.features.lds.rows.presentation import Presentation, Topic, row
 from irdebug.features.lds.rows.uses import path_steps, path_summary, use_rows
-from irdebug.view.rows import Row, Span
+from irdebug.view import Row, Span
 
 _ROOMY = 64  # with this many characters to a row, the table has all its columns
 _PLACES = {

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from irdebug.backend.lds.naming import shown
 from irdebug.demangle import demangle
-from irdebug.view.rows import Row, Span
+from irdebug.view import Row, Span
 from irdebug.view.wrapping import paragraph
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from irdebug.features.lds.analysis.occupancy import Occupancy
 from irdebug.features.lds.rows.frames import chosen_frames, remark_rows
 from irdebug.features.lds.rows.presentation import Presentation, Topic, row
 from irdebug.text import counted
-from irdebug.view.rows import Row, Span
+from irdebug.view import Row, Span
 
 _CAUSES = {"lds": "LDS", "registers": "registers", "attribute": '"amdgpu-waves-per-eu"'}
 

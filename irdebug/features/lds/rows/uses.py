@@ -6,7 +6,7 @@ from irdebug.backend.lds.naming import shown
 from irdebug.backend.lds.uses import CallPath, CallStep, Reach, UseMap
 from irdebug.features.lds.rows.presentation import Presentation, Topic, row
 from irdebug.ir.layout import UnsizedType
-from irdebug.view.rows import Row
+from irdebug.view import Row
 
 _MARKS = {
     "direct": ("●", "ok"),

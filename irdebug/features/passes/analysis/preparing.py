@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from irdebug.backend import codegen as backend
 from irdebug.backend.target import Target
-from irdebug.ir.module import Module
+from irdebug.ir import Module
 
 LEVELS = (1, 2, 3)
 OPTNONE_NOTE = "The optnone and noinline that clang adds at -O0 were dropped."

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from irdebug.backend.target import Target
 from irdebug.features.passes.analysis.preparing import Prepared, for_bundled_llvm
-from irdebug.ir import diffs
+from irdebug.ir import Module, diffs
 from irdebug.ir.load import load_text
-from irdebug.ir.module import Module
 from irdebug.toolchain import llvm
 
 _BANNER = re.compile(r"^(?:; )?\*\*\* IR (.*) \*\*\*\n", re.MULTILINE)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from irdebug.features.sched.analysis.machine import MachineBlock
 from irdebug.features.sched.analysis.model import STAGES, Region, Trace
-from irdebug.ir.module import Function
+from irdebug.ir import Function
 
 
 def in_users_terms(found: Trace, functions: Sequence[Function]) -> Trace:

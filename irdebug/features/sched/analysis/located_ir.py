@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from irdebug.backend.codegen import Backend, emptied, family
-from irdebug.ir.module import Function, Module
+from irdebug.ir import Function, Module
 from irdebug.ir.names import NAME, quote, unquote
 
 # Without it LLVM would drop debug information that has no version flag.

@@ -13,7 +13,7 @@ from irdebug.errors import InputError
 from irdebug.features.sched.analysis import located_ir, trace
 from irdebug.features.sched.analysis.blocks import in_users_terms
 from irdebug.features.sched.analysis.model import Region, Trace
-from irdebug.ir.module import Function, Module
+from irdebug.ir import Function, Module
 from irdebug.toolchain import llvm
 
 NO_FUSION = "-misched-fusion=false"

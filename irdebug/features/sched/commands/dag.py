@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 
-from irdebug.errors import InputError
 from irdebug.features.sched import wording
 from irdebug.features.sched.analysis.model import EDGE_KINDS, STAGES, edge_kinds
 from irdebug.features.sched.analysis.query import Schedule, schedule_of
@@ -25,13 +24,9 @@ from irdebug.features.sched.state import (
 )
 from irdebug.options import natural, one_of
 from irdebug.session.commands import Action, Command, offered_names
-from irdebug.session.pages import Viewport
-from irdebug.session.replies import Reply
-from irdebug.session.requests import Choice, Choose
-from irdebug.session.session import Session
+from irdebug.session.kit import Choice, Choose, InputError, Reply, Session, Viewport, Work, finish
 from irdebug.text import suggestion
-from irdebug.view.rows import Row
-from irdebug.work import Work, finish
+from irdebug.view import Row
 
 _WHICH = "[next|previous|NUMBER]"  # what `_index` reads
 _UNBROKEN = 10_000  # a width for text that the screen will wrap by itself

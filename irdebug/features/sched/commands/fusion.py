@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from irdebug.backend.codegen import split_features, triple_of
-from irdebug.errors import InputError
 from irdebug.features.sched import FusionOptions
 from irdebug.features.sched.analysis.verdicts import fusion_features, judge
 from irdebug.features.sched.state import (
@@ -16,11 +15,7 @@ from irdebug.features.sched.state import (
     variant_of,
 )
 from irdebug.session.changing import change_settings
-from irdebug.session.commands import Command
-from irdebug.session.replies import Reply
-from irdebug.session.requests import Choice, Choose
-from irdebug.session.session import Session
-from irdebug.work import Work
+from irdebug.session.kit import Choice, Choose, Command, InputError, Reply, Session, Work
 
 
 def _toggle_view(session: Session, view: str) -> Reply:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from irdebug.features.source.analysis import glossary
+from irdebug.ir import Instruction
 from irdebug.ir import operands as op
 from irdebug.ir.debug_info import DebugInfo
-from irdebug.ir.model import Instruction
 
 _OUTLINED = re.compile(r"__captured_stmt|.*\.omp_outlined")
 

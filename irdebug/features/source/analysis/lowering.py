@@ -9,10 +9,9 @@ from irdebug.features.source.analysis import glossary
 from irdebug.features.source.analysis.hints import Note, hints
 from irdebug.features.source.analysis.owners import job, owners
 from irdebug.interp.values import signed
+from irdebug.ir import Block, Function
 from irdebug.ir import operands as op
 from irdebug.ir.debug_info import SourceFile
-from irdebug.ir.model import Block
-from irdebug.ir.module import Function
 from irdebug.text import counted
 
 _OPTIMISED = (

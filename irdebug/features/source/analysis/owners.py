@@ -10,8 +10,7 @@ from functools import lru_cache
 
 from irdebug.debug.source.listing import SourceListing, predecessors
 from irdebug.debug.source.outline import Statement
-from irdebug.ir.model import Block
-from irdebug.ir.module import Function
+from irdebug.ir import Block, Function
 
 # The first block that clang makes for a statement. The others need one of these before them.
 _OPENERS = ("if.then", "for.cond", "while.cond", "while.body", "do.body")

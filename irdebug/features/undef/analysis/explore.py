@@ -8,13 +8,11 @@ from typing import Any
 
 from irdebug.debug import runs
 from irdebug.errors import InputError
+from irdebug.interp import Machine, RunOptions, Status
 from irdebug.interp.export import export_buffers, export_result
-from irdebug.interp.machine import Machine
-from irdebug.interp.options import RunOptions
 from irdebug.interp.reports import export_report, summary
-from irdebug.interp.stops import Status
 from irdebug.interp.values.draws import BOUNDARY_KINDS
-from irdebug.ir.module import Module
+from irdebug.ir import Module
 
 DEFAULT_RUNS = 64
 # A draw can make a loop endless. Unless the user sets a limit, a run may take ten times as

@@ -13,7 +13,7 @@ from irdebug.interp.machine import Machine
 from irdebug.interp.memory.marks import POINTER_HEAD, pointer_marks
 from irdebug.interp.memory.objects import NOWHERE, MemoryObject
 from irdebug.interp.values import NULL, Pointer, Value, ones
-from irdebug.ir.types import PointerType, Type
+from irdebug.ir import PointerType, Type
 
 _INTEGERS = {1: "b", 2: "h", 4: "i", 8: "q"}
 _REALS = {4: "f", 8: "d"}
