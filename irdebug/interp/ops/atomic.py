@@ -64,7 +64,9 @@ def cmpxchg(site: Site) -> Handler:
     type_ = site.operand_type(1)
     size, read, write = site.program.codec(type_)
     equal = borrowed(site, "icmp", I1, type_, type_, predicate="eq")
-    on_success, on_failure = re.findall(r"(\w+) (\w+), align \d", site.instruction.text)[-1]
+    # OpenCL's built-ins borrow this handler, and their calls name no ordering.
+    orderings = re.findall(r"(\w+) (\w+), align \d", site.instruction.text)
+    on_success, on_failure = orderings[-1] if orderings else ("monotonic", "monotonic")
 
     def run(machine: Machine, address: Value, expected: Value, new: Value) -> Value:
         pointer = checked(machine, address, size, site.instruction.align, write=True)
