@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import irdebug
 from irdebug.debug import runs
 from irdebug.interp.filesystem import PAGE, look_at_files
 from irdebug.interp.options import RunOptions
@@ -210,3 +211,17 @@ def test_a_write_copies_one_page():
     machine.run()
     old, new = (each.nodes[each.names[b"/work/a"]] for each in (before, look_at_files(machine)))
     assert [number for number in old.pages if old.pages[number] is not new.pages[number]] == [0]
+
+
+@pytest.mark.parametrize(("triple", "status"), [("x86_64-linux-gnu", "ok"), ("riscv64", "ub")])
+def test_printf_has_percent_m_on_linux_alone(triple, status):
+    text = f"""
+        target triple = "{triple}"
+        @format = constant [3 x i8] c"%m\\00"
+        declare i32 @printf(ptr, ...)
+        define i32 @main() {{
+          call i32 (ptr, ...) @printf(ptr @format)
+          ret i32 0
+        }}
+    """
+    assert irdebug.loads(text).run()["status"] == status

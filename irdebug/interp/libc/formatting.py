@@ -186,7 +186,7 @@ class _Printer:
             machine.memory.expose(pointer.object)  # the text may be read back
             address = pointer.address(machine.layout.pointer_bits())
             return _padded(spec, "", f"{address:#x}" if address else "(nil)")
-        if letter == "m":
+        if letter == "m" and "-linux" in machine.module.triple:  # an extension of glibc and musl
             return _padded(spec, "", last_error_message(machine).decode()[: spec.precision])
         if letter == "%":
             return "%"
