@@ -89,14 +89,14 @@ def _join_dashed_values(words: list[str]) -> list[str]:
 
 
 def _dispatch(words: list[str]) -> int:
-    name = words.pop(0) if words and words[0] in commands() else None
-    end = words.index("--") if "--" in words else len(words)
-    if name != "serve":
+    if words[:1] != ["serve"]:
         start_llvm_early()  # it takes about as long to load as our own imports
     gc.disable()  # importing makes many objects, and no garbage
+    name = words.pop(0) if words and words[0] in commands() else None
     parser = build_parser(name)
     gc.freeze()
     gc.enable()
+    end = words.index("--") if "--" in words else len(words)
     options = parser.parse_intermixed_args(_join_dashed_values(words[:end]))
     options.program_arguments = words[end + 1 :]
     status: int = options.main(options)
