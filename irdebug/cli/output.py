@@ -1,6 +1,7 @@
 """Writing reports to standard output."""
 
 import json
+import shutil
 from argparse import ArgumentParser
 from collections.abc import Iterable, Mapping
 from typing import Any, TextIO
@@ -11,6 +12,11 @@ from irdebug.text import printable
 from irdebug.view import Page
 
 JSON_VERSION = 1
+
+
+def graph_width() -> int:
+    """The terminal's, within what a drawn graph can use."""
+    return min(max(shutil.get_terminal_size((100, 0)).columns, 60), 140)
 
 
 def add_json_flag(parser: ArgumentParser) -> None:

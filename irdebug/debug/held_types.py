@@ -1,6 +1,5 @@
 """The type of an object that was declared with none, such as a heap block, from how it is used."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -54,24 +53,15 @@ def _uses_through(start: _Alias) -> frozenset[_Use]:
     uses, seen, waiting = set(), {start[:2]}, [start]
     while waiting and len(seen) < _MAX_FOLLOWED:
         alias = waiting.pop()
-        for user, position in _users(alias.function).get(alias.name, ()):
+        for user, position in alias.function.users.get(alias.name, ()):
+            if position >= len(user.operands):  # it is the callee, or in a bundle
+                continue
             if use := _use(alias, user, position):
                 uses.add(use)
             fresh = [found for found in _copies(alias, user, position) if found[:2] not in seen]
             seen.update(found[:2] for found in fresh)
             waiting += fresh
     return frozenset(uses)
-
-
-@lru_cache(maxsize=256)
-def _users(function: Function) -> dict[str, list[tuple[Instruction, int]]]:
-    """For each register, the instructions that take it, and as which operand."""
-    users = defaultdict(list)
-    for instruction in function.instructions:
-        for position, operand in enumerate(instruction.operands):
-            if isinstance(operand, Local):
-                users[operand.name].append((instruction, position))
-    return users
 
 
 def _use(alias: _Alias, user: Instruction, position: int) -> _Use | None:

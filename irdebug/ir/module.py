@@ -3,7 +3,7 @@ so that a huge module opens as quickly as LLVM can print it."""
 
 import re
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -23,6 +23,7 @@ from irdebug.ir.model import (
     Signature,
 )
 from irdebug.ir.names import NAME, unquote
+from irdebug.ir.operands import Local
 from irdebug.ir.reader import MAX_NESTING, Reader, UnreadableIR
 from irdebug.ir.types import OpaqueType, StructType, Type
 from irdebug.text import suggestion
@@ -109,6 +110,16 @@ class Function:
     def definitions(self) -> Mapping[str, Instruction]:
         """The instruction that defines each local name."""
         return {found.name: found for found in self.instructions if found.name}
+
+    @cached_property
+    def users(self) -> Mapping[str, Sequence[tuple[Instruction, int]]]:
+        """The instructions that take each local name, with its index in their `all_operands`."""
+        found: dict[str, list[tuple[Instruction, int]]] = {}
+        for user in self.instructions:
+            for index, operand in enumerate(user.all_operands):
+                if isinstance(operand, Local):
+                    found.setdefault(operand.name, []).append((user, index))
+        return found
 
     @cached_property
     def on_line(self) -> Mapping[int, tuple[Instruction, ...]]:

@@ -1,14 +1,13 @@
 """Show each function's blocks, edges and loops. For AMDGPU, also show which branches LLVM finds
 divergent and why, and what it does to the function's exits."""
 
-import shutil
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
 from irdebug.backend.target import Target
 from irdebug.cli.flags import add_flags, settings_from
 from irdebug.cli.inputs import add_input, load_input
-from irdebug.cli.output import add_json_flag, print_json, print_lines
+from irdebug.cli.output import add_json_flag, graph_width, print_json, print_lines
 from irdebug.errors import InputError
 from irdebug.features.cfg import exit_rows
 from irdebug.features.cfg.analysis.exits import Unification
@@ -50,7 +49,7 @@ def main(options: Namespace) -> int:
         print_json(document(module, settings), module)
         return 0
     flow = flow_for(module, settings.target, name)
-    width = min(max(shutil.get_terminal_size((100, 0)).columns, 60), 140)
+    width = graph_width()
     rows = [Row([(f"{flow.triple}  {flow.cpu}", "")]), Row()] if on_gpu else []
     for function in functions:
         rows += [*_report(function, flow, options, width), Row()]

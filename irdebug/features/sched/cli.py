@@ -1,7 +1,6 @@
 """Show what LLVM's machine scheduler does: each region's DAG in its final order, the pairs that
 macro-fusion clusters, and why a pair fused or did not."""
 
-import shutil
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,7 +9,7 @@ from irdebug.backend.codegen import catalog, resolve
 from irdebug.backend.target import Target
 from irdebug.cli.flags import add_flags, settings_from
 from irdebug.cli.inputs import add_input, load_input
-from irdebug.cli.output import add_json_flag, print_json, print_lines
+from irdebug.cli.output import add_json_flag, graph_width, print_json, print_lines
 from irdebug.errors import InputError
 from irdebug.features.sched import FusionOptions, dag_rows, versus_rows
 from irdebug.features.sched.analysis.cpus import cpu_tables
@@ -69,7 +68,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(options: Namespace) -> int:
     if options.dot and (options.json or options.versus or options.cpu_table or options.list_cpus):
         raise InputError("--dot goes with none of --json, --versus, --cpu-table and --list-cpus.")
-    width = min(max(shutil.get_terminal_size((100, 0)).columns, 60), 140)
+    width = graph_width()
     text = ScheduleText(width, edge_kinds(options.hide), options.edges, options.picks)
     module, variant = load_input(options), Variant(settings_from(options).target, options.fusion)
     text = replace(text, lines=LineNames(module))

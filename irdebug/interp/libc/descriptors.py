@@ -17,7 +17,7 @@ from irdebug.interp.libc.strings import read_block, read_raw_block, write_block
 from irdebug.interp.printed import note_error
 from irdebug.interp.stops import Kind, LimitReached, Unsupported
 from irdebug.interp.values import NULL, Pointer, Value, signed
-from irdebug.ir.types import I32, I64, PTR, IntType
+from irdebug.ir.types import I16, I32, I64, PTR, IntType
 
 MAX_OUTPUT = 1 << 28
 MAX_DESCRIPTORS = 1024
@@ -29,7 +29,6 @@ SEEK_SET, SEEK_CUR, SEEK_END = range(3)
 _F_DUPFD, _F_GETFD, _F_SETFD, _F_GETFL, _F_SETFL = range(5)
 _POLLIN, _POLLOUT, _POLLNVAL = 0x1, 0x4, 0x20
 _MAX_SIZE = (1 << 63) - 1
-_I16 = IntType(16)
 
 
 def opened(machine: Machine, number: int) -> OpenFile:
@@ -316,10 +315,10 @@ def poll(machine: Machine, array: Pointer, length: int, milliseconds: int) -> Va
             possible = _POLLIN | _POLLOUT
             if node_of(machine, file).kind in CONSOLE:
                 possible = _POLLIN if file.reads else _POLLOUT
-            events = load_defined(machine, entry + 4, _I16, "the polled events") & possible
+            events = load_defined(machine, entry + 4, I16, "the polled events") & possible
         elif number >= 0:
             events = _POLLNVAL
-        store(machine, entry + 6, _I16, events)
+        store(machine, entry + 6, I16, events)
         ready += bool(events)
     if not ready and milliseconds < 0:
         raise Unsupported("a poll that waits for ever")

@@ -1,9 +1,8 @@
 """Accesses that cannot be part of a race, judged from the IR alone."""
 
-from collections import defaultdict
 from functools import cache
 
-from irdebug.ir import Function, GlobalRef, Instruction, Local, Module, VectorType
+from irdebug.ir import Function, GlobalRef, Instruction, Module, VectorType
 
 _PROMISES = frozenset({"tbaa", "noundef"})  # LLVM drops these from a load that it speculates
 _NOT_ARITHMETIC = frozenset("call invoke load phi atomicrmw cmpxchg alloca".split())
@@ -15,14 +14,13 @@ class Exemptions:
         self._module = module
         self.is_private = cache(self._is_private)
         self.may_be_speculated = cache(self._may_be_speculated)
-        self._users = cache(_users)
         self._makes_promises = cache(_makes_promises)
 
     def _is_private(self, made: Instruction | None) -> bool:
         """Most locals are only loaded and stored, so no other thread can learn where they are."""
         if not made or made.opcode != "alloca":
             return False
-        users = self._users(self._module.function_of(made))[made.name]
+        users = self._module.function_of(made).users.get(made.name, ())
         return all(_keeps_address(user, index) for user, index in users)
 
     def _may_be_speculated(self, load: Instruction) -> bool:
@@ -46,18 +44,8 @@ class Exemptions:
             is_arithmetic = bool(user.name) and user.opcode not in _NOT_ARITHMETIC
             return is_arithmetic and reach > 0 and self._may_be_dropped(function, user, reach - 1)
 
-        users = self._users(function)[value.name]
+        users = function.users.get(value.name, ())
         return bool(users) and all(may_drop(*use) for use in users)
-
-
-def _users(function: Function) -> dict[str, list[tuple[Instruction, int]]]:
-    """Of each value, with the index of the operand."""
-    found = defaultdict(list)
-    for user in function.instructions:
-        for index, operand in enumerate(user.all_operands):
-            if isinstance(operand, Local):
-                found[operand.name].append((user, index))
-    return found
 
 
 def _keeps_address(user: Instruction, index: int) -> bool:
